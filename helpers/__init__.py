@@ -1,0 +1,11 @@
+"""The numerics behind the Vanishing Errors course.
+
+Figures are in `helpers.plots` and sliders in `helpers.explorers`; importing this loads neither.
+"""
+
+from helpers.d3f import D3F, train_d3f
+from helpers.labelled import LabelledScores
+from helpers.mnist import Mnist, load_mnist
+from helpers.sequence import SequenceTest
+
+__all__ = ["D3F", "LabelledScores", "Mnist", "SequenceTest", "load_mnist", "train_d3f"]

@@ -1,0 +1,81 @@
+"""Checks on arguments. Each raises a ValueError that names the cause."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.int64]
+Seed = int | np.random.Generator | None
+
+
+def finite_array(values: ArrayLike, name: str) -> Floats:
+    """`values` as finite floats, of any shape."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("they are complex")
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"{name} must hold real numbers: {error}.") from None
+    bad = np.flatnonzero(~np.isfinite(array))
+    if bad.size and array.ndim == 0:
+        raise ValueError(f"{name} must be a finite number, not {values!r}.")
+    if bad.size:
+        raise ValueError(
+            f"{name} must be finite, but holds {bad.size} NaN or infinite value(s), the first at "
+            f"position {bad[0]}. Mend or remove them."
+        )
+    return array
+
+
+def finite_vector(values: ArrayLike, name: str) -> Floats:
+    """`values` as a non-empty one-dimensional array of finite floats."""
+    array = finite_array(values, name)
+    if array.ndim != 1:
+        raise ValueError(f"{name} must be a flat list of numbers, but has shape {array.shape}.")
+    if array.size == 0:
+        raise ValueError(f"{name} is empty. Give at least one number.")
+    return array
+
+
+def finite_number(value: Any, name: str) -> float:
+    array = finite_array(value, name)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, but has shape {array.shape}.")
+    return float(array)
+
+
+def whole_numbers(values: Any, name: str, *, most: int, least: int = 1) -> Integers:
+    """`values`, a number or an array of them, as integers from `least` to `most`."""
+    rule = f"{name} must be a whole number from {least} to the limit of {most:,}"
+    if isinstance(values, range) and values and max(values[0], values[-1]) > most:
+        raise ValueError(f"{rule}, not {values}.")
+    array = np.asarray(values)
+    if array.dtype.kind not in "iuf" or array.size == 0:
+        raise ValueError(f"{rule}, not {values!r}.")
+    good = (array >= least) & (array <= most) & (array == np.floor(array))
+    if not good.all():
+        raise ValueError(f"{rule}, not {array[~good].flat[0]}.")
+    return array.astype(np.int64)
+
+
+def whole_number(value: Any, name: str, *, most: int, least: int = 1) -> int:
+    array = whole_numbers(value, name, most=most, least=least)
+    if array.ndim:
+        raise ValueError(f"{name} must be one number, but has shape {array.shape}.")
+    return int(array)
+
+
+def open_probability(value: Any, name: str) -> float:
+    """A number strictly between 0 and 1, such as a confidence level."""
+    number = finite_number(value, name)
+    if not 0 < number < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, not {number:g}.")
+    return number
+
+
+def one_of(value: Any, name: str, options: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"Unknown {name} {value!r}. Choose from {', '.join(options)}.")
+    return value

@@ -1,0 +1,26 @@
+"""Scores with their true classes."""
+
+from dataclasses import dataclass
+
+from helpers.inputs import Floats, Integers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LabelledScores:
+    """`labels` is 1 for the positive class (H1) and 0 for the negative class (H0)."""
+
+    labels: Integers
+    scores: Floats
+
+    @property
+    def scores0(self) -> Floats:
+        return self.scores[self.labels == 0]
+
+    @property
+    def scores1(self) -> Floats:
+        return self.scores[self.labels == 1]
+
+    def __repr__(self) -> str:
+        positives = int(self.labels.sum())
+        negatives = len(self.labels) - positives
+        return f"{len(self.labels):,} scores: {positives:,} positive, {negatives:,} negative"

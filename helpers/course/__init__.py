@@ -1,0 +1,1 @@
+"""The `vanishing-errors` command: installing, opening and rebuilding the course."""

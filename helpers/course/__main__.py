@@ -1,0 +1,5 @@
+import sys
+
+from helpers.course.cli import main
+
+sys.exit(main())

@@ -1,0 +1,20 @@
+"""Where the lessons are, in a clone and in an installed package."""
+
+from pathlib import Path
+
+_PACKAGED = Path(__file__).parent / "material"
+IN_CLONE = not _PACKAGED.is_dir()
+ROOT = Path(__file__).parents[2] if IN_CLONE else _PACKAGED
+
+
+def lesson_scripts(prefixes: tuple[str, ...] = (), root: Path = ROOT) -> list[Path]:
+    """The lessons in order: all, or those whose names start with one of `prefixes`."""
+    scripts = sorted((root / "lessons").glob("[0-9]*.py"))
+    for prefix in prefixes:
+        if not any(script.name.startswith(prefix) for script in scripts):
+            raise ValueError(f"No lesson starts with {prefix!r}. Give its number, such as 07.")
+    return [script for script in scripts if script.name.startswith(prefixes or "")]
+
+
+def notebook_of(script: Path) -> Path:
+    return script.parents[1] / "notebooks" / f"{script.stem}.ipynb"

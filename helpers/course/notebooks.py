@@ -1,0 +1,84 @@
+"""Turning a lesson's script into its notebook, with outputs."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from helpers.course.content import notebook_of
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def read_lesson(script: Path) -> NotebookNode:
+    notebook = jupytext.read(script)
+    # Pairing comes from jupytext.toml alone, so that a copy made elsewhere is a plain notebook.
+    notebook.metadata.pop("jupytext", None)
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+    return notebook
+
+
+def cell_inputs(notebook: NotebookNode) -> list[tuple[Any, ...]]:
+    """All that an author writes."""
+    marks = ("tags", "slideshow", "alt")
+    return [(c.cell_type, c.source, *map(c.metadata.get, marks)) for c in notebook.cells]
+
+
+def execute(notebook: NotebookNode) -> NotebookNode:
+    """Run all cells in a fresh kernel and an empty folder. A warning counts as a failure."""
+    with TemporaryDirectory() as folder:
+        client = NotebookClient(
+            notebook,
+            kernel_name="python3",
+            timeout=900,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            extra_arguments=["--IPKernelApp.log_level=ERROR"],
+            resources={"metadata": {"path": folder}},
+        )
+        try:
+            client.execute()
+        except CellExecutionError as error:
+            raise ValueError(str(error)) from None
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                raise ValueError(f"This cell wrote to stderr:\n{cell.source}\n\n{output.text}")
+    return notebook
+
+
+def freeze_outputs(notebook: dict[str, Any]) -> None:
+    """Keep each widget's picture or text. Its live view is an error once the kernel is gone."""
+    for cell in notebook["cells"]:
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            data.pop(WIDGET_VIEW, None)
+            if "image/png" in data and "alt" in cell["metadata"]:
+                output["metadata"].setdefault("image/png", {})["alt"] = cell["metadata"]["alt"]
+
+
+def build(script: Path) -> Path:
+    """Run a lesson and write its notebook."""
+    notebook, target = read_lesson(script), notebook_of(script)
+    edited_later = target.exists() and target.stat().st_mtime > script.stat().st_mtime
+    if edited_later and cell_inputs(nbformat.read(target, 4)) != cell_inputs(notebook):
+        raise ValueError(
+            f"{target} is newer than its script and differs from it. Keep its changes with "
+            f"`jupytext --sync`, or delete it, then build again."
+        )
+    read_at = script.stat()
+    freeze_outputs(execute(notebook))
+    notebook.metadata.pop("language_info", None)
+    target.parent.mkdir(exist_ok=True)
+    nbformat.write(notebook, target)
+    # The script may have been edited during the run, and must then count as the newer file.
+    os.utime(target, ns=(read_at.st_atime_ns, read_at.st_mtime_ns))
+    return target

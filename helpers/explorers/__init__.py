@@ -1,0 +1,1 @@
+"""Sliders bound to a figure. Import each explorer from its subject's module."""

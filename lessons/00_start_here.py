@@ -1,0 +1,240 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 00 · How good is my classifier, and how sure can I be?
+#
+# A classifier gets 99 of 100 test cases right. Is that good? Would it do as well tomorrow? And
+# if it could look ten times before it answered, how rare could its errors become? This course
+# answers these questions, with pictures that you can move.
+#
+# **You will learn to**
+#
+# - run a lesson, and check that your installation works;
+# - use an explorer, and get an exercise checked;
+# - find your way through the course.
+#
+# **You need** one course in probability, and a little Python with numpy. **Time:** 10 minutes.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Does everything work?
+#
+# Click the cell below and press **Shift+Enter**. That runs it, and moves you to the next cell.
+# You should see three lines that say OK. A line that does not will tell you what to do.
+
+# %%
+from helpers.course.health import check_installation
+
+health = check_installation()
+health
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Lessons arrive with their results showing, so you can read one without running it. To move its
+# sliders, choose **Run ▸ Run All Cells**. Each lesson stands alone and needs no network.
+#
+# Here is the data that we will use most: handwritten digits from the MNIST collection.
+
+# %% alt="Ten handwritten digits in a row, each with its true value below it."
+import matplotlib.pyplot as plt
+import numpy as np
+
+from helpers import load_mnist
+from helpers.exercises import check
+from helpers.plots import use_style
+from helpers.plots.digits import plot_digits
+
+use_style()
+mnist = load_mnist()
+plot_digits(mnist.train_images[:10], mnist.train_labels[:10])
+plt.show()
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A first explorer
+#
+# A classifier gives each case a **score**: the higher the score, the more the case looks
+# *positive*. To decide, we compare the score with a **threshold** γ (gamma). A score of γ or more
+# means "positive".
+#
+# In the picture to come, negative cases score around −1 and positive cases around +1. The two
+# bells overlap, so some decisions are wrong. The second slider lets the classifier score $n$
+# separate observations of the same case, and decide on their average.
+#
+# **Predict.** Can any threshold make both kinds of error rare when $n = 1$? What will a larger
+# $n$ do? Make your guess before you touch a slider: a surprise teaches more than a picture does.
+
+# %% slideshow={"slide_type": "slide"}
+from helpers.explorers.bells import bell_explorer
+
+bell_explorer()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - At $n = 1$ and γ = 0, about one case in six is wrong. Moving γ only trades one error for the
+#   other. Measuring that trade honestly is Part I of the course.
+# - Raising $n$ shrinks both errors at once. At $n = 25$ and γ = 0, each is less than one in a
+#   million. How fast errors vanish, and when to believe it, is Part II.
+# - Blue is always the negative class, and orange the positive one.
+#
+# Once you have clicked a slider, the arrow keys move it one step at a time.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## How exercises work
+#
+# ### Exercise 1: decide
+#
+# Replace the `...` so that `decide` returns, for each score in an array, whether it counts as
+# positive. Then run the cell. `check` tries your function and answers at once. Try a wrong answer
+# too, such as `scores > threshold`, to see what it says.
+
+
+# %% tags=["exercise"]
+def decide(scores: np.ndarray, threshold: float) -> np.ndarray:
+    return ...
+
+
+check("decide", decide)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Comparing an array with a number gives an array of `True` and `False`, which count as 1 and 0.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def decide(scores: np.ndarray, threshold: float) -> np.ndarray:
+#     return scores >= threshold
+# ```
+#
+# A tie counts as positive, everywhere in this course.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: count the errors
+#
+# `labels` holds the truth and `decisions` the classifier's answers, both as 0 or 1. Return the
+# share of the decisions that are wrong.
+
+
+# %% tags=["exercise"]
+def share_wrong(labels: np.ndarray, decisions: np.ndarray) -> float:
+    return ...
+
+
+check("share_wrong", share_wrong)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# The mean of an array of `True` and `False` is the share that is `True`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def share_wrong(labels: np.ndarray, decisions: np.ndarray) -> float:
+#     return np.mean(labels != decisions)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: look several times
+#
+# Now `scores` holds $n$ scores of one and the same case. Return a single decision from their
+# average, as the explorer did.
+
+
+# %% tags=["exercise"]
+def decide_on_average(scores: np.ndarray, threshold: float) -> bool:
+    return ...
+
+
+check("decide_on_average", decide_on_average)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Average first. Then apply the rule of exercise 1.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def decide_on_average(scores: np.ndarray, threshold: float) -> bool:
+#     return scores.mean() >= threshold
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The map
+#
+# **Part I: one observation.** How to measure a classifier, and how far to trust the measurement.
+#
+# | lesson | its question |
+# | --- | --- |
+# | [01 Confusion matrices](01_confusion_matrices.ipynb) | Which errors does it make, and what do they cost? |
+# | [02 ROC and AUC](02_roc_and_auc.ipynb) | How good is it at every threshold? |
+# | [03 Confidence intervals](03_confidence_intervals.ipynb) | How far might the measured error be from the true one? |
+# | [04 Cross-validation](04_cross_validation.ipynb) | How do I test when data are few? |
+# | [05 The bootstrap](05_bootstrap.ipynb) | How do I get an interval with no formula? |
+# | [06 Is mine better than yours?](06_comparing_classifiers.ipynb) | Is the difference real? |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Part II: many observations.** How errors vanish, far below what any test set can count.
+#
+# | lesson | its question |
+# | --- | --- |
+# | [07 Train a D3F](07_train_a_d3f.ipynb) | What is the best score to average, and can a network learn it? |
+# | [08 Sequences and the CLT](08_sequences_and_the_clt.ipynb) | What does averaging do? |
+# | [09 Large deviations](09_large_deviations.ipynb) | How rare is a rare error? |
+# | [10 The error explorer](10_error_explorer.ipynb) | Which approximation can I believe? |
+# | [11 Training buys exponent](11_training_buys_exponent.ipynb) | How much training, and how many observations? |
+# | [12 When to distrust the answer](12_when_to_distrust.ipynb) | What could make all this wrong? |
+# | [13 Your own classifier](13_your_own_classifier.ipynb) | What about my scores? |
+#
+# In a hurry? Lessons 07 to 10 are the shortest way to the main result.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# - A score and a threshold make a decision. The threshold trades one error for the other.
+# - Averaging several scores can shrink both.
+# - Predict before you slide, and let `check` judge your code before you open a solution.
+#
+# The [glossary](../docs/glossary.md) lists every term and symbol. If something does not work, see
+# [troubleshooting](../docs/troubleshooting.md).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. You raise the threshold. Which error becomes rarer?
+# 2. An explorer shows a picture but no sliders. What do you do?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. Calling a negative case positive. In exchange, more positive cases are missed.
+# 2. Run the lesson. A saved notebook shows a still picture until its cells have run.
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# A model that never says "zero" is right about nine digits in ten.
+# [Lesson 01](01_confusion_matrices.ipynb) shows why that is worth nothing, and what to measure.

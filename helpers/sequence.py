@@ -14,6 +14,7 @@ from helpers.inputs import (
     whole_number,
     whole_numbers,
 )
+from helpers.planning import Plan, smallest_test
 from helpers.sequence_results import Errors, Estimate, Numbers, Rates, Simulation
 from helpers.tails import approximations, cautions, simulation
 from helpers.tails.cautions import SIDES
@@ -96,6 +97,32 @@ class SequenceTest:
             *_sample_sizes(tails),
             tuple(notes),
             tuple(_warnings(tails)),
+        )
+
+    def plan(self, alpha: float, beta: float, *, method: str = "exact") -> Plan:
+        """The smallest n at which some γ meets both targets, by "exact" or "clt", and such a γ.
+
+        On a lattice, or with outliers, a larger n can fail again: check any other with `errors`.
+        """
+        one_of(method, "method", ("exact", "clt"))
+        targets = open_probability(alpha, "alpha"), open_probability(beta, "beta")
+        n, gamma = smallest_test(self.h0, self.h1, targets, method, MAX_N)
+        reached, tails = self.errors(gamma, n, method), self.tails(gamma)
+        notes = reached.notes
+        if method == "clt":
+            notes += ("The CLT can be far off in the tails. Check this plan with exact.",)
+        return Plan(
+            n,
+            gamma,
+            method,
+            *targets,
+            reached.log_alpha,
+            reached.log_beta,
+            reached.ess0,
+            reached.ess1,
+            any(tail.is_impossible for tail in tails),
+            notes,
+            reached.warnings,
         )
 
     def simulate(

@@ -20,6 +20,8 @@ from helpers.results import Readable
 
 # With fewer cases than this in a class, a nominal 95% interval covers noticeably less.
 SMALL_CLASS = 30
+# So it does when the smaller class's size times (1 − AUC) is below this: about 89% at 1.
+FEW_MISPLACED = 5
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,11 @@ def auc_interval(
         warnings.append(
             f"{why}, so the estimated variance is 0. New cases may differ: the interval's zero "
             "width is not certainty."
+        )
+    elif not warnings and np.bincount(cases.labels).min() * min(value, 1 - value) < FEW_MISPLACED:
+        warnings.append(
+            f"With an AUC this near {round(value)}, the variance rests on a few cases, and the "
+            "interval tends to be too narrow."
         )
     margin = _margin(variance, level)
     low, high = max(value - margin, 0.0), min(value + margin, 1.0)

@@ -42,7 +42,7 @@ class D3F:
         scores = np.empty(len(pixels))
         for start in range(0, len(pixels), _IMAGES_AT_ONCE):
             rows = slice(start, start + _IMAGES_AT_ONCE)
-            centred = finite_array(pixels[rows], "images") / 255 - self.pixel_means
+            centred = _scaled(pixels[rows]) - self.pixel_means
             hidden = np.maximum(centred @ hidden_weights + hidden_bias, 0)
             # Stop before the sigmoid: it rounds to 0 or 1, whose log-odds are infinite.
             scores[rows] = (hidden @ output_weights + output_bias)[:, 0]
@@ -94,6 +94,13 @@ def d3f_by_epoch(
     null_digit = whole_number(null_digit, "null_digit", least=0, most=9)
     hidden_units = whole_number(hidden_units, "hidden_units", most=MAX_HIDDEN_UNITS)
     rows = _balanced_rows(mnist.train_labels == null_digit, seed)
+    # A generator runs nothing until its first step, so the checks above stay outside it.
+    return _snapshots(mnist, rows, seed, null_digit, hidden_units)
+
+
+def _snapshots(
+    mnist: Mnist, rows: Integers, seed: int, null_digit: int, hidden_units: int
+) -> Iterator[D3F]:
     is_h1 = mnist.train_labels[rows] != null_digit
     pixels = mnist.train_images[rows].reshape(len(rows), -1).astype(np.float32) / 255
     pixel_means = pixels.mean(axis=0)
@@ -106,6 +113,16 @@ def d3f_by_epoch(
         with threads.limit(limits=1):
             _train_one_epoch(network, pixels, is_h1)
         yield D3F(copy.deepcopy(network), pixel_means, rows, null_digit, epoch)
+
+
+def _scaled(images: NDArray) -> Floats:
+    pixels = finite_array(images, "images")
+    if pixels.min() < 0 or pixels.max() > 255:
+        raise ValueError(
+            f"Pixels must lie from 0 to 255, not from {pixels.min():.3g} to {pixels.max():.3g}. "
+            "Give the images as they were loaded: the D3F scales and centres them itself."
+        )
+    return pixels / 255
 
 
 def _balanced_rows(is_null: NDArray[np.bool_], seed: int) -> Integers:

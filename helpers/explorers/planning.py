@@ -1,0 +1,136 @@
+"""Sliders for the two targets give the smallest n and its γ, by the CLT and exactly."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from helpers.explorers.base import Explorer, new_figure
+from helpers.explorers.controls import stops
+from helpers.explorers.readout import Readout
+from helpers.inputs import finite_vector, open_probability
+from helpers.planning import Plan
+from helpers.plots.planning import TARGET_STYLE, plan_legend, plot_plan, set_up_plan_axes
+from helpers.plots.style import HYPOTHESIS_COLOURS, METHOD_NAMES
+from helpers.results import format_probability
+from helpers.sequence import MAX_N, SequenceTest
+from helpers.sequence_results import Errors
+
+TARGETS = (1e-2, 1e-3, 1e-6, 1e-9, 1e-12)
+_SECONDS_TO_PREPARE = 8
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """A plan, its method's errors at the plan's γ over all n, and its exact errors at its own n."""
+
+    plan: Plan
+    curve: Errors
+    delivered: Errors | Plan
+
+
+def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Explorer:
+    """Plans for any test. Both sliders stop at each of `targets`.
+
+    Plans are made beforehand. With so many scores that this takes over a few seconds, the rest are
+    made on the first visit.
+    """
+    levels = {open_probability(one, "Each target") for one in finite_vector(targets, "targets")}
+    targets = sorted(levels, reverse=True)
+    opening = targets[len(targets) // 2]
+
+    @cache
+    def plan(alpha: float, beta: float, method: str) -> Plan | str:
+        try:
+            return test.plan(alpha, beta, method=method)
+        except ValueError as refusal:
+            return str(refusal)
+
+    hardest = [plan(targets[-1], targets[-1], method) for method in ("clt", "exact")]
+    longest = max(one.n if isinstance(one, Plan) else MAX_N for one in hardest)
+    longest = min(math.ceil(1.1 * longest) + 1, MAX_N)
+
+    @cache
+    def outcome(alpha: float, beta: float, method: str) -> _Outcome | str:
+        if isinstance(found := plan(alpha, beta, method), str):
+            return found
+        ns = np.union1d(np.linspace(1, longest, 60).round(), found.n)
+        delivered = found if method == "exact" else test.errors(found.gamma, found.n)
+        return _Outcome(found, test.errors(found.gamma, ns, method, rtol=0.3), delivered)
+
+    deadline = time.process_time() + _SECONDS_TO_PREPARE
+    nearest_first = sorted(targets, key=lambda target: abs(math.log(target / opening)))
+    for setting in product(nearest_first, nearest_first, ("clt", "exact")):
+        if time.process_time() < deadline:
+            outcome(*setting)
+
+    figure = new_figure(3.4)
+    axes = figure.subplots(1, 2)
+    for ax, error in zip(axes, "αβ", strict=True):
+        set_up_plan_axes(ax, error, longest, lowest=max(targets[-1] / 1000, 1e-270))
+    figure.legend(handles=plan_legend(), loc="outside upper center", ncols=4)
+
+    def draw(alpha: float, beta: float) -> Readout:
+        outcomes = [outcome(alpha, beta, method) for method in ("clt", "exact")]
+        made = [one for one in outcomes if isinstance(one, _Outcome)]
+        for ax, target, log_error, colour in zip(
+            axes, (alpha, beta), ("log_alpha", "log_beta"), HYPOTHESIS_COLOURS, strict=True
+        ):
+            ax.axhline(target, **TARGET_STYLE)
+            for one in made:
+                mark = one.plan.n, getattr(one.delivered, log_error)
+                curve = getattr(one.curve, log_error)
+                plot_plan(one.curve.n, curve, mark, one.plan.method, colour, ax)
+        return _readout(made, outcomes[-1])
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Both errors against n, with their targets. Marks show where the exact plan and the "
+        "CLT's plan end up.",
+        alpha=stops("target α", opening, targets, show=_target_label),
+        beta=stops("target β", opening, targets, show=_target_label),
+    )
+
+
+def _target_label(target: float) -> str:
+    return (
+        f"{target:g}"
+        if target >= 1e-3
+        else np.format_float_scientific(target, 2, trim="-", exp_digits=1)
+    )
+
+
+def _readout(made: list[_Outcome], exact: _Outcome | str) -> Readout:
+    rows = [
+        [
+            METHOD_NAMES[one.plan.method],
+            f"{one.plan.n:,}",
+            repr(one.plan.gamma),
+            format_probability(one.delivered.log_alpha),
+            format_probability(one.delivered.log_beta),
+        ]
+        for one in made
+    ]
+    table = [["plan", "n", "γ", "exact α", "exact β"], *rows] if rows else []
+    if isinstance(exact, str):
+        return Readout(["There is no exact plan."], table, [exact])
+    lines = [_verdict(one) for one in made if one.plan.method == "clt"]
+    if exact.plan.data_ran_out:
+        lines = ["Not a safe plan."]
+    return Readout(lines, table, exact.plan.warnings)
+
+
+def _verdict(clt: _Outcome) -> str:
+    worst = max(
+        clt.delivered.alpha / clt.plan.target_alpha, clt.delivered.beta / clt.plan.target_beta
+    )
+    if worst <= 1 + 1e-9:
+        return "The CLT's plan meets both targets on these scores."
+    if worst < 1.1:
+        return "The CLT's plan misses a target, by less than 10%."
+    return f"The CLT's plan misses a target by a factor of {float(f'{worst:.2g}'):,g}."

@@ -3,9 +3,19 @@
 Figures are in `helpers.plots` and sliders in `helpers.explorers`; importing this loads neither.
 """
 
+from helpers.auc import auc_interval, compare_auc
 from helpers.d3f import D3F, train_d3f
 from helpers.labelled import LabelledScores
 from helpers.mnist import Mnist, load_mnist
 from helpers.sequence import SequenceTest
 
-__all__ = ["D3F", "LabelledScores", "Mnist", "SequenceTest", "load_mnist", "train_d3f"]
+__all__ = [
+    "D3F",
+    "LabelledScores",
+    "Mnist",
+    "SequenceTest",
+    "auc_interval",
+    "compare_auc",
+    "load_mnist",
+    "train_d3f",
+]

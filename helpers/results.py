@@ -25,6 +25,17 @@ def format_probability(log_value: float) -> str:
     return f"{mantissa}e{int(exponent) + int(carry)}"
 
 
+def format_gap(log_value: float, log_truth: float) -> str:
+    """How far one probability is from another: in per cent when near, as a factor when far."""
+    if not (math.isfinite(log_value) and math.isfinite(log_truth)):
+        return ""
+    gap = log_value - log_truth
+    if abs(gap) < math.log(2):
+        return f"{math.expm1(gap):+z.0%}"
+    factor = f"{math.exp(abs(gap)):.3g}" if abs(gap) < 6.9 else f"1e{abs(gap) / math.log(10):.0f}"
+    return f"{factor}× too {'high' if gap > 0 else 'low'}"
+
+
 def text_table(rows: Iterable[Sequence[str]], most_rows: int = 20) -> str:
     """Right-aligned columns, with the middle of a long table left out."""
     shown = list(rows)

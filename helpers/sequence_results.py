@@ -109,7 +109,7 @@ class Estimate(Readable):
     def high(self) -> Numbers:
         return np.exp(self.log_high)
 
-    def in_words(self) -> list[str]:
+    def in_words(self, *, with_counts: bool = True) -> list[str]:
         """One phrase for each n. A count of 0 gives an upper bound, not a chance of 0."""
         phrases = []
         for count, trials, *logs in _rows(
@@ -117,7 +117,8 @@ class Estimate(Readable):
         ):
             value, low, high = map(format_probability, logs)
             chance = f"{value} [{low}, {high}]" if count else f"below {high}"
-            phrases.append(f"{chance}, {count:,} of {trials:,}" if trials else "no sequences")
+            counts = f", {count:,} of {trials:,}" if with_counts else ""
+            phrases.append(chance + counts if trials else "no sequences")
         return phrases
 
     def __str__(self) -> str:

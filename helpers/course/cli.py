@@ -1,10 +1,143 @@
+"""The command line."""
+
+import argparse
+import os
 import sys
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NoReturn
 
-from helpers.course.content import lesson_scripts
-from helpers.course.notebooks import build
+from helpers.course.content import IN_CLONE, lesson_scripts
+from helpers.course.copying import add_missing, student_files
+
+NAME = "vanishing-errors"
+FIRST_LESSON = "notebooks/00_start_here.ipynb"
+SAVE_HOOK = "helpers.course.notebooks.keep_pictures_on_save"
+_FOLDER_COMMANDS = {
+    "lab": (".", "put the course in DIR and open JupyterLab; later options go to JupyterLab"),
+    "copy": (".", "put the course in DIR, adding only what is missing"),
+    "solutions": ("solutions", "write the notebooks with worked solutions filled in"),
+    "handout": ("handout", "write the notebooks with no solutions"),
+    "site": ("site", "build the course as a static web site"),
+}
 
 
-def main() -> int:
-    for script in lesson_scripts(tuple(sys.argv[2:])):
-        print(build(script))
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{NAME}: {message}. See `{NAME} --help`.\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog=NAME, description="How good is my classifier, and how sure can I be?")
+    parser.add_argument("--version", action="version", version=f"{NAME} {version(NAME)}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (default, purpose) in _FOLDER_COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        command.add_argument(
+            "folder", nargs="?", type=Path, default=default, metavar="DIR", help=f"default: {default}"
+        )
+    commands.add_parser("check", help="say whether the kernel, the widgets and the data work")
+    build = commands.add_parser("build", help="in a clone, remake notebooks/ from lessons/")
+    build.add_argument("lessons", nargs="*", metavar="NN", help="default: all")
+    return parser
+
+
+def _split_off_jupyter_options(arguments: list[str]) -> tuple[list[str], list[str]]:
+    if arguments[:1] == ["lab"]:
+        for place, word in enumerate(arguments):
+            if word.startswith("-") and word not in ("-h", "--help"):
+                return arguments[:place], arguments[place + (word == "--") :]
+    return arguments, []
+
+
+def main(arguments: list[str] | None = None) -> int:
+    ours, jupyter_options = _split_off_jupyter_options(
+        sys.argv[1:] if arguments is None else arguments
+    )
+    options = _parser().parse_args(ours)
+    try:
+        return _run(options, jupyter_options)
+    except ValueError as error:
+        print(f"{NAME}: {error}", file=sys.stderr)
+    except OSError as error:
+        print(f"{NAME}: cannot use {error.filename or 'a file'}: {error.strerror}.", file=sys.stderr)
+    except KeyboardInterrupt:
+        print(f"{NAME}: interrupted. Run it again to finish.", file=sys.stderr)
+        return 130
+    return 1
+
+
+def _run(options: argparse.Namespace, jupyter_options: list[str]) -> int:
+    # Imports wait until they are needed, so that `check` can report on one that is broken.
+    if options.command == "check":
+        from helpers.course.health import check_installation
+
+        print(health := check_installation())
+        return 0 if health.ok else 1
+    if options.command == "build":
+        from helpers.course.notebooks import build
+
+        if not IN_CLONE:
+            raise ValueError("build works in a clone of the repository, not in an installed copy.")
+        for script in lesson_scripts(tuple(options.lessons)):
+            print(build(script), flush=True)
+        return 0
+
+    if options.command == "lab":
+        _refuse_unknown(jupyter_options)
+    folder = _writable(options.folder)
+    if options.command == "site":
+        from helpers.course.site import build_site
+
+        print(f"Open {build_site(folder)}")
+    elif options.command in ("solutions", "handout"):
+        from helpers.course.editions import edition_files
+
+        print(add_missing(edition_files(solved=options.command == "solutions"), folder))
+    else:
+        report = add_missing(student_files(), folder)
+        if report.added or report.different or options.command == "copy":
+            print(report, flush=True)
+    if options.command == "lab":
+        _open_jupyterlab(folder, jupyter_options)
     return 0
+
+
+def _writable(folder: Path) -> Path:
+    folder = folder.expanduser().absolute()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        cause = "it is a file" if folder.is_file() else error.strerror
+        raise ValueError(f"cannot write to {folder}: {cause}. Choose another folder.") from None
+    return folder
+
+
+def _refuse_unknown(jupyter_options: list[str]) -> None:
+    """JupyterLab would only warn of a mistyped option, among many other lines, and start."""
+    from jupyter_server import serverapp
+    from jupyterlab.labapp import LabApp
+
+    known = {"help-all"}
+    for names in (*serverapp.aliases, *serverapp.flags, *LabApp.aliases, *LabApp.flags):
+        known.update([names] if isinstance(names, str) else names)
+    for word in jupyter_options:
+        name = word.lstrip("-").split("=")[0]
+        if word.startswith("--") and "." not in name and name not in known:
+            raise ValueError(f"JupyterLab has no option {word}. See `jupyter lab --help`.")
+
+
+def _open_jupyterlab(folder: Path, jupyter_options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(folder)
+    settings = {
+        "ServerApp.root_dir": folder,
+        "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
+        "ContentsManager.pre_save_hook": SAVE_HOOK,
+    }
+    given = {word.lstrip("-").split("=")[0] for word in jupyter_options}
+    defaults = [f"--{name}={value}" for name, value in settings.items() if name not in given]
+    LabApp.launch_instance([*jupyter_options, *defaults])

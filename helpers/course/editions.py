@@ -3,7 +3,11 @@
 import re
 from dataclasses import dataclass
 
+import nbformat
 from nbformat import NotebookNode
+
+from helpers.course.content import lesson_scripts, notebook_of
+from helpers.course.copying import manual_files
 
 _CHECK = re.compile(r'^check\("(\w+)", \w+\)$', re.MULTILINE)
 _CODE_BLOCK = re.compile(r"^```python\n(.*?)^```\n?", re.MULTILINE | re.DOTALL)
@@ -43,7 +47,7 @@ def exercises_in(notebook: NotebookNode) -> list[Exercise]:
 
 def fill_in_solutions(notebook: NotebookNode) -> NotebookNode:
     for exercise in exercises_in(notebook):
-        exercise.blank.source = exercise.solved_code
+        exercise.blank.update(source=exercise.solved_code, outputs=[], execution_count=None)
         exercise.solution.source = exercise.solution.source.replace("<details>", "<details open>")
     return notebook
 
@@ -53,3 +57,12 @@ def remove_solutions(notebook: NotebookNode) -> NotebookNode:
         cell for cell in notebook.cells if _SECRET_TAGS.isdisjoint(cell.metadata.get("tags", []))
     ]
     return notebook
+
+
+def edition_files(*, solved: bool) -> dict[str, bytes]:
+    """Every notebook, solved or with its solutions removed, and the pages that they link to."""
+    edit = fill_in_solutions if solved else remove_solutions
+    return manual_files() | {
+        f"notebooks/{path.name}": nbformat.writes(edit(nbformat.read(path, 4))).encode()
+        for path in map(notebook_of, lesson_scripts())
+    }

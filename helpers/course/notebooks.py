@@ -65,6 +65,16 @@ def freeze_outputs(notebook: dict[str, Any]) -> None:
                 output["metadata"].setdefault("image/png", {})["alt"] = cell["metadata"]["alt"]
 
 
+def keep_pictures_on_save(model: dict[str, Any], **_: Any) -> None:
+    """A Jupyter pre-save hook, so that a student's saved explorer reopens as its picture."""
+    if model["type"] != "notebook":
+        return
+    for cell in model.get("content", {}).get("cells", []):
+        for output in cell.get("outputs", []):
+            if "readout" in output.get("metadata", {}):
+                output["data"].pop(WIDGET_VIEW, None)
+
+
 def build(script: Path) -> Path:
     """Run a lesson and write its notebook."""
     notebook, target = read_lesson(script), notebook_of(script)

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Callable
+from html import escape
 from typing import Any
 
 import ipywidgets as widgets
@@ -26,8 +27,8 @@ class Explorer:
 
     What is on `figure` now is painted once, as the backdrop, and its axes hold still. At each
     move `draw` gets the controls' values by name, plots on the same axes and returns the readout.
-    What it added is painted over the backdrop, then removed. An artist that is costly to make can
-    instead be made beforehand with `animated=True`, and changed by `draw`.
+    What it added is painted over the backdrop, then removed. An artist with `animated=True` is
+    kept instead, for `draw` to change: `helpers.plots.pen.Pen` does that for lines.
     """
 
     def __init__(
@@ -43,11 +44,16 @@ class Explorer:
         self._setting = False
         self._paint_backdrop()
         self.picture = widgets.Image(
-            format="png", tooltip=alt, layout={"max_width": "100%", "align_self": "flex-start"}
+            format="png", layout={"max_width": "100%", "align_self": "flex-start"}
         )
         self._text = widgets.HTML()
         panel = widgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([panel, self.picture, self._text])
+        # ipywidgets.Image has no alternative text, and a tooltip on it breaks its view.
+        spoken = widgets.HTML(
+            f'<div role="img" aria-label="{escape(alt)}" style="height: 1px"></div>',
+            layout={"margin": "0"},
+        )
+        self.widget = widgets.VBox([panel, spoken, self.picture, self._text])
         self.widget.add_class("explorer")
         self._redraw()
         # The browser sends a slider's next value only when the kernel has answered the last,
@@ -103,7 +109,7 @@ class Explorer:
         finally:
             self._text.value = self.readout.html()
             for artist in self._artists():
-                if artist not in self._lasting:
+                if artist not in self._lasting and not artist.get_animated():
                     artist.remove()
             for ax in self.figure.axes:
                 ax.containers.clear()
@@ -130,7 +136,7 @@ class Explorer:
         bundle = self.widget._repr_mimebundle_(**options)
         bundle["image/png"] = base64.b64encode(self.still()).decode()
         bundle["text/plain"] = "An explorer. Run this cell to see it and move its sliders."
-        return bundle, {"image/png": {"alt": self.alt}}
+        return bundle, {"image/png": {"alt": self.alt}, "readout": self.readout.html()}
 
 
 def _png(image: Image.Image, compress_level: int) -> bytes:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from helpers.tails.tilting import Tilt, tilt_to_zero
 
 # One transform serves a whole band. Fixed bands make a result independent of the other n asked.
 _BANDS = ((3, 10), (11, 100), (101, 1000), (1001, 10_000), (10_001, 100_000))
+_MOST_SUMS = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +46,12 @@ def exact(tail: Tail, n: Integers, rtol: float) -> tuple[Floats, Floats]:
     )
     ns, back = np.unique(n, return_inverse=True)
     logs, errors = np.empty(len(ns)), np.zeros(len(ns))
-    for place in np.flatnonzero(ns <= 2):
+    few_sums = np.ceil(ns / 2) * math.log(max(2, len(walk.y))) <= math.log(_MOST_SUMS)
+    counted = (ns <= 2) | (few_sums & (lattice is None))
+    for place in np.flatnonzero(counted):
         logs[place] = _counted(walk, int(ns[place]))
     for band in _BANDS:
-        if (inside := (band[0] <= ns) & (ns <= band[1])).any():
+        if (inside := ~counted & (band[0] <= ns) & (ns <= band[1])).any():
             tilt = tail.tilt if tail.is_inside else None
             tilt = tilt and replace(tilt, s=tilt.s * unit, std=tilt.std / unit)
             logs[inside], log_errors = _solve(walk, ns[inside], band, rtol, tilt)
@@ -57,17 +61,25 @@ def exact(tail: Tail, n: Integers, rtol: float) -> tuple[Floats, Floats]:
 
 
 def _counted(walk: _Walk, n: int) -> float:
-    """n = 1 or 2, by counting the scores or the pairs of them."""
+    """Pair every sum of half the draws with the sums of the others that carry it into the tail."""
     if n == 1:
         chance = walk.chances[reaches_zero(walk.y, 0, walk.inclusive)].sum()
     else:
-        from_here_up = np.append(np.cumsum(walk.chances[::-1])[::-1], 0)
+        (left, left_chances), (right, right_chances) = _sums(walk, n // 2), _sums(walk, n - n // 2)
+        from_here_up = np.append(np.cumsum(right_chances[::-1])[::-1], 0)
         if walk.inclusive:
-            partners = np.searchsorted(walk.y, -walk.y - 2 * walk.slack, "left")
+            partners = np.searchsorted(right, -left - n * walk.slack, "left")
         else:
-            partners = np.searchsorted(walk.y, -walk.y + 2 * walk.slack, "right")
-        chance = walk.chances @ from_here_up[partners]
+            partners = np.searchsorted(right, -left + n * walk.slack, "right")
+        chance = left_chances @ from_here_up[partners]
     return math.log(chance) if chance else -math.inf
+
+
+def _sums(walk: _Walk, draws: int) -> tuple[Floats, Floats]:
+    """Every sum of so many draws, in rising order, and its chance."""
+    sums = reduce(np.add.outer, [walk.y] * draws).ravel()
+    order = np.argsort(sums, kind="stable")
+    return sums[order], reduce(np.multiply.outer, [walk.chances] * draws).ravel()[order]
 
 
 def _solve(

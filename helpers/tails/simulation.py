@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special
 
 from helpers.inputs import Floats, Integers, Seed, finite_vector, whole_number
 from helpers.tails.tail import Tail, reaches_zero
@@ -19,8 +19,8 @@ _DRAWS_AT_ONCE = 2**19
 def clopper_pearson(count: ArrayLike, trials: ArrayLike, level: float) -> tuple[Floats, Floats]:
     """Exact binomial intervals for whole arrays of counts. No trials give [0, 1]."""
     hits, misses = np.asarray(count), np.subtract(trials, count)
-    low = stats.beta.ppf((1 - level) / 2, np.maximum(hits, 1), misses + 1)
-    high = stats.beta.isf((1 - level) / 2, hits + 1, np.maximum(misses, 1))
+    low = special.betaincinv(np.maximum(hits, 1), misses + 1, (1 - level) / 2)
+    high = special.betainccinv(hits + 1, np.maximum(misses, 1), (1 - level) / 2)
     return np.where(hits > 0, low, 0.0), np.where(misses > 0, high, 1.0)
 
 

@@ -58,18 +58,14 @@ class Tail:
             return self.distribution.effective_sample_size(self.gamma)
         return float(self.distribution.scores.size)
 
-    @property
+    @cached_property
     def slack(self) -> float:
         """How far rounding can move a mean of offsets."""
         if lattice := self.distribution.lattice:
             return lattice.slack * lattice.step
-        return rounding_slack(self.offsets, self.distribution.chances, self.gamma)
-
-
-def rounding_slack(offsets: Floats, chances: Floats, gamma: float) -> float:
-    """Scaled to a typical score, so that an outlier does not turn real gaps into ties."""
-    typical = np.quantile(np.abs(offsets), 0.75, weights=chances, method="inverted_cdf")
-    return 2 * ROUNDING * float(abs(gamma) + typical)
+        # Scaled to a typical score, so that an outlier does not turn real gaps into ties.
+        quartiles = np.searchsorted(np.cumsum(self.distribution.chances), [0.25, 0.75])
+        return 2 * ROUNDING * float(abs(self.gamma) + np.abs(self.offsets[quartiles]).max())
 
 
 def reaches_zero(totals: Floats, slack: float | Floats, inclusive: bool) -> np.ndarray:

@@ -16,6 +16,7 @@ from helpers.tails.tail import reaches_zero
 
 MAX_GRID = 2**23
 _NEGLIGIBLE_WEIGHT = 1e-22
+_NEGLIGIBLE_POWER = 1e-7
 _MAX_DRAWS = 10**8
 _DRAWS_AT_ONCE = 10**6
 
@@ -77,14 +78,14 @@ def on_lattice(tilted: TiltedSum, ns: Integers, longest: int) -> Floats | None:
     spectrum = fft.rfft(np.bincount(indices % size, tilted.weights, size))
     kernel = fft.rfft(np.exp(-tilted.s * np.arange(terms)), size).conj() / size
     kernel[1 : (size + 1) // 2] *= 2  # the negative frequencies
-    frequencies = np.arange(len(spectrum))
+    columns = np.stack([kernel, np.arange(len(kernel))])
     edge = -ns * origin
     slack = ns * tilted.slack
     first = np.ceil(edge - slack) if tilted.inclusive else np.floor(edge + slack) + 1
     sums = [
-        (power * kernel[alive]) @ np.exp(2j * np.pi / size * (frequencies[alive] * start % size))
-        for start, (alive, power) in zip(
-            first.astype(np.int64) % size, powers(spectrum, ns, 1e-17), strict=True
+        (power * weight) @ np.exp(2j * np.pi / size * (frequency.real * start % size))
+        for start, (power, (weight, frequency)) in zip(
+            first % size, powers(spectrum, columns, ns, 1e-17), strict=True
         )
     ]
     return np.real(sums) * np.exp(-tilted.s * (first - edge))
@@ -94,22 +95,27 @@ def on_the_line(
     tilted: TiltedSum, ns: Integers, band: tuple[int, int], allowance: Allowance
 ) -> tuple[Floats, Floats]:
     """For any offsets: blur the tail's edge, and sharpen it until the error is within bounds."""
-    stretch, period = tilted.window(band[1], log_odds=18)
+    stretch, period = tilted.window(band[1], log_odds=16)
     spread = math.sqrt(band[0] * (tilted.weights @ tilted.y**2))
     finest = 4 * period / MAX_GRID
-    blur = max(finest, 0.45 * allowance.rtol / (tilted.s + 1 / spread))
+    blur = max(finest, 0.6 * allowance.rtol / (1 + allowance.rtol) / (tilted.s + 1 / spread))
     factors, bounds = np.empty(len(ns)), np.empty(len(ns))
     todo = np.arange(len(ns))
     while todo.size:
         factors[todo], bounds[todo] = _blurred(tilted, ns[todo], blur, stretch, period)
-        todo = todo[bounds[todo] > allowance.of(factors, ns)[todo]]
-        if blur == finest:
-            break
-        blur = max(finest, blur / 4)
-    for place in todo:
-        allowed = allowance.of(factors, ns)[place]
-        gap, bounds[place] = _sampled_gap(tilted, int(ns[place]), blur, bounds[place], allowed)
-        factors[place] += gap
+        allowed = allowance.of(factors, ns)
+        todo = todo[bounds[todo] > allowed[todo]]
+        # No grid resolves a tie, so simulate as soon as that costs less than the next grid.
+        needed = np.ceil(8 * bounds[todo] / np.maximum(allowed[todo], 1e-12) ** 2)
+        draws = _MAX_DRAWS if blur == finest else 32 * period / blur
+        affordable = draws // np.minimum(ns[todo], len(tilted.y))
+        last_resort = (needed <= affordable) | (blur == finest)
+        trials = np.minimum(needed, affordable)
+        for place, count in zip(todo[last_resort], trials[last_resort], strict=True):
+            if (four_standard_errors := math.sqrt(8 * bounds[place] / count)) < bounds[place]:
+                factors[place] += _sampled_gap(tilted, int(ns[place]), blur, int(count))
+                bounds[place] = four_standard_errors
+        todo, blur = todo[~last_resort], max(finest, blur / 4)
     return factors, bounds
 
 
@@ -118,14 +124,15 @@ def _blurred(
 ) -> tuple[Floats, Floats]:
     """The means of `blurred_payoff` and `blur_bound`, whose transforms are known."""
     stretch, period = stretch + 7 * blur, period + 21 * blur
-    count = math.ceil(5.5 / blur * period / (2 * np.pi))
-    z = tilted.s - 2j * np.pi / period * np.arange(count)
+    count = math.ceil(4.5 / blur * period / (2 * np.pi))
+    spectrum = characteristic_function(tilted.y, tilted.weights, period, count)
+    frequencies = np.flatnonzero(np.abs(spectrum) > _NEGLIGIBLE_POWER ** (1 / ns[0]))
+    z = tilted.s - 2j * np.pi / period * frequencies
     gaussian = np.exp((blur * z) ** 2 / 2) * (2 / period)
     gaussian[0] /= 2  # all other frequencies stand for their negatives too
-    box = np.divide(-np.expm1(-z * stretch), z, out=np.full(count, stretch + 0j), where=z != 0)
-    kernels = np.stack([gaussian * box, gaussian * blur * math.sqrt(np.pi / 2)], axis=1)
-    spectrum = characteristic_function(tilted.y, tilted.weights, period, count)
-    sums = [power @ kernels[alive] for alive, power in powers(spectrum, ns, 1e-9)]
+    box = np.divide(-np.expm1(-z * stretch), z, out=np.full(len(z), stretch + 0j), where=z != 0)
+    kernels = np.stack([gaussian * box, gaussian * blur * math.sqrt(np.pi / 2)])
+    sums = [k @ power for power, k in powers(spectrum[frequencies], kernels, ns, _NEGLIGIBLE_POWER)]
     factors, bounds = np.real(sums).T
 
     # The likeliest sequence, one score n times, is put right by hand: it may sit on the edge.
@@ -135,19 +142,9 @@ def _blurred(
     return factors, np.abs(bounds - chance * tilted.blur_bound(totals, blur))
 
 
-def _sampled_gap(
-    tilted: TiltedSum, n: int, blur: float, bound: float, allowed: float
-) -> tuple[float, float]:
-    """What the blur got wrong, by simulation, when sums crowd the edge too tightly for any grid.
-
-    Only those sums differ between the payoffs, so few trials go far. The error bound is four
-    standard errors.
-    """
+def _sampled_gap(tilted: TiltedSum, n: int, blur: float, trials: int) -> float:
+    """What the blur got wrong. Only sums near the edge add to it, so few trials go far."""
     cost = min(n, len(tilted.y))
-    trials = math.ceil(min(8 * bound / max(allowed, 1e-12) ** 2, _MAX_DRAWS / cost))
-    new_bound = math.sqrt(8 * bound / trials)
-    if new_bound >= bound:
-        return 0.0, bound
     rng, top, total = np.random.default_rng(n), np.argmax(tilted.weights), 0.0
     for start in range(0, trials, at_once := max(1, _DRAWS_AT_ONCE // cost)):
         rows = min(at_once, trials - start)
@@ -158,4 +155,4 @@ def _sampled_gap(
             draws = rng.choice(len(tilted.y), (rows, n), p=tilted.weights)
             totals = tilted.y[draws[(draws != top).any(axis=1)]].sum(axis=1)
         total += float(np.sum(tilted.payoff(totals, n) - tilted.blurred_payoff(totals, blur)))
-    return total / trials, new_bound
+    return total / trials

@@ -1,0 +1,91 @@
+"""Errors against n, on a log scale."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from helpers.plots.pen import Pen
+from helpers.plots.style import INK, METHOD_NAMES, METHOD_STYLES, SERIES_COLOURS, axes_or_new
+from helpers.sequence import SequenceTest
+from helpers.sequence_results import Estimate
+from helpers.tails.sampled_means import SampledMeans
+
+ERROR_NAMES = ("α", "β")
+
+
+def set_error_axes(ax: Axes, longest: int, floor: float) -> None:
+    ax.set(yscale="log", ylim=(floor, 2), xlim=(0, longest * 1.03), xlabel="n")
+    decades = round(-np.log10(floor))
+    ax.set_yticks(10.0 ** -np.arange(0, decades + 1, max(1, decades // 4)))
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
+    ax.minorticks_off()
+
+
+def plot_error_curve(
+    n: ArrayLike, logs: ArrayLike, method: str, colour: str, ax: Axes | Pen
+) -> None:
+    # An error of 0, or one past underflow, leaves by the bottom of the picture.
+    ax.plot(n, np.exp(np.maximum(logs, -690)), color=colour, **METHOD_STYLES[method])
+
+
+def plot_estimates(n: ArrayLike, estimate: Estimate, colour: str, ax: Axes | Pen) -> None:
+    """A circle on its interval. A count of 0 is an upper bound, drawn as a triangle."""
+    n, seen = np.asarray(n), estimate.count > 0
+    unseen = ~seen & (estimate.trials > 0)
+    gaps = np.full(seen.sum(), np.nan)
+    bars = np.column_stack([estimate.low[seen], estimate.high[seen], gaps])
+    ax.plot(np.repeat(n[seen], 3), bars.ravel(), color=colour, linewidth=1.4)
+    style = METHOD_STYLES["empirical"] | {"color": colour}
+    ax.plot(n[seen], estimate.value[seen], **style)
+    ax.plot(n[unseen], estimate.high[unseen], **style | {"marker": "v"})
+
+
+def method_key(methods: Sequence[str]) -> list[Line2D]:
+    """Legend entries for the methods' line styles."""
+    handles = []
+    for method in methods:
+        style: dict[str, Any] = METHOD_STYLES[method] | {"color": INK}
+        handles.append(Line2D([], [], label=METHOD_NAMES[method], **style))
+        if method == "empirical":
+            handles.append(Line2D([], [], label="none seen: bound", **style | {"marker": "v"}))
+    return handles
+
+
+def plot_errors_by_threshold(
+    test: SequenceTest,
+    gammas: Sequence[float],
+    hypothesis: int,
+    *,
+    longest: int = 30,
+    floor: float = 1e-6,
+    trials: int = 100_000,
+    rng: int = 0,
+    ax: Axes | None = None,
+) -> Axes:
+    """A panel of the paper's Fig. 3: α (hypothesis 0) or β (1), with one colour for each γ."""
+    ax = axes_or_new(ax)
+    lengths = np.arange(1, longest + 1)
+    sampled = np.unique(np.geomspace(1, longest, 9).round().astype(int))
+    means = SampledMeans(test.tails(0)[hypothesis].distribution, longest, trials, rng)
+    thresholds = []
+    for gamma, colour in zip(gammas, cycle(SERIES_COLOURS)):
+        for method in ("clt", "ldp"):
+            errors = test.errors(gamma, lengths, method)
+            logs = (errors.log_alpha, errors.log_beta)[hypothesis]
+            plot_error_curve(lengths, logs, method, colour, ax)
+        counts, made = means.count(test.tails(gamma)[hypothesis], sampled)
+        # Counts of 0 would all pile up on one bound: only the first is drawn.
+        shown = np.cumsum(counts == 0) <= 1
+        plot_estimates(sampled[shown], Estimate.from_counts(counts[shown], made[shown]), colour, ax)
+        thresholds.append(Line2D([], [], color=colour, linewidth=6, label=f"γ = {gamma:g}"))
+    set_error_axes(ax, longest, floor)
+    ax.set_ylabel(f"${ERROR_NAMES[hypothesis]}_n$")
+    key = [*thresholds, *method_key(["empirical", "clt", "ldp"])]
+    ax.legend(handles=key, loc="center left", bbox_to_anchor=(1, 0.5), labelspacing=0.3)
+    return ax

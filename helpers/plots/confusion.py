@@ -10,7 +10,7 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from helpers.confusion import Confusion
-from helpers.inputs import finite_number, one_of
+from helpers.inputs import Floats, finite_number, one_of
 from helpers.labels import labelled_scores
 from helpers.plots.style import HYPOTHESIS_COLOURS, INK, THRESHOLD_STYLE, axes_or_new
 
@@ -71,7 +71,7 @@ def write_counts(counts: Confusion, *, layout: str = "scikit-learn", ax: Axes) -
     for outcome, cell in OUTCOMES.items():
         x, y = _centre(outcome, layout)
         number = f"{counts.matrix[cell]:,}"
-        ax.text(x, y + 0.12, number, ha="center", va="center", size=18, color=INK)
+        ax.text(x, y + 0.12, number, ha="center", va="center", size=16, color=INK)
 
 
 def plot_score_histograms(
@@ -86,7 +86,7 @@ def plot_score_histograms(
     """How many cases of each class have each score. `names` is negative first."""
     cases, names = labelled_scores(labels, scores, positive=positive), _two_names(names)
     ax = axes_or_new(ax)
-    edges = np.histogram_bin_edges(cases.scores, 60)
+    edges = _bin_edges(cases.scores)
     shapes = [
         ax.stairs(np.histogram(part, edges)[0], edges, fill=True, color=colour, alpha=0.6)
         for part, colour in zip((cases.scores0, cases.scores1), HYPOTHESIS_COLOURS, strict=True)
@@ -97,6 +97,13 @@ def plot_score_histograms(
         text.set_parse_math(False)
     ax.set(xlabel="score", ylabel="cases")
     return ax
+
+
+def _bin_edges(scores: Floats) -> Floats:
+    """Sixty bins, with a margin that keeps them distinct however close the scores are."""
+    low, high = scores.min(), scores.max()
+    margin = max((high - low or 1) / 100, abs(high) * 1e-12)
+    return np.linspace(low - margin, high + margin, 61)
 
 
 def _centre(outcome: str, layout: str) -> tuple[int, int]:

@@ -1,0 +1,98 @@
+"""A threshold and a prevalence move the histograms, the confusion matrix and the measures."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from helpers.confusion import Confusion, format_share
+from helpers.explorers.base import Explorer, new_figure
+from helpers.explorers.controls import slider, stops
+from helpers.explorers.readout import Readout
+from helpers.labels import labelled_scores
+from helpers.plots.confusion import RIGHT_OPACITY, WRONG_OPACITY, plot_confusion_frame, write_counts
+from helpers.plots.style import GREY, H0_COLOUR, H1_COLOUR, INK, THRESHOLD_STYLE
+
+POPULATION = 1_000_000
+PREVALENCES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0.9)
+MEASURES = ("error", "recall", "specificity", "precision")
+# The slider stops on the bins' edges, so that no bar is cut in two. The range suits log-odds.
+STEP = 0.5
+EDGES = np.arange(-26, 15 + STEP, STEP)
+
+
+def confusion_explorer(
+    labels: ArrayLike, scores: ArrayLike, names: tuple[str, str] = ("negative", "positive")
+) -> Explorer:
+    """A million cases, in which each class scores as it does in `scores`."""
+    cases = labelled_scores(labels, scores)
+    negative_shares, positive_shares = (
+        np.histogram(part, EDGES)[0] / len(part) for part in (cases.scores0, cases.scores1)
+    )
+    figure = new_figure(3.3)
+    histograms, matrix, bars = figure.subplots(1, 3, width_ratios=(4, 3, 2))
+    _histogram_frame(histograms, names)
+    plot_confusion_frame(names, ax=matrix)
+    bars.set(xlim=(0, 1), ylim=(3.5, -0.5))
+    bars.set_xticks([0, 0.5, 1], ["0", "50%", "100%"])
+    bars.set_yticks(range(4), MEASURES)
+
+    def draw(threshold: float, prevalence: float) -> Readout:
+        positives = round(POPULATION * prevalence)
+        negatives = POPULATION - positives
+        called = EDGES[:-1] >= threshold
+        for heights, colour, wrong in (
+            (negatives * negative_shares, H0_COLOUR, called),
+            (positives * positive_shares, H1_COLOUR, ~called),
+        ):
+            for part, opacity in (~wrong, RIGHT_OPACITY), (wrong, WRONG_OPACITY):
+                shown = np.maximum(heights * part, 0.5)
+                histograms.fill_between(
+                    EDGES, [*shown, 0.5], 0.5, step="post", fc=(colour, opacity), ec=colour
+                )
+        histograms.axvline(threshold, **THRESHOLD_STYLE)
+
+        recall = float(np.mean(cases.scores1 >= threshold))
+        specificity = float(np.mean(cases.scores0 < threshold))
+        tp, tn = round(positives * recall), round(negatives * specificity)
+        counts = Confusion(tp=tp, fp=negatives - tn, fn=positives - tp, tn=tn)
+        write_counts(counts, ax=matrix)
+
+        # Recall and specificity come from before the rounding, which would make them tremble.
+        values = (counts.error, recall, specificity, counts.precision)
+        lengths = [value or 0 for value in values]
+        bars.hlines(range(4), 0, lengths, colors=[INK, H1_COLOUR, H0_COLOUR, GREY], linewidth=24)
+        if counts.precision is None:
+            bars.text(0.05, 3, "undefined", va="center")
+        return _readout(counts, values, min(positives, negatives))
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Two histograms of scores cut by a threshold, the confusion matrix that results, and "
+        "bars for error, recall, specificity and precision.",
+        threshold=slider("threshold γ", 0.0, -14.0, 14.0, STEP, form=".1f"),
+        prevalence=stops("prevalence", 0.1, PREVALENCES, show=lambda share: f"{100 * share:g}%"),
+    )
+
+
+def _histogram_frame(ax: Axes, names: tuple[str, str]) -> None:
+    ax.set(xlim=(EDGES[0], EDGES[-1]), yscale="log", ylim=(0.7, 6e5))
+    ax.set(xlabel="score", ylabel="cases (log scale)")
+    ax.set_yticks([1, 1e2, 1e4], ["1", "100", "10,000"])
+    ax.minorticks_off()
+    for x, name, colour in zip((-24, 6), names, (H0_COLOUR, H1_COLOUR), strict=True):
+        ax.text(x, 2e5, name, color=colour, size=14, parse_math=False)
+
+
+def _readout(counts: Confusion, values: tuple[float | None, ...], baseline_errors: int) -> Readout:
+    errors = counts.fp + counts.fn
+    lines = [
+        f"Of {counts.n:,} cases, {counts.fp:,} are false alarms and {counts.fn:,} are misses.",
+        f"Baseline (always the commoner class): error {format_share(baseline_errors / counts.n)}.",
+    ]
+    warnings = []
+    if counts.precision is None:
+        warnings.append("Nothing is called positive, so precision is 0/0: undefined.")
+    elif errors > baseline_errors:
+        warnings.append("Judged by error alone, the classifier now loses to that baseline.")
+    return Readout(lines, [MEASURES, [format_share(value) for value in values]], warnings)

@@ -1,0 +1,134 @@
+"""A ROC curve built one case at a time, and the search along one for the cheapest threshold."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from helpers.explorers.base import Explorer, new_figure
+from helpers.explorers.controls import slider, stops
+from helpers.explorers.readout import Readout
+from helpers.labels import binary_labels
+from helpers.operating_points import OperatingPoints, operating_points
+from helpers.plots.costs import log_cost_axis
+from helpers.plots.roc import POINT_STYLE, plot_roc_frame
+from helpers.plots.style import GREEN, GREY, HYPOTHESIS_COLOURS, INK, PURPLE, THRESHOLD_STYLE
+
+PRICES = (0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
+STAR_STYLE: dict[str, Any] = {**POINT_STYLE, "marker": "*", "markersize": 16, "color": GREEN}
+
+
+def ranking_explorer(ranked_labels: ArrayLike) -> Explorer:
+    """Walk down a short ranking, given as its labels from the highest score to the lowest."""
+    labels = binary_labels(ranked_labels)
+    points = operating_points(labels, -np.arange(len(labels)))
+    pairs = points.positives * points.negatives
+    figure = new_figure(3.9)
+    panels = figure.subplot_mosaic(
+        [["row"] * 3, [".", "grid", "."]], height_ratios=(1, 7), width_ratios=(1, 2.6, 1)
+    )
+    row, grid = panels["row"], panels["grid"]
+    _draw_ranking(row, labels)
+    plot_roc_frame(grid)
+    grid.vlines(np.linspace(0, 1, points.negatives + 1), 0, 1, color="#DDDDDD", linewidth=0.8)
+    grid.hlines(np.linspace(0, 1, points.positives + 1), 0, 1, color="#DDDDDD", linewidth=0.8)
+
+    def draw(called: int) -> Readout:
+        row.axvspan(-0.5, called - 0.5, color=GREY, alpha=0.15, linewidth=0)
+        row.axvline(called - 0.5, **THRESHOLD_STYLE)
+        x, y = points.fpr[: called + 1], points.tpr[: called + 1]
+        grid.fill_between(x, y, color=GREEN, alpha=0.2, linewidth=0)
+        for label, colour in enumerate(HYPOTHESIS_COLOURS):
+            steps = np.flatnonzero(labels[:called] == label)
+            path = [np.column_stack([v[steps], v[steps + 1], v[steps] * np.nan]) for v in (x, y)]
+            grid.plot(path[0].ravel(), path[1].ravel(), color=colour, linewidth=4)
+        grid.plot(x[-1], y[-1], color=INK, **POINT_STYLE)
+        counts = points.counts(called)
+        squares = int(points.tp[:called][labels[:called] == 0].sum())
+        return Readout(
+            [
+                f"TPR = {counts.tp}/{points.positives} = {y[-1]:.2f}, "
+                f"FPR = {counts.fp}/{points.negatives} = {x[-1]:.2f}.",
+                f"Shaded squares so far: {squares} of {pairs}, an area of {squares / pairs:.3f}.",
+            ]
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="A row of plus and minus signs cut by a threshold. Below it, a path on a grid goes up "
+        "for each plus and right for each minus to the left of the cut.",
+        called=slider("cases called positive", len(labels) // 3, 0, len(labels)),
+    )
+
+
+def _draw_ranking(ax: Axes, labels: np.ndarray) -> None:
+    for place, label in enumerate(labels):
+        colour = HYPOTHESIS_COLOURS[label]
+        ax.text(place, 0, "−+"[label], color=colour, size=20, weight=700, ha="center", va="center")
+    ax.set(xlim=(-0.7, len(labels) - 0.3), ylim=(-1, 1))
+    ax.set_title("highest score", loc="left")
+    ax.set_title("lowest score", loc="right")
+    ax.set_axis_off()
+
+
+def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
+    """For scores that are small whole numbers, so that the slider visits every point."""
+    points = operating_points(labels, scores)
+    hull = points.hull()
+    lowest, highest = int(np.floor(points.thresholds[-1])), int(points.thresholds[1]) + 1
+    thresholds = np.minimum(points.thresholds, highest)
+    figure = new_figure(3.7)
+    roc, bill = figure.subplots(1, 2)
+    plot_roc_frame(roc)
+    roc.plot(points.fpr[hull], points.tpr[hull], color=GREEN, linewidth=1.2)
+    roc.plot(points.fpr, points.tpr, ".", color=GREY, markersize=6)
+    _add_key(roc)
+    log_cost_axis(bill, "cost FP + c·FN")
+    cheapest, dearest = points.costs(PRICES[0]).min(), points.costs(PRICES[-1]).max()
+    bill.set(xlabel="threshold γ", xlim=(lowest - 1, highest + 1))
+    bill.set_ylim(0.5 * max(cheapest, PRICES[0]), 1.5 * dearest)
+
+    def draw(threshold: int, c: float) -> Readout:
+        costs, here = points.costs(c), points.index_of(threshold)
+        best = int(costs.argmin())
+        slope = points.negatives / (c * points.positives)
+        ends = np.array([-1, 2])
+        line = points.tpr[here] + slope * (ends - points.fpr[here])
+        roc.fill_between(ends, line, max(line[1], 2), color=PURPLE, alpha=0.12, linewidth=0)
+        roc.plot(ends, line, color=PURPLE)
+        bill.plot(thresholds, costs, color=GREY)
+        bill.axhline(costs[here], color=PURPLE)
+        for index, style in (best, STAR_STYLE), (here, {**POINT_STYLE, "color": INK}):
+            roc.plot(points.fpr[index], points.tpr[index], **style)
+            bill.plot(thresholds[index], costs[index], **style)
+        return Readout(
+            [
+                f"At γ = {threshold}: {_bill(points, here, c)}. The line's slope is {slope:.3g}.",
+                "No threshold is cheaper: the line only touches the hull."
+                if costs[here] <= costs[best]
+                else f"Cheapest is γ = {thresholds[best]:g}: {_bill(points, best, c)}.",
+            ]
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Left: ROC points, their hull, and a line of equal cost through the chosen point. "
+        "Right: cost against threshold. A star marks the cheapest point in both.",
+        threshold=slider("threshold γ", (5 * lowest + highest) // 6, lowest, highest),
+        c=stops("cost of a miss c", 1, PRICES),
+    )
+
+
+def _add_key(ax: Axes) -> None:
+    ax.plot([], [], color=INK, label="your threshold", **POINT_STYLE)
+    ax.plot([], [], color=PURPLE, label="same cost")
+    ax.plot([], [], label="cheapest", **STAR_STYLE)
+    ax.figure.legend(loc="outside upper center", ncols=3, borderpad=0)
+
+
+def _bill(points: OperatingPoints, index: int, c: float) -> str:
+    counts = points.counts(index)
+    return f"FP + c·FN = {counts.fp:,} + {c:g} × {counts.fn:,} = {counts.fp + c * counts.fn:,g}"

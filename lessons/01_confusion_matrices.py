@@ -1,0 +1,562 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 01 · Which errors does it make, and what do they cost?
+#
+# "It is right 90% of the time" sounds like good news. In this lesson we meet a classifier that
+# earns that praise without looking at its input, and learn what to ask instead.
+#
+# **You will learn to**
+#
+# - sort a classifier's decisions into four counts, and read a confusion matrix in either layout;
+# - compute error, recall, specificity and precision, and hold each against a baseline;
+# - predict what happens to them when the positive class becomes rare;
+# - put a price on each kind of error, and choose the threshold that costs least.
+#
+# **You need** [lesson 00](00_start_here.ipynb), and conditional probability.
+# **Time:** 50 minutes.
+
+# %% slideshow={"slide_type": "skip"}
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix
+
+from helpers import load_mnist
+from helpers.confusion import confusion_counts, format_share
+from helpers.exercises import check
+from helpers.explorers.confusion import confusion_explorer
+from helpers.plots import use_style
+from helpers.plots.confusion import plot_confusion, plot_score_histograms
+from helpers.plots.costs import plot_cost_curves
+from helpers.plots.digits import plot_digits
+
+use_style()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Ninety per cent for nothing
+#
+# Our task, through all of Part I, is to **find the zeros** among handwritten digits. The thing we
+# look for is the **positive** class, with label 1. Every other digit is **negative**, with label 0.
+# So the *digit* zero has the *label* 1.
+
+# %% alt="The first twelve test digits, with label 1 under the two zeros and 0 under the others."
+mnist = load_mnist()
+labels = (mnist.test_labels == 0).astype(int)
+
+plot_digits(mnist.test_images[:12], labels[:12], title="test images and their labels")
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is a first classifier. It never says "zero". Its **accuracy** is the share of its decisions
+# that are right.
+
+# %%
+never = np.zeros_like(labels)
+
+print(f"{labels.sum()} of the {len(labels):,} test images are zeros")
+print(f"accuracy of never saying zero: {np.mean(never == labels):.1%}")
+
+# %% [markdown]
+# It is right nine times in ten, and it will never find a zero. Its accuracy describes the test
+# set, in which nine digits in ten are something else.
+#
+# Classes of unequal size are called **imbalanced**. The share of positives is the **prevalence**:
+# here 9.8%. Fraud, disease and faulty parts are often far rarer than that.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A real detector
+#
+# Now let us train a classifier that looks at the image. A **logistic regression** learns one weight
+# for each pixel. To keep it quick, we average each 2 × 2 block of pixels, and learn from 10,000
+# training images. The test images play no part in this: we keep them to judge the result.
+
+
+# %%
+def coarse_pixels(images: np.ndarray) -> np.ndarray:
+    """Each image as a row of 14 × 14 = 196 numbers between 0 and 1."""
+    return images.reshape(-1, 14, 2, 14, 2).mean(axis=(2, 4)).reshape(-1, 196) / 255
+
+
+model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
+model.fit(coarse_pixels(mnist.train_images[:10_000]), mnist.train_labels[:10_000] == 0)
+scores = model.decision_function(coarse_pixels(mnist.test_images))
+
+# %% [markdown]
+# An image's **score** $t(x)$ is the weighted sum of its pixels, plus a constant. The higher it is,
+# the more the image looks like a zero. Later lessons get these same scores from one call,
+# `zero_detector_scores(mnist)`.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# As in lesson 00, a score of γ or more means "positive". We start with γ = 0, where the model
+# thinks "zero" and "other" equally likely.
+
+# %% alt="Histograms of the scores. A large blue heap of other digits lies left of the threshold at 0, and a small orange heap of zeros lies right of it. They overlap a little."
+decisions = (scores >= 0).astype(int)
+names = ("other", "zero")
+
+ax = plot_score_histograms(labels, scores, names, threshold=0)
+ax.set_title(f"accuracy {np.mean(decisions == labels):.1%}")
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The four counts
+#
+# The threshold cuts each heap in two. So every decision is of one of four kinds. The second word
+# of each name is **what the classifier said**. The first word is **whether that was true**.
+#
+# | | it said "other" | it said "zero" |
+# | --- | --- | --- |
+# | **another digit** | true negative, TN | false positive, FP: a *false alarm* |
+# | **a zero** | false negative, FN: a *miss* | true positive, TP |
+
+# %%
+tp = np.sum((labels == 1) & (decisions == 1))
+fp = np.sum((labels == 0) & (decisions == 1))
+fn = np.sum((labels == 1) & (decisions == 0))
+tn = np.sum((labels == 0) & (decisions == 0))
+n = tp + fp + fn + tn
+
+print(f"TP {tp}   FP {fp}   FN {fn}   TN {tn:,}   n {n:,}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Counts do not say *why*, so always look at some errors. Here are the worst of each kind, with their
+# scores. Would you have made the same ones?
+
+# %% alt="Two rows of ten digits. Above, digits that were taken for zeros, several of them fives. Below, narrow, slanted or untidy zeros that were missed."
+rising = np.argsort(scores)
+alarms = rising[labels[rising] == 0][::-1][:10]  # the other digits that score highest
+misses = rising[labels[rising] == 1][:10]  # the zeros that score lowest
+
+_, (top, bottom) = plt.subplots(2, figsize=(9, 3.2))
+plot_digits(mnist.test_images[alarms], scores[alarms].round(1), title="false alarms", ax=top)
+plot_digits(mnist.test_images[misses], scores[misses].round(1), title="misses", ax=bottom)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### One table, two layouts
+#
+# The table of the four counts is the **confusion matrix**. scikit-learn computes it with the truth
+# in rows and the negative class first.
+
+# %%
+confusion_matrix(labels, decisions, labels=[0, 1])
+
+# %% [markdown]
+# The argument `labels=[0, 1]` fixes the order of the classes. It also keeps the matrix 2 × 2 on a
+# batch in which only one class turns up.
+#
+# Part I follows [Sebag and Barbot's slides](../docs/sources.md), which we call "the slides". Like
+# many medical texts, they put the *decisions* in rows and the *positive* class first. Their four
+# cells, row by row, are $a$ = TP, $b$ = FP, $c$ = FN and $d$ = TN.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Neither layout is wrong. But the top left corner is TN in one and TP in the other, so
+# **read the axes before you read the numbers**. Colour shows the true class, and errors are darker.
+
+# %% alt="The same four counts in two layouts. TP and TN change corners, while FP and FN stay in place."
+counts = confusion_counts(labels, decisions)  # the four counts, as we computed them above
+
+_, (left, right) = plt.subplots(1, 2, figsize=(8.5, 3.3))
+plot_confusion(counts, names, title="scikit-learn", ax=left)
+plot_confusion(counts, names, layout="slides", title="the slides", ax=right)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: read the matrix
+#
+# `matrix` is a 2 × 2 array from scikit-learn's `confusion_matrix`. Return its four counts in the
+# order TP, FP, FN, TN.
+
+
+# %% tags=["exercise"]
+def read_matrix(matrix: np.ndarray) -> tuple[int, int, int, int]:
+    return ...
+
+
+check("read_matrix", read_matrix)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `matrix[i, j]` counts the cases whose truth is `i` and whose decision is `j`. A false positive
+# has truth 0 and decision 1.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def read_matrix(matrix: np.ndarray) -> tuple[int, int, int, int]:
+#     (tn, fp), (fn, tp) = matrix
+#     return tp, fp, fn, tn
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Four questions, four measures
+#
+# Each measure is a share. To understand one, ask: **a share of what?**
+#
+# | measure | its question | formula |
+# | --- | --- | --- |
+# | **error** | Of all the images, how many does it get wrong? | (FP + FN) / n |
+# | **recall** | Of the zeros, how many does it find? | TP / (TP + FN) |
+# | **specificity** | Of the other digits, how many does it leave alone? | TN / (TN + FP) |
+# | **precision** | Of the images it calls zero, how many are zeros? | TP / (TP + FP) |
+#
+# Recall is also called *sensitivity*, or the **true positive rate** (TPR). One minus specificity is
+# the **false positive rate** (FPR): FP / (TN + FP).
+#
+# *A correction.* Slide 7 calls $b/(b+d)$ the specificity, and also the false negative rate. It is
+# neither: it is the false positive rate. Specificity is $d/(b+d)$.
+
+# %% slideshow={"slide_type": "slide"}
+print(f"error        {(fp + fn) / n:6.2%}")
+print(f"recall       {tp / (tp + fn):6.2%}")
+print(f"specificity  {tn / (tn + fp):6.2%}")
+print(f"precision    {tp / (tp + fp):6.2%}")
+
+# %% [markdown]
+# The detector errs on one image in a hundred, yet it misses one zero in twenty. The two kinds of
+# error are about equal in number, but the misses come out of a much smaller class.
+#
+# Recall and precision have the same numerator, and are easily confused. They are conditional
+# probabilities that point in opposite directions:
+#
+# $$\text{recall} = P(\text{says zero} \mid \text{is a zero}), \qquad
+#   \text{precision} = P(\text{is a zero} \mid \text{says zero}).$$
+#
+# Here they happen to be close. We will soon pull them far apart.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Compared with what?
+#
+# A number means little until you know what it takes no skill to get. A **baseline** is a
+# classifier with no skill. Here are four, none of which looks at the image. We add one more
+# measure: **balanced accuracy**, the mean of recall and specificity.
+
+# %%
+rng = np.random.default_rng(0)
+classifiers = {
+    "never zero": never,
+    "always zero": np.ones_like(labels),
+    "fair coin": rng.random(n) < 0.5,
+    "zero one time in ten": rng.random(n) < 0.1,
+    "our detector": decisions,
+}
+
+# %% slideshow={"slide_type": "slide"}
+rows = {}
+for name, answers in classifiers.items():
+    found = confusion_counts(labels, answers)
+    balanced = (found.recall + found.specificity) / 2
+    rows[name] = [found.error, found.recall, found.specificity, found.precision, balanced]
+
+columns = ["error", "recall", "specificity", "precision", "balanced accuracy"]
+pd.DataFrame(rows, columns, dtype=object).T.map(format_share)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Read the table one column at a time.
+#
+# - **Error.** The mark to beat is 9.8%, from always naming the commoner class. It is not 50%. Our
+#   detector makes about a tenth as many errors.
+# - **Recall and specificity.** Either one can be made 100% for free. Never report one alone.
+# - **Precision.** Blind guessing gets about the prevalence, however often it says "zero".
+# - **Balanced accuracy.** Every baseline gets about 50%. Whatever a blind guess gains in recall, it
+#   loses in specificity.
+#
+# One cell holds no number. A classifier that never says "zero" has precision 0/0, which is
+# **undefined**. That is not 0%, which would mean that it raised alarms and all were false. Take
+# care: scikit-learn's `precision_score` warns and returns 0, unless you pass `zero_division=np.nan`.
+#
+# You will also meet **F1** = 2 TP / (2 TP + FP + FN), the harmonic mean of precision and recall. It
+# is high only when both are, and it takes no notice of TN.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: recall and precision
+#
+# `labels` and `decisions` are arrays of 0 and 1. Return the recall, then the precision. Where one
+# of them is undefined, return `np.nan` in its place.
+
+
+# %% tags=["exercise"]
+def recall_and_precision(labels: np.ndarray, decisions: np.ndarray) -> tuple[float, float]:
+    return ...
+
+
+check("recall_and_precision", recall_and_precision)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Both have TP on top. TP + FN is the number of 1s among the labels, and TP + FP the number of 1s
+# among the decisions. `a / b if b else np.nan` guards a division.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def recall_and_precision(labels: np.ndarray, decisions: np.ndarray) -> tuple[float, float]:
+#     tp = np.sum((labels == 1) & (decisions == 1))
+#     positives, called = labels.sum(), decisions.sum()
+#     return tp / positives if positives else np.nan, tp / called if called else np.nan
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## When positives are rare
+#
+# Suppose that we ship the detector to a place where zeros are much rarer. Handwriting is the same
+# there, so each class scores as it did before. Only the mixture changes.
+#
+# The explorer imagines a million images, of which you choose the share that are zeros. Its
+# histograms have a logarithmic height, so that a rare class stays in sight. Their darker parts are
+# the errors.
+#
+# **Predict.**
+#
+# 1. You lower the prevalence from 10% to 0.1%. Which of the four measures change, and which way?
+# 2. At 0.1%, the detector says "zero". What is the chance that it is right? Write down a number.
+# 3. You raise the threshold. Which measures rise?
+
+# %% slideshow={"slide_type": "slide"}
+confusion_explorer(labels, scores, names)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - Prevalence does not move **recall** or **specificity**. Each is computed inside one class, in
+#   one row of the matrix.
+# - **Precision** mixes the rows. At γ = 0 it falls from 95% to 15% as zeros become rare: five alarms
+#   in six are now false. A small share of a huge class outnumbers a large share of a tiny one.
+# - Meanwhile the **error** gets *better*, from 1% to about 0.5%. Yet never saying "zero" now has
+#   an error of 0.1%. Judged by error, our detector loses to a classifier that is blind.
+# - Raising γ trades recall for specificity. At a prevalence of 0.1%, γ = 4 brings precision back to
+#   about two in three, but recall drops to about 60%.
+# - At the far right nothing is called positive. We have rebuilt "never zero", and precision is
+#   undefined.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Why precision falls
+#
+# Call the prevalence $p$. Of all cases, a share $p \cdot \text{TPR}$ are true alarms, and a share
+# $(1 - p) \cdot \text{FPR}$ are false ones. Precision is the true alarms' part of the total:
+#
+# $$\text{precision} = \frac{p \cdot \text{TPR}}{p \cdot \text{TPR} + (1 - p) \cdot \text{FPR}}.$$
+#
+# This is Bayes' rule. Let us try it on real images: keep all the other digits, but only 90 zeros.
+
+# %%
+kept = np.concatenate([np.flatnonzero(labels == 0), np.flatnonzero(labels == 1)[:90]])
+rare = confusion_counts(labels[kept], decisions[kept])
+
+p, tpr, fpr = labels[kept].mean(), tp / (tp + fn), fp / (fp + tn)
+by_bayes = p * tpr / (p * tpr + (1 - p) * fpr)
+print(f"prevalence {p:.1%}: precision {by_bayes:.0%} by the formula, {rare.precision:.0%} counted")
+
+# %% [markdown]
+# So a precision holds only for the prevalence at which it was measured. One from a test set that
+# was balanced by hand says little about life outside it.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: a screening test
+#
+# A test for a disease has a known recall and specificity. Return the chance that a person who tests
+# positive has the disease. Then try it: 99% recall, 99% specificity, and one person in 1,000 ill.
+
+
+# %% tags=["exercise"]
+def precision_at(prevalence: float, recall: float, specificity: float) -> float:
+    return ...
+
+
+check("precision_at", precision_at)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Work out the share of all people who are ill and test positive, then the share who are well and
+# test positive. The second needs the false positive rate, which you are not given directly.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def precision_at(prevalence: float, recall: float, specificity: float) -> float:
+#     true_alarms = prevalence * recall
+#     false_alarms = (1 - prevalence) * (1 - specificity)
+#     return true_alarms / (true_alarms + false_alarms)
+# ```
+#
+# `precision_at(0.001, 0.99, 0.99)` is about 9%. Among 1,000 people, the test finds the one who is
+# ill, and alarms ten who are well.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## What does an error cost?
+#
+# Was the detector really worse than "never zero", when zeros were rare? Only if a miss is no worse
+# than a false alarm. The error counts them alike. Life seldom does: a false alarm may cost a second
+# look, and a miss a patient.
+#
+# So let a false alarm cost 1, and a miss cost $c$:
+#
+# $$\text{cost} = \text{FP} + c \cdot \text{FN}.$$
+#
+# With $c = 1$ this is the number of errors. No data set can tell you $c$. It comes from the people
+# who live with the decisions. (It has nothing to do with the slides' cell $c$.)
+#
+# At a prevalence of 0.1%, the explorer's detector cost $5205 + 53\,c$, and "never zero" cost
+# $1000\,c$. The detector wins as soon as a miss is worth six false alarms.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Back on our test set, let us price every threshold, for four values of $c$.
+
+
+# %%
+def cost(answers: np.ndarray, c: float) -> float:
+    false_alarms = np.sum((labels == 0) & (answers == 1))
+    misses = np.sum((labels == 1) & (answers == 0))
+    return false_alarms + c * misses
+
+
+thresholds = np.arange(-80, 61) / 10
+prices = [0.1, 1, 10, 100]
+costs = {c: [cost(scores >= gamma, c) for gamma in thresholds] for c in prices}
+
+# %% alt="Four valley-shaped curves of cost against threshold. As the cost of a miss grows from 0.1 to 100, the bottom of the valley moves to the left." slideshow={"slide_type": "slide"}
+plot_cost_curves(thresholds, costs)
+plt.show()
+
+# %% [markdown]
+# Dots mark the cheapest thresholds. The dearer a miss, the lower the best threshold: we put up with
+# more false alarms to avoid one.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The threshold that theory gives
+#
+# Suppose that an image is a zero with probability $q$. Saying "zero" costs 1 if we are wrong, so
+# $1 - q$ on average. Saying "other" costs $c$ if we are wrong, so $c\,q$ on average. We should say
+# "zero" when that is the cheaper answer:
+#
+# $$1 - q \le c\,q \quad\Longleftrightarrow\quad \log\frac{q}{1 - q} \ge -\log c.$$
+#
+# The left side of the last inequality is the **log-odds**, and a logistic regression's score is its
+# estimate of exactly that. So the best threshold should be near
+#
+# $$\gamma = -\log c.$$
+#
+# The usual γ = 0, which is what `model.predict` uses, is therefore a choice. It says that $c = 1$.
+
+# %% slideshow={"slide_type": "slide"}
+print("    c   cheapest γ   its cost   −log c   its cost   cost at γ = 0")
+for c in prices:
+    best, theory = thresholds[np.argmin(costs[c])], np.log(1 / c)
+    at_best, at_theory, at_zero = (cost(scores >= gamma, c) for gamma in (best, theory, 0))
+    print(f"{c:5} {best:12.1f} {at_best:10.0f} {theory:8.1f} {at_theory:10.0f} {at_zero:15.0f}")
+
+# %% [markdown]
+# Theory lands close to the bottom of each valley. At $c = 100$, staying at γ = 0 costs more than
+# five times as much. We gained that with no new training, by moving one number. Two cautions:
+#
+# - The rule needs scores that are honest log-odds, at the prevalence where they will be used. Such
+#   scores are **calibrated**. For other scores, search as we did.
+# - Our search saw the test labels, so its lowest cost is a little too good. In real work, search on
+#   other data than those you report on. [Lesson 04](04_cross_validation.ipynb) shows how.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 4: the cheapest threshold
+#
+# Return the one among `thresholds` that gives the lowest cost FP + c·FN. Count the errors from the
+# arguments: the function `cost` above knows only our test set.
+
+
+# %% tags=["exercise"]
+def cheapest_threshold(
+    labels: np.ndarray, scores: np.ndarray, thresholds: np.ndarray, c: float
+) -> float:
+    return ...
+
+
+check("cheapest_threshold", cheapest_threshold)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# At a threshold `gamma`, FP is `np.sum(scores[labels == 0] >= gamma)`. Make a list of the costs.
+# `np.argmin` gives the position of the lowest.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def cheapest_threshold(
+#     labels: np.ndarray, scores: np.ndarray, thresholds: np.ndarray, c: float
+# ) -> float:
+#     negatives, positives = scores[labels == 0], scores[labels == 1]
+#     costs = [np.sum(negatives >= gamma) + c * np.sum(positives < gamma) for gamma in thresholds]
+#     return thresholds[np.argmin(costs)]
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# - Every decision is a TP, FP, FN or TN. Report all four counts: each measure follows from them.
+# - Layouts of the confusion matrix differ. Read the axes.
+# - Hold every number against a baseline. With imbalanced classes, a small error may be no skill.
+# - When a miss costs $c$ false alarms, minimise FP + c·FN. For calibrated log-odds, use γ = −log c.
+#
+# | measure | a share of | moves with prevalence? | with no skill |
+# | --- | --- | --- | --- |
+# | error | all cases | yes | at best, the rarer class's share |
+# | recall | the positives | no | 1 − specificity |
+# | specificity | the negatives | no | 1 − recall |
+# | precision | the cases called positive | yes | the prevalence |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. A fraud detector is 99.5% accurate. One payment in 500 is a fraud. Are you impressed?
+# 2. A report prints the matrix `[[90, 10], [5, 895]]` with no axes. What is the recall, if it follows
+#    scikit-learn? And if it follows the slides?
+# 3. A test moves from a specialist clinic to the general public, where the disease is rarer but
+#    looks the same. What happens to its recall, and to its precision?
+# 4. In a spam filter, spam is positive. Losing a real message is as bad as letting 20 spams
+#    through. What is $c$, and should γ be above or below 0?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. Not yet. Never saying "fraud" is 99.8% accurate. The detector may still be useful, if it finds
+#    frauds and a miss is dear. Ask for the four counts.
+# 2. 895/900 = 99.4% in scikit-learn's layout. 90/95 = 94.7% in the slides'.
+# 3. Recall stays the same. Precision falls.
+# 4. A lost message is a false positive, so $c = 1/20$. Then γ = log 20 ≈ 3, well above 0.
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# A confusion matrix describes one threshold, and the right threshold depends on costs that we may
+# not know yet. [Lesson 02](02_roc_and_auc.ipynb) draws every threshold in one picture.

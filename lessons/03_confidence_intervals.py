@@ -1,0 +1,641 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 03 · How far might the measured error be from the true one?
+#
+# A test set is a sample. Another sample would give another error, so one number is only half of
+# an answer. This lesson supplies the other half.
+#
+# **You will learn to**
+#
+# - say what "95% confidence" promises, and check whether an interval keeps the promise;
+# - compute the Wald, Wilson and Clopper-Pearson intervals, and choose among them;
+# - say what a test with no errors proves, and how large a test set must be;
+# - put an interval on an AUC.
+#
+# **You need** lessons [01](01_confusion_matrices.ipynb) and [02](02_roc_and_auc.ipynb), and the
+# mean and variance of a sum. **Time:** 60 minutes.
+
+# %% slideshow={"slide_type": "skip"}
+from dataclasses import replace
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy import optimize, stats
+from statsmodels.stats.proportion import proportion_confint
+
+from helpers import auc_interval, load_mnist
+from helpers.exercises import check
+from helpers.explorers.coverage import coverage_explorer
+from helpers.plots import intervals as plots
+from helpers.plots import use_style
+from helpers.zero_detector import zero_detector_scores
+
+use_style()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A perfect score
+#
+# Here is our zero detector again, with its threshold at γ = 0. Suppose that you could afford to
+# label only 100 test images.
+
+# %%
+mnist = load_mnist()
+detector = zero_detector_scores(mnist)
+wrong = (detector.scores >= 0) != detector.labels
+
+print("errors in the first 100 images:", wrong[:100].sum())
+print("errors in all 10,000 images:   ", wrong.sum())
+
+# %% [markdown]
+# On those 100 images it is perfect. In fact it is wrong about once in a hundred. You were lucky,
+# and nothing in your test set could tell you so.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The count of errors is binomial
+#
+# We must keep two numbers apart.
+#
+# - The **true error** ε is the chance that the classifier is wrong on a new case. It is fixed, and
+#   we never see it.
+# - The **estimate** $\hat\varepsilon = k/n$ comes from $k$ errors in $n$ test cases. It changes
+#   from one test set to the next.
+#
+# If the cases are independent, and played no part in training, then each is a toss of a coin that
+# says "wrong" with probability ε. So $k$ has the **binomial** distribution:
+#
+# $$P(k) = \binom{n}{k}\,\varepsilon^k (1-\varepsilon)^{n-k},
+# \qquad \text{mean } n\varepsilon, \qquad \text{variance } n\varepsilon(1-\varepsilon).$$
+#
+# Divide by $n$. The estimate is right on average, and its standard deviation, called its
+# **standard error**, is $\sqrt{\varepsilon(1-\varepsilon)/n}$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Does that fit? We draw 2,000 test sets of 100 images from our 10,000, with replacement. Those
+# 10,000 now play the whole world, so for once we know ε.
+
+# %% alt="Bars show how often test sets of 100 images hold 0 to 7 errors. Dots from the binomial formula sit at the tops of the bars."
+true_error = wrong.mean()
+counts = np.random.default_rng(0).choice(wrong, size=(2000, 100)).sum(axis=1)
+
+plt.figure(figsize=(8, 2.6))
+plt.hist(counts, bins=np.arange(9) - 0.5, density=True, color="silver", label="our test sets")
+plt.plot(stats.binom.pmf(range(8), 100, true_error), "o", label="binomial formula")
+plt.gca().set(xlabel="errors k in 100 images", ylabel="share of test sets")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# It fits. Over a third of the test sets call the detector perfect, and others triple its error.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The Gaussian shortcut
+#
+# A sum of many coin tosses is nearly Gaussian: that is the central limit theorem. Over three
+# binomials we lay the density $e^{-(k-\mu)^2/2\sigma^2} / \sqrt{2\pi\sigma^2}$, dashed, with the
+# same mean μ and variance σ².
+
+# %% alt="Three binomials with Gaussian curves. The curve fits when 30 or 10 errors are expected. When one is expected, part of the curve lies below zero errors."
+_, axes = plt.subplots(1, 3, figsize=(10, 2.8))
+for ax, (n, error) in zip(axes, [(100, 0.3), (100, 0.01), (1000, 0.01)], strict=True):
+    plots.plot_binomial_and_bell(n, error, ax=ax)
+plt.show()
+
+# %% [markdown]
+# The middle panel is our case, and the fit is poor: the amber area is the chance of a *negative*
+# count. What the Gaussian needs is not many cases but many **expected errors**, $n\varepsilon$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The z table
+#
+# The Gaussian is convenient because one table serves every mean and variance. It gives the chance
+# of landing more than $z$ standard deviations from the mean, on either side.
+# [The slides](../docs/sources.md) print it, and we can compute it.
+
+# %%
+z_values = np.array([0.67, 1.00, 1.28, 1.64, 1.96, 2.33, 2.58])
+outside = 2 * stats.norm.sf(z_values)  # sf is the upper tail, 1 - cdf
+pd.DataFrame([outside, 1 - outside], ["outside", "inside"], z_values).map("{:.0%}".format)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: read the table backwards
+#
+# The chance of being inside is called the **level**. Return the $z$ that belongs to a level, such
+# as 0.95.
+
+
+# %% tags=["exercise"]
+def z_for_level(level: float) -> float:
+    return ...
+
+
+check("z_for_level", z_for_level)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `stats.norm.isf(p)` is the point with probability `p` above it. How much lies above $z$?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def z_for_level(level: float) -> float:
+#     return stats.norm.isf((1 - level) / 2)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A first interval: Wald's
+#
+# By the table, $\hat\varepsilon$ lands within 1.96 standard errors of ε in about 95% of test sets.
+# And when $\hat\varepsilon$ is near ε, then ε is near $\hat\varepsilon$. The standard error needs
+# the unknown ε, so we put in the estimate. That gives the **Wald interval**:
+#
+# $$\hat\varepsilon \pm z \sqrt{\hat\varepsilon(1-\hat\varepsilon)/n}.$$
+
+
+# %%
+def wald(k: int, n: int, level: float = 0.95) -> np.ndarray:
+    estimate, z = k / n, stats.norm.isf((1 - level) / 2)
+    margin = z * np.sqrt(estimate * (1 - estimate) / n)
+    return np.clip([estimate - margin, estimate + margin], 0, 1)
+
+
+print("99 errors in 10,000:", wald(99, 10_000).round(4))
+print(" 0 errors in    100:", wald(0, 100).round(4))
+
+# %% [markdown]
+# The first answer looks sensible. The second claims to be certain that the detector never errs.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### What 95% means
+#
+# A **confidence interval** is a recipe that turns a test set into a range. Its **coverage** is the
+# share of all test sets whose range holds the true value. A 95% interval promises 95% coverage.
+#
+# So the *interval* is random, and ε stands still. Your one interval either holds ε or does not,
+# and you cannot tell which. The 95% is the record of the recipe.
+#
+# The slides define it otherwise, as a fixed range that holds a random variable. That says where
+# the next $\hat\varepsilon$ will fall when ε is known, which is the opposite question.
+#
+# A promise about many test sets can be checked with many test sets.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We draw a hundred test sets of each of two sizes. The black line is ε, and a miss is amber.
+
+# %% alt="Two panels of a hundred Wald intervals. With 5,000 images a few miss the true error. With 100 images about a third miss, each a single dot at zero."
+rng = np.random.default_rng(1)
+_, axes = plt.subplots(1, 2, figsize=(10, 3.2))
+for ax, n in zip(axes, [5000, 100], strict=True):
+    lows, highs = wald(rng.choice(wrong, size=(100, n)).sum(axis=1), n)
+    plots.plot_intervals(lows, highs, true_error, name=f"Wald, n = {n:,}", ax=ax)
+plt.show()
+
+# %% [markdown]
+# About five should miss. On the right, every test set with no error gives the "interval" [0, 0].
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exact coverage
+#
+# We need not simulate. There are only $n + 1$ possible counts. Make the interval for each, and add
+# up the chances of those that hold ε.
+
+
+# %%
+def wald_coverage(n: int, true_error: float) -> float:
+    k = np.arange(n + 1)
+    lows, highs = wald(k, n)
+    holds = (lows <= true_error) & (true_error <= highs)
+    return stats.binom.pmf(k[holds], n, true_error).sum()
+
+
+for n in [31, 100, 1000, 10_000]:
+    print(f"ε = 1%, n = {n:6,}: coverage {wald_coverage(n, 0.01):.0%}")
+
+# %% [markdown]
+# The slides, like many books, allow this interval once $n > 30$. At a 1% error and $n = 31$, its
+# "95%" is really 27%. The better the classifier, the larger the test set that Wald needs.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: which way does it miss?
+#
+# An interval that lies wholly *below* ε flatters the classifier. `highs[k]` is the top end after
+# $k$ errors, for $k = 0, \dots, n$. Return the chance of a flattering interval. Then try it on
+# `wald(np.arange(101), 100)[1]` with ε = 0.01. A fair interval would give 2.5%.
+
+
+# %% tags=["exercise"]
+def chance_of_flattery(highs: np.ndarray, true_error: float) -> float:
+    return ...
+
+
+check("chance_of_flattery", chance_of_flattery)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Follow `wald_coverage`, but pick other counts. You can get $n$ from the length of `highs`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def chance_of_flattery(highs: np.ndarray, true_error: float) -> float:
+#     k = np.flatnonzero(highs < true_error)
+#     return stats.binom.pmf(k, len(highs) - 1, true_error).sum()
+# ```
+#
+# Wald gives 37%: nearly all of its misses flatter. A lucky test set lowers the estimate and
+# narrows the interval at the same time.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Two better intervals
+#
+# Wald trusts the estimate to tell it the standard error. A better plan is to try each candidate ε
+# in turn, and ask: *if this were the truth, would my count be a surprise?* The interval is the set
+# of candidates that survive.
+#
+# **Wilson's interval** judges surprise with the Gaussian, using the *candidate's* standard error.
+# It keeps every ε with
+#
+# $$|\hat\varepsilon - \varepsilon| \le z\sqrt{\varepsilon(1-\varepsilon)/n}.$$
+#
+# Square both sides, and you have a quadratic in ε. Its two roots are the ends:
+#
+# $$\frac{k + z^2/2 \;\pm\; z\sqrt{k(n-k)/n + z^2/4}}{n + z^2}.$$
+#
+# At 95%, $z^2$ is nearly 4. So the centre is as if we had seen two more errors and two more right
+# answers. And the width is never 0.
+
+
+# %% slideshow={"slide_type": "slide"}
+def wilson(k: int, n: int, level: float = 0.95) -> np.ndarray:
+    z = stats.norm.isf((1 - level) / 2)
+    centre = k + z**2 / 2
+    margin = z * np.sqrt(k * (n - k) / n + z**2 / 4)
+    return np.array([centre - margin, centre + margin]) / (n + z**2)
+
+
+print("99 errors in 10,000:", wilson(99, 10_000).round(4))
+print(" 0 errors in    100:", wilson(0, 100).round(4))
+
+# %% [markdown]
+# With many errors it nearly agrees with Wald. With none, it admits that the true error could be
+# over 3%, and so holds the detector's 1%.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The **Clopper-Pearson interval** drops the Gaussian, and judges surprise with the binomial
+# itself. At its low end, $k$ *or more* errors have a chance of just 2.5%. At its high end, $k$ *or
+# fewer* do. `brentq` finds the ε at which a function crosses 0.
+
+
+# %%
+def clopper_pearson(k: int, n: int, level: float = 0.95) -> np.ndarray:
+    tail = (1 - level) / 2
+    low = optimize.brentq(lambda e: stats.binom.sf(k - 1, n, e) - tail, 0, 1) if k > 0 else 0
+    high = optimize.brentq(lambda e: stats.binom.cdf(k, n, e) - tail, 0, 1) if k < n else 1
+    return np.array([low, high])
+
+
+print("3 errors in 100:", clopper_pearson(3, 100).round(4))
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here are those two ends. Any smaller ε makes 3 errors surprisingly many, and any larger ε makes
+# them surprisingly few.
+
+# %% alt="Two binomials. At the low end of the interval, 3 or more errors have a chance of 2.5%. At the high end, 3 or fewer have."
+_, axes = plt.subplots(1, 2, figsize=(10, 3.2))
+for ax, end in zip(axes, clopper_pearson(3, 100), strict=True):
+    plots.plot_binomial_tail(3, 100, end, ax=ax)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# From now on, let statsmodels do the work. Beware: its default method is Wald's.
+
+# %%
+for name, method in [("Wald", "normal"), ("Wilson", "wilson"), ("Clopper-Pearson", "beta")]:
+    low, high = proportion_confint(3, 100, 1 - 0.95, method=method)
+    print(f"{name:>15}: {low:.2%} to {high:.2%}")
+
+# %% [markdown]
+# ### Watch them miss
+#
+# The explorer draws a hundred test sets. Beside them is the exact coverage at every true error.
+#
+# **Predict.**
+#
+# 1. At ε = 2%, how large must $n$ be before Wald covers 90%? And at ε = 0.2%?
+# 2. Does a larger $n$ always raise the coverage?
+# 3. Which interval never falls below 95%, and what does it pay for that?
+
+# %% slideshow={"slide_type": "slide"}
+coverage_explorer()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - Wald's curve slides to the left as $n$ grows. It depends on $n\varepsilon$, and needs a few
+#   tens of expected errors to stay near 95%. A tenth of the error takes ten times the cases.
+# - The curve is a saw, because counts are whole numbers. So more data can lower the coverage: try
+#   Wald at ε = 5%, with $n = 50$ and then with $n = 100$.
+# - Clopper-Pearson never falls below 95%. It pays with wider intervals.
+# - Move *other test sets*. The number of misses changes, but the exact coverage does not.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here are the three curves at $n = 100$.
+
+# %% alt="Coverage against true error at n = 100. Wald falls far below 95% at small errors, Wilson zigzags around 95%, and Clopper-Pearson stays above it."
+_, axes = plt.subplots(1, 3, figsize=(10, 3), sharey=True)
+for ax, method in zip(axes, ["Wald", "Wilson", "Clopper-Pearson"], strict=True):
+    plots.plot_coverage(100, method, ax=ax)
+plt.show()
+
+# %% [markdown]
+# Wilson swings around 95%, with its deepest dip where less than one error is expected. **Use
+# Wilson for everyday reports, and Clopper-Pearson when you must give a guarantee.**
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: an interval for recall
+#
+# These recipes fit any count out of $n$ independent tries. Return Wilson's 95% interval for the
+# recall, as `(low, high)`. Both arrays hold 0 or 1.
+
+
+# %% tags=["exercise"]
+def recall_interval(labels: np.ndarray, decisions: np.ndarray) -> tuple[float, float]:
+    return ...
+
+
+check("recall_interval", recall_interval)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Recall is TP / (TP + FN). Give `proportion_confint` the top and the bottom of that fraction.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def recall_interval(labels: np.ndarray, decisions: np.ndarray) -> tuple[float, float]:
+#     found = decisions[labels == 1]
+#     return proportion_confint(found.sum(), len(found), method="wilson")
+# ```
+#
+# Only the positive cases count. For the detector's recall, $n$ is 980 and not 10,000.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## When you see no errors
+#
+# A run of $n$ cases with no error has the chance $(1-\varepsilon)^n \approx e^{-n\varepsilon}$.
+# That falls to 5% when $n\varepsilon = -\ln 0.05 \approx 3$. This is the **rule of three**: after
+# no errors in $n$ cases, you may claim $\varepsilon < 3/n$ with 95% confidence.
+
+# %%
+print("     n      3/n   exact bound   Clopper-Pearson's top")
+for n in [12, 100, 1000]:
+    bound = 1 - 0.05 ** (1 / n)
+    print(f"{n:6} {3 / n:8.2%} {bound:13.2%} {clopper_pearson(0, n)[1]:23.2%}")
+
+# %% [markdown]
+# The bound is **one-sided**: it spends the whole 5% on one tail. The interval spends 2.5% on each,
+# so its top is higher. Decide which you want before you look, and say which you used.
+#
+# Either way, a flawless demonstration on 12 cases leaves room for one error in five.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 4: earn a claim
+#
+# You want to claim, one-sidedly and at a given level, that the error is below `claimed_error`.
+# Return the smallest $n$ for which a run with no errors would do.
+
+
+# %% tags=["exercise"]
+def clean_run_length(claimed_error: float, level: float) -> int:
+    return ...
+
+
+check("clean_run_length", clean_run_length)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# You need $(1-\varepsilon)^n \le 1 - \text{level}$. Take logarithms, and round with `np.ceil`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def clean_run_length(claimed_error: float, level: float) -> int:
+#     return int(np.ceil(np.log(1 - level) / np.log(1 - claimed_error)))
+# ```
+#
+# "Below one in a million" takes three million flawless cases. Part II is about errors too rare
+# to count in this way.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## How large must a test set be?
+#
+# Guess ε, choose the margin $h$ that you can live with, and solve Wald's formula for $n$:
+#
+# $$n = z^2\,\varepsilon(1-\varepsilon)/h^2.$$
+#
+# Half the margin costs four times the cases. Let us ask for a margin of one fifth of the error.
+
+# %%
+for error in [0.1, 0.01, 0.001]:
+    n = round(1.96**2 * error * (1 - error) / (error / 5) ** 2)
+    k = round(n * error)
+    low, high = wilson(k, n)
+    print(f"ε = {error:5.1%}: n = {n:6,}, about {k} errors, Wilson {low:.3%} to {high:.3%}")
+
+# %% [markdown]
+# Whatever ε is, **it takes about 100 errors to know an error to within a fifth of itself.** With
+# that many, Wald is good enough for planning, as Wilson's ends confirm.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 5: plan a test of recall
+#
+# You expect a certain `recall`, and want to measure it to ± `margin` at 95%. A share `prevalence`
+# of all images is positive. Return how many images to collect, rounded up.
+
+
+# %% tags=["exercise"]
+def images_for_recall(recall: float, margin: float, prevalence: float) -> int:
+    return ...
+
+
+check("images_for_recall", images_for_recall)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# The formula gives the number of *positives*. How many images hold that many, on average?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def images_for_recall(recall: float, margin: float, prevalence: float) -> int:
+#     positives = 1.96**2 * recall * (1 - recall) / margin**2
+#     return int(np.ceil(positives / prevalence))
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## An interval for the AUC
+#
+# The AUC is a proportion too: the share of positive-negative pairs that are in the right order,
+# a tie counting half. Here is the ranking of [lesson 02](02_roc_and_auc.ipynb), with its 200 pairs.
+
+# %%
+labels = np.array([sign == "+" for sign in "+++-+-++++---+---+------------"])
+scores = np.arange(30, 0, -1)
+
+gaps = scores[labels, None] - scores[~labels]  # a row per positive, a column per negative
+wins = (gaps > 0) + 0.5 * (gaps == 0)
+print(f"AUC {wins.mean():.2f}; Wilson on the pairs:", wilson(wins.sum(), wins.size).round(3))
+
+# %% [markdown]
+# That interval is **wrong**. We have 30 independent cases, not 200. One badly scored positive
+# spoils a whole row of pairs at once.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **DeLong's method** goes back to the cases. A case's **placement** is the share of its own pairs
+# that are in order. The AUC is the mean placement in either class, and each class adds the usual
+# variance of a mean. With $N_+$ positives and $N_-$ negatives,
+#
+# $$\operatorname{var}(\text{AUC}) \approx \frac{\text{variance of the positives' placements}}{N_+}
+# + \frac{\text{variance of the negatives' placements}}{N_-}.$$
+
+# %%
+of_positives, of_negatives = wins.mean(axis=1), wins.mean(axis=0)
+variance = of_positives.var(ddof=1) / 10 + of_negatives.var(ddof=1) / 20
+margin = 1.96 * np.sqrt(variance)
+
+print("the positives' placements:", of_positives)
+print(f"interval: {wins.mean() - margin:.3f} to {wins.mean() + margin:.3f}")
+
+# %% [markdown]
+# This is more than twice as wide. No AUC exceeds 1, so we cut the top end there.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# `auc_interval` does the same by sorting, so it needs no table of pairs. Here it is on the
+# ranking, on the detector's 10,000 images, and on the lucky first 100.
+
+# %%
+print(auc_interval(labels, scores), end="\n\n")
+print(auc_interval(detector.labels, detector.scores), end="\n\n")
+print(auc_interval(detector.labels[:100], detector.scores[:100]))
+
+# %% [markdown]
+# The last has no width, like Wald's after no errors. DeLong's is a Wald interval at heart: an
+# estimate ± $z$ estimated standard errors. So we test it in the same way.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Take Gaussian scores with variance 1, the positives' mean higher by $d$. The true AUC is then the
+# chance that a standard Gaussian is below $d/\sqrt 2$. One case in ten is positive, as with zeros.
+# We simulate 500 test sets for each coverage.
+
+
+# %%
+def delong_coverage(true_auc: float, positives: int) -> float:
+    labels = np.repeat([1, 0], [positives, 9 * positives])
+    noise = np.random.default_rng(0).normal(size=(500, len(labels)))
+    d = np.sqrt(2) * stats.norm.ppf(true_auc)
+    found = [auc_interval(labels, scores) for scores in d * labels + noise]
+    return np.mean([interval.low <= true_auc <= interval.high for interval in found])
+
+
+coverage = {auc: {p: delong_coverage(auc, p) for p in [10, 30, 200]} for auc in [0.8, 0.99]}
+pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{:.0%}".format)
+
+# %% [markdown]
+# DeLong's interval needs tens of cases in the *smaller* class, and hundreds or more when the AUC is
+# near 1. That is why the detector's own interval came with a caution.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## What no interval covers
+#
+# An interval allows for one thing: the luck of drawing independent cases from one source. Suppose
+# that tomorrow's scanner puts each digit two pixels further to the right.
+
+# %%
+moved = zero_detector_scores(replace(mnist, test_images=np.roll(mnist.test_images, 2, axis=2)))
+moved_error = np.mean((moved.scores >= 0) != moved.labels)
+
+print("today's interval: {:.1%} to {:.1%}".format(*wilson(wrong.sum(), len(wrong))))
+print(f"tomorrow's error: {moved_error:.1%}")
+
+# %% [markdown]
+# The interval was not at fault: it spoke of the old scanner. Nor does it allow for test cases that
+# resemble each other, or that helped you to choose the model. The next lesson meets both.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# - The count of errors on a test set is binomial. Report $k$ and $n$, not only $k/n$.
+# - The interval is random and the truth is fixed. Coverage is how often the recipe works, and you
+#   can compute or simulate it.
+#
+# | you have | use |
+# | --- | --- |
+# | an error, a recall or a precision | Wilson, with the right $n$ |
+# | a guarantee to give | Clopper-Pearson |
+# | no errors in $n$ cases | $\varepsilon < 3/n$, one-sided at 95% |
+# | a test to plan | Wald's formula: about 100 errors for a margin of a fifth |
+# | an AUC | DeLong, with care if a class is small or the AUC is near 1 |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. Your 95% interval is 2% to 5%. Will 95% of future test sets show an error in that range?
+# 2. A report gives "error 0.2% ± 0.4%" from 500 cases. What went wrong?
+# 3. A model passes 60 tests out of 60. What can you claim?
+# 4. Your margin is ± 2 points with 1,000 cases. How many cases give ± 0.5?
+# 5. A test set has a million cases, 12 of them positive. Is the AUC known precisely?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. No. The promise is that 95% of such intervals hold the *true* error. A future estimate has
+#    noise of its own.
+# 2. It is Wald's interval on a single error, and it reaches below 0. Wilson gives 0.04% to 1.1%.
+# 3. An error below about 3/60 = 5%, with 95% confidence, on cases from the same source.
+# 4. 16,000. A quarter of the margin takes 16 times the cases.
+# 5. No. The positives' term in the variance is divided by 12, however many negatives there are.
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# We had 10,000 images to spare for testing. With 200 in all, every image that tests is one that
+# cannot train. [Lesson 04](04_cross_validation.ipynb) lets each image do both.

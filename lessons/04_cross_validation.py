@@ -1,0 +1,634 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 04 · How do I test when data are few?
+#
+# A row that trains a model cannot also test it. With few rows, that hurts. Cross-validation gets
+# round it, and brings new ways to fool yourself.
+#
+# **You will learn to**
+#
+# - give the training, validation and test sets each their own job;
+# - run K-fold, stratified and leave-one-out cross-validation, and choose K;
+# - spot three sources of false optimism: dependent rows, leakage and tuning;
+# - put an honest interval on a cross-validated error.
+#
+# **You need** lessons [01](01_confusion_matrices.ipynb) and [03](03_confidence_intervals.ipynb).
+# **Time:** 60 minutes.
+
+# %% slideshow={"slide_type": "skip"}
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.feature_selection import SelectKBest
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from helpers import load_mnist
+from helpers.clinic import draw_candidates, simulate_studies, tuning_errors
+from helpers.exercises import check
+from helpers.plots import use_style
+from helpers.plots.folds import plot_estimates, plot_folds
+from helpers.plots.intervals import plot_intervals
+from helpers.zero_detector import coarse_pixels
+
+use_style()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Only 200 images
+#
+# We train a zero detector again, but now we own just 200 labelled images, each a row of `X`. What
+# we want to know is its error in the world. MNIST's 10,000 test images will play the world. In
+# real life you could not look at them.
+
+# %%
+mnist = load_mnist()
+ours = np.random.default_rng(0).choice(60_000, size=200, replace=False)
+X, y = coarse_pixels(mnist.train_images[ours]), mnist.train_labels[ours] == 0
+X_world, y_world = coarse_pixels(mnist.test_images), mnist.test_labels == 0
+
+model = LogisticRegression(C=10).fit(X, y)
+training_error, world_error = 1 - model.score(X, y), 1 - model.score(X_world, y_world)
+print(f"error on its own training rows: {training_error:.1%}")
+print(f"error in the world:             {world_error:.1%}")
+
+# %% [markdown]
+# The **training error** is no guide. The model was fitted to get those very rows right.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# So we **hold out** some rows: train on 160, and test on the other 40. The hope is that the
+# held-out rows are to the training rows as the world is to our data. But which 40?
+
+# %%
+from sklearn.model_selection import train_test_split
+
+held_out_errors = []
+for seed in range(10):
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=40, random_state=seed)
+    held_out_errors.append(1 - model.fit(X_train, y_train).score(X_test, y_test))
+print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
+
+# %% [markdown]
+# The answer depends on the seed. As [lesson 03](03_confidence_intervals.ipynb) showed, 40 cases
+# cannot measure a small error. A larger test set would leave too little to train on.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Three sets, three jobs
+#
+# It gets worse. A learner has **settings** that training does not choose, such as `C` above: the
+# smaller it is, the more the weights are held near 0. Choosing settings is called **tuning**. It is
+# a kind of learning too, so it needs rows of its own.
+#
+# | set | its job | how often you use it |
+# | --- | --- | --- |
+# | **training** | fit the weights | once for each setting |
+# | **validation** | choose among the settings | once for each setting |
+# | **test** | measure the chosen model | once, at the very end |
+#
+# [The slides](../docs/sources.md) tune on the "test" set and report on the "validation" set.
+# Today's names are the other way round. Whatever the name, **rows that helped to make a choice
+# cannot judge it.**
+#
+# When data abound, as in the full MNIST, three sets are all you need.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: which number do you report?
+#
+# A script has tried several settings, and logged the validation error and the test error of each.
+# Return the one number that you may report as the error of the tuned model.
+
+
+# %% tags=["exercise"]
+def error_to_report(validation_errors: np.ndarray, test_errors: np.ndarray) -> float:
+    return ...
+
+
+check("error_to_report", error_to_report)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# One array makes the choice, with `argmin`. The other gives the number.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def error_to_report(validation_errors: np.ndarray, test_errors: np.ndarray) -> float:
+#     return test_errors[validation_errors.argmin()]
+# ```
+#
+# Another setting may have a lower test error. It is safer never to compute those.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## K-fold cross-validation
+#
+# Deal the rows into $K$ **folds**. Make $K$ runs, each testing on one fold (black) and training on
+# the rest (grey). Every row is tested once, by a model that never saw it. With a fold for each
+# row, this is called **leave-one-out**.
+
+# %% alt="Three grids of runs against 20 rows. Five folds in order make a staircase of test blocks, shuffled folds scatter them, and leave-one-out makes a diagonal."
+from sklearn.model_selection import KFold, LeaveOneOut
+
+shuffled = KFold(5, shuffle=True, random_state=0)
+splitters = {"5 folds": KFold(5), "5 folds, shuffled": shuffled, "leave-one-out": LeaveOneOut()}
+_, axes = plt.subplots(1, 3, figsize=(10, 2.6))
+for ax, (title, splitter) in zip(axes, splitters.items(), strict=True):
+    plot_folds(splitter.split(X[:20]), title=title, ax=ax)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The **cross-validated error**, or CV error, is the mean of the $K$ runs' errors.
+
+# %%
+fold_errors = []
+for train, test in shuffled.split(X):
+    model.fit(X[train], y[train])
+    fold_errors.append(np.mean(model.predict(X[test]) != y[test]))
+print(np.round(fold_errors, 3), f"mean {np.mean(fold_errors):.1%}")
+
+# %% [markdown]
+# scikit-learn has that loop in one call. It returns the share that is *right*.
+
+# %%
+from sklearn.model_selection import cross_val_score
+
+print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
+
+# %% [markdown]
+# The same `random_state` gave the same folds, and another would give others. We now throw the five
+# models away, and train the one that we keep on all 200 rows. Cross-validation measured the
+# *recipe*, not one model.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: make a split
+#
+# `fold_of_row[i]` is the fold that row `i` was dealt to. Return `(train, test)` for the run that
+# tests on `fold`, as two arrays of row numbers in rising order.
+
+
+# %% tags=["exercise"]
+def rows_of_run(fold_of_row: np.ndarray, fold: int) -> tuple[np.ndarray, np.ndarray]:
+    return ...
+
+
+check("rows_of_run", rows_of_run)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `np.flatnonzero(condition)` lists the positions where a condition is true.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def rows_of_run(fold_of_row: np.ndarray, fold: int) -> tuple[np.ndarray, np.ndarray]:
+#     return np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Stratify when a class is rare
+#
+# Only 24 of our images are zeros. A blind deal can leave a fold with none, and then that fold has
+# no recall and no AUC. **Stratified** folds deal each class separately, so that every fold has
+# about the same mix.
+
+# %%
+from sklearn.model_selection import StratifiedKFold
+
+zeros_in_folds = {}
+for kind in [KFold, StratifiedKFold]:
+    splits = kind(10, shuffle=True, random_state=0).split(X, y)
+    zeros_in_folds[kind.__name__] = [y[test].sum() for _, test in splits]
+pd.DataFrame(zeros_in_folds, index=range(1, 11)).rename_axis("zeros in fold").T
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## How good is the estimate?
+#
+# One data set cannot tell us. We need many, and the truth for each. So we simulate a clinic.
+#
+# - A data set has 80 scans, half from ill patients and half from healthy ones.
+# - A scan has 30 Gaussian features, each a little higher on average in the ill.
+# - The learner finds each class's mean scan, and gives a new scan the class of the nearer mean.
+#
+# In this world a formula gives the true error of any trained model. The average over the data sets
+# is the recipe's true error, which is what we want to estimate.
+
+# %%
+studies = simulate_studies(1000, rng=0)
+truth = studies.true_errors().mean()
+print(studies)
+print(f"true error after training on all 80 rows, on average: {truth:.1%}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# `fold_errors` runs our loop on every data set. It returns a row of $K$ errors for each.
+
+# %% alt="Estimates against the true error. One split of 16 rows spreads twice as widely as cross-validation. Two folds lie too high. Five, ten and leave-one-out are alike."
+estimates = {"one split, 64 + 16": studies.fold_errors(StratifiedKFold(5))[:, 0]}
+for K in [2, 5, 10]:
+    estimates[f"{K} folds"] = studies.fold_errors(StratifiedKFold(K)).mean(axis=1)
+estimates["leave-one-out"] = studies.fold_errors(LeaveOneOut()).mean(axis=1)
+
+plot_estimates(estimates, truth)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# An estimate can be off in two ways. Its **bias** is how far its mean is from the truth. Its
+# **variance** is how much it changes between data sets. We show that as a standard deviation.
+
+# %%
+gaps = 100 * (pd.DataFrame(estimates) - truth)  # in percentage points
+quality = pd.DataFrame({"bias": gaps.mean(), "standard deviation": gaps.std()})
+quality.round(1)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# - **Cross-validation halves the spread of one split.** It tests all 80 rows, not 16.
+# - **A small $K$ is pessimistic.** With two folds each model trains on half of the rows, and is
+#   worse than the one that we keep. By ten folds, that bias has nearly gone.
+# - **No $K$ removes the spread.** It stays near 5 points, because 80 rows are only 80 rows. A test
+#   set of 80 would have a standard error of $\sqrt{0.2 \times 0.8/80}$, or 4.5 points.
+#
+# The slides say that leave-one-out has low bias and high variance. Here its variance is high, but
+# no higher than with ten folds. Our learner is stable: one row hardly changes it. With a learner
+# that one row can tip, leave-one-out can be the worse of the two. It always costs a fit per row.
+#
+# **Five or ten stratified folds are a good default.**
+#
+# So far, cross-validation has erred on the safe side. Next come three ways to make it flatter.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Trap 1: rows that are not independent
+#
+# The clinic's 80 scans come from 20 patients, four each. Until now, two scans of one patient were
+# no more alike than any two of their class. Real scans are.
+#
+# The explorer's **dependence** is the correlation between the noise in two scans of one patient.
+# At 0 they are independent, and at 1 they are copies. We want the error on *new* patients.
+#
+# **Predict.**
+#
+# 1. As the dependence grows, does the true error rise or fall? And the CV error?
+# 2. Leave-one-out had almost no bias. Will it rescue us?
+# 3. What if we deal whole patients into the folds, and not single scans?
+
+# %% slideshow={"slide_type": "slide"}
+from helpers.explorers.folds import fold_explorer
+
+fold_explorer()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - At dependence 0, the estimates sit around the truth, as before.
+# - As the dependence grows, the true error **rises**: four similar scans teach less than four
+#   different ones. Yet the estimate **falls**. The model has trained on the amber scans, so it
+#   recognises the patient and not the illness.
+# - A larger $K$ makes that worse. Leave-one-out trains on all three of a test scan's siblings.
+# - Dealing whole patients removes the amber, and the optimism with it. The spread is now wider,
+#   and rightly so: we have nearer 20 cases than 80.
+#
+# **Split by whatever will be new when the model is used:** the patient, the writer, the hospital.
+# Rows that belong together are called a **group**. If it is the future that will be new, train on
+# the past and test on what follows, as scikit-learn's `TimeSeriesSplit` does.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# You can fall into this trap with no patients at all. A common trick is to enlarge a small data
+# set with noisy copies of each image. `GroupKFold` keeps an image's copies in one fold.
+
+# %%
+from sklearn.model_selection import GroupKFold
+
+original = np.repeat(np.arange(200), 4)
+X_copies = X[original] + np.random.default_rng(0).normal(0, 0.05, size=(800, 196))
+y_copies, by_group = y[original], GroupKFold(5, shuffle=True, random_state=0)
+
+mixed = 1 - cross_val_score(model, X_copies, y_copies, cv=shuffled).mean()
+grouped = 1 - cross_val_score(model, X_copies, y_copies, cv=by_group, groups=original).mean()
+in_world = 1 - model.fit(X_copies, y_copies).score(X_world, y_world)
+print(f"copies mixed {mixed:.1%}, copies kept together {grouped:.1%}, world {in_world:.1%}")
+
+# %% [markdown]
+# With the copies mixed, the detector looks flawless. In the world it is no better than before.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: audit a split
+#
+# `groups[i]` is the patient of row `i`, and `train` and `test` hold row numbers. Return the share
+# of the test rows whose patient also appears in training. An honest split gives 0.
+
+
+# %% tags=["exercise"]
+def share_seen_before(groups: np.ndarray, train: np.ndarray, test: np.ndarray) -> float:
+    return ...
+
+
+check("share_seen_before", share_seen_before)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `np.isin(a, b)` says, for each item of `a`, whether it occurs in `b`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def share_seen_before(groups: np.ndarray, train: np.ndarray, test: np.ndarray) -> float:
+#     return np.isin(groups[test], groups[train]).mean()
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Trap 2: learning before splitting
+#
+# Take 100 rows of 2,000 random numbers, with labels that have nothing to do with them. The true
+# error of any classifier is 50%. As 2,000 features are too many, we keep the 20 that differ most
+# between the classes. Then we cross-validate. To rule out a fluke, we do it on ten data sets.
+
+# %%
+noise_sets = np.random.default_rng(0).normal(size=(10, 100, 2000))
+labels = np.repeat([0, 1], 50)
+folds = StratifiedKFold(5, shuffle=True, random_state=0)
+
+leaky = []
+for noise in noise_sets:
+    selected = SelectKBest(k=20).fit_transform(noise, labels)
+    leaky.append(1 - cross_val_score(LogisticRegression(), selected, labels, cv=folds).mean())
+print(np.round(leaky, 2), f"mean {np.mean(leaky):.0%}")
+
+# %% [markdown]
+# That is far better than is possible. Before you read on, find the line that is at fault.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The selection saw *all* the labels, those of the future test rows too. Among 2,000 features, it
+# found 20 that happen to fit them. This is **leakage**: the model was given something about the
+# test rows that it will not have for new ones.
+#
+# The cure is to put every step that learns from data *inside* the loop. A **pipeline** does that:
+# it joins the steps into one model, and each run fits them all afresh on its training rows.
+
+# %%
+pipeline = make_pipeline(SelectKBest(k=20), LogisticRegression())
+honest = [1 - cross_val_score(pipeline, noise, labels, cv=folds).mean() for noise in noise_sets]
+print(np.round(honest, 2), f"mean {np.mean(honest):.0%}")
+
+# %% [markdown]
+# That is 50%, give or take the luck of 100 rows. Scaling, filling in missing values and balancing
+# the classes belong inside too. A pipeline cannot cure a feature that gives the answer away, such
+# as "was treated" in a model that predicts illness. Only knowing your data can.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 4: centre without a leak
+#
+# To centre a feature is to subtract its mean. Both arrays have a row for each case and a column
+# for each feature. Return the test rows, centred as a pipeline would centre them.
+
+
+# %% tags=["exercise"]
+def centre_without_leak(X_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
+    return ...
+
+
+check("centre_without_leak", centre_without_leak)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# A mean is something learnt. Which rows may we learn from?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def centre_without_leak(X_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
+#     return X_test - X_train.mean(axis=0)
+# ```
+#
+# A leaked mean usually does little harm, since it uses no labels. But the rule costs nothing.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Trap 3: reporting the winner
+#
+# Cross-validation can stand in for the validation set: compute each setting's CV error, and keep
+# the best. `GridSearchCV` does so, and then trains the winner on all the rows that it was given.
+
+# %%
+from sklearn.model_selection import GridSearchCV
+
+search = GridSearchCV(LogisticRegression(), {"C": [0.01, 0.1, 1, 10]}, cv=folds)
+search.fit(X, y)
+print("CV errors:", np.round(1 - search.cv_results_["mean_test_score"], 3))
+print("winner:", search.best_params_)
+
+# %% [markdown]
+# That is a good way to choose. But may we report the winner's CV error? Each CV error is a true
+# error plus luck, and the smallest tends to have had good luck. These rows made the choice, so
+# they cannot judge it.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Nested cross-validation
+#
+# Tuning learns from data, so it too belongs inside the loop. An **outer** loop holds out a fold.
+# An **inner** cross-validation tunes on the other rows alone. The held-out fold tests the result.
+
+# %%
+outer_errors = []
+for train, test in folds.split(X, y):
+    search.fit(X[train], y[train])  # the inner loop never sees X[test]
+    outer_errors.append(1 - search.score(X[test], y[test]))
+    print(f"chose {search.best_params_}, error {outer_errors[-1]:.1%}")
+print(f"nested CV error: {np.mean(outer_errors):.1%}")
+
+# %% [markdown]
+# In one call, that is `cross_val_score(search, X, y, cv=folds)`. The runs may choose different
+# settings. That is fine: we are measuring the recipe "tune, then train".
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# With four settings and one data set, any optimism is lost in the noise. So back to the clinic,
+# with 20 settings. Each uses its own random 10 of the 30 features, so all are about equally good.
+
+# %% alt="The winner's cross-validated error lies far below its true error. The nested estimate is centred on the true error."
+tuned = tuning_errors(simulate_studies(500, rng=1), draw_candidates(20, rng=0))
+tuned_truth = tuned.pop("winner's true error").mean()
+
+plot_estimates(tuned, tuned_truth, ax=plt.subplots(figsize=(8, 2.2))[1])
+plt.show()
+
+# %% [markdown]
+# The winner's CV error is about 8 points too low. The nested estimate is honest. It does not make
+# the model better: it only tells you how good the model is.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## An interval from the folds
+#
+# We have $J$ errors, one from each run, with sample variance $v$. It is tempting to treat them as
+# independent measurements, and report
+#
+# $$\text{mean} \pm t \sqrt{v/J}.$$
+#
+# Here $t$ is lesson 03's $z$, made a little larger because $v$ is itself an estimate. It comes from
+# **Student's distribution** with $J - 1$ degrees of freedom: at $J = 10$ it is 2.26, not 1.96.
+#
+# But the runs are **not independent**. With ten folds, any two share eight ninths of their training
+# rows, and each one's test rows train the other. A lucky data set is lucky in every run, and the
+# spread between the runs cannot show that.
+#
+# It is more tempting still to **repeat** the cross-validation with new shuffles. Ten repeats make
+# $J = 100$, and the interval a third as wide, with no new data at all.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Nadeau and Bengio proposed a correction for the overlap. Their **corrected interval** is
+#
+# $$\text{mean} \pm t \sqrt{\left(\frac{1}{J} + \frac{n_\text{test}}{n_\text{train}}\right) v},$$
+#
+# where $n_\text{test}$ and $n_\text{train}$ are the sizes in one run. Repeats shrink the first
+# term, but never the second. We write both intervals at once: a `ratio` of 0 is the naive one.
+
+
+# %%
+def fold_intervals(errors: np.ndarray, ratio: float) -> tuple[np.ndarray, np.ndarray]:
+    """95% intervals, from a row of J errors for each data set."""
+    J = errors.shape[1]
+    margin = stats.t.isf(0.025, J - 1) * np.sqrt((1 / J + ratio) * errors.var(axis=1, ddof=1))
+    return errors.mean(axis=1) - margin, errors.mean(axis=1) + margin
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here are ten repeats of ten folds, on a hundred of the clinic's data sets. The ratio is 8/72.
+
+# %% alt="Two panels of a hundred intervals. About half of the short naive intervals miss the true error. Only a few of the corrected ones do."
+from sklearn.model_selection import RepeatedStratifiedKFold
+
+repeated = RepeatedStratifiedKFold(n_splits=10, n_repeats=10, random_state=0)
+errors, ratios = studies.fold_errors(repeated), {"naive": 0, "corrected": 8 / 72}
+_, axes = plt.subplots(1, 2, figsize=(10, 3.2), sharey=True)
+for ax, (name, ratio) in zip(axes, ratios.items(), strict=True):
+    plot_intervals(*fold_intervals(errors[:100], ratio), truth, name=name, xlabel="data set", ax=ax)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# And here is the coverage over all 1,000 data sets. Each number should be 95%.
+
+# %%
+coverage = pd.DataFrame(index=pd.Index([1, 3, 10], name="repeats"))
+for name, ratio in ratios.items():
+    ends = [fold_intervals(errors[:, : 10 * repeats], ratio) for repeats in coverage.index]
+    coverage[name] = [np.mean((lows <= truth) & (truth <= highs)) for lows, highs in ends]
+coverage.map("{:.0%}".format)
+
+# %% [markdown]
+# The naive interval is a little too narrow with one repeat, and a coin toss with ten. The corrected
+# one stays near its promise. It is an approximation, not a guarantee: with few errors it shares
+# Wald's weakness, and it cures none of the three traps.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 5: the corrected standard error
+#
+# `errors` holds every run's error from a $K$-fold cross-validation, which may have been repeated.
+# Return the corrected standard error: the square root in the formula.
+
+
+# %% tags=["exercise"]
+def corrected_standard_error(errors: np.ndarray, K: int) -> float:
+    return ...
+
+
+check("corrected_standard_error", corrected_standard_error)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# You do not need the number of rows. How many folds does one run test on, and train on?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def corrected_standard_error(errors: np.ndarray, K: int) -> float:
+#     return np.sqrt((1 / len(errors) + 1 / (K - 1)) * errors.var(ddof=1))
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Back to our 200 images
+#
+# `corrected_t_interval` does the sum for one data set. This is what we can say of our detector.
+
+# %%
+from helpers.resampled_t import corrected_t_interval
+
+our_errors = 1 - cross_val_score(model, X, y, cv=repeated)
+answer = corrected_t_interval(our_errors, n_train=180, n_test=20)
+print(answer)
+print(f"error in the world: {world_error:.3f}")
+
+# %% [markdown]
+# The interval holds the error in the world, and we got it from 200 images alone. It is also wide:
+# it rests on a handful of errors. Cross-validation makes the most of your data, but it does not
+# make more.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# - Training fits, validation chooses, and the test set judges, once.
+# - Cross-validation tests every row. Use five or ten stratified folds: fewer are pessimistic.
+# - It measures a recipe. Train the model that you keep on all the rows.
+#
+# | the trap | the cure |
+# | --- | --- |
+# | related rows on both sides of a split | deal whole groups: `GroupKFold` |
+# | a step that learns before the split | put it in a pipeline |
+# | reporting the winner's CV error | nested cross-validation, or a fresh test set |
+# | treating the runs as independent | the corrected interval |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. You have 10,000 frames from 25 videos, and shuffled folds give an error of 0.1%. What next?
+# 2. You tune 12 settings with 5 inner and 5 outer folds. How many models does nested CV fit?
+# 3. A learner always answers with the commoner class of its training rows. You have 40 rows of
+#    each class. What is its leave-one-out error?
+# 4. Will 1,000 repeats of a cross-validation give you the true error to three digits?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. Distrust it: neighbouring frames are near copies. Deal whole videos into the folds.
+# 2. Each outer run fits 12 × 5 models and then the winner, so 5 × 61 = 305.
+# 3. 100%, though its true error is 50%. Leaving a row out always makes the *other* class the
+#    commoner. This is a learner that one row can tip. Stratified folds give 50%.
+# 4. No. Repeats average away the luck of the shuffle. The luck of the data set stays.
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# Each of our intervals needed a formula of its own. [Lesson 05](05_bootstrap.ipynb) gets one for
+# almost any measure, by drawing new data sets from the one that you have.

@@ -103,7 +103,7 @@ plt.show()
 # same mean μ and variance σ².
 
 # %% alt="Three binomials with Gaussian curves. The curve fits when 30 or 10 errors are expected. When one is expected, part of the curve lies below zero errors."
-_, axes = plt.subplots(1, 3, figsize=(10, 2.8))
+_, axes = plt.subplots(1, 3, figsize=(10, 2.4))
 for ax, (n, error) in zip(axes, [(100, 0.3), (100, 0.01), (1000, 0.01)], strict=True):
     plots.plot_binomial_and_bell(n, error, ax=ax)
 plt.show()

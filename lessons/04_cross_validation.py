@@ -143,7 +143,7 @@ from sklearn.model_selection import KFold, LeaveOneOut
 
 shuffled = KFold(5, shuffle=True, random_state=0)
 splitters = {"5 folds": KFold(5), "5 folds, shuffled": shuffled, "leave-one-out": LeaveOneOut()}
-_, axes = plt.subplots(1, 3, figsize=(10, 2.6))
+_, axes = plt.subplots(1, 3, figsize=(10, 2.2))
 for ax, (title, splitter) in zip(axes, splitters.items(), strict=True):
     plot_folds(splitter.split(X[:20]), title=title, ax=ax)
 plt.show()

@@ -1,0 +1,75 @@
+"""How far a tail estimate can be trusted."""
+
+import numpy as np
+
+from helpers.exercises.checking import Case
+
+EXERCISES = {
+    "tilt_ess": [
+        Case(
+            (np.log([1.0, 1.0, 2.0, 4.0]), 1.0),
+            2.909091,
+            {
+                "1/Σw² needs weights that add up to 1.": 0.0454545,
+                "Square the sum on top.": 0.363636,
+                "That is upside down.": 0.34375,
+            },
+        ),
+        Case((np.array([-3.0, 0.0, 5.0]), 0.0), 3.0),
+        Case(
+            (np.array([0.0, 30.0, 30.0]), 40.0),
+            2.0,
+            {"exp(s·t) overflowed. Subtract the largest s·t first.": np.nan},
+        ),
+    ],
+    "doubt_factor": [
+        Case(
+            (20.0, 100, 10),
+            50.40044,
+            {
+                "That is for one observation. The exponent is n·I, so n multiplies its error.": (
+                    1.479938
+                ),
+                "That is the doubt in the exponent. Take exp of it.": 3.92,
+                "That is one standard error. A 95% interval reaches 1.96 of them.": 7.389056,
+                "Subtract 1/m under the root.": 80.05335,
+            },
+            rtol=1e-3,
+        ),
+        Case((50.0, 50, 30), 1.0),
+        Case((100.0, 1000, 5), 2.533761, rtol=1e-3),
+    ],
+    "fewest_sticky_frames": [
+        Case(
+            (0.01, 0.5, 1e-6),
+            15,
+            {
+                "n frames have n − 1 repeats. Add the first frame, and round up.": 14,
+                "Round up to a whole number of frames.": 14.287712,
+                "The first frame is already wrong with chance α₁ only: use it.": 21,
+            },
+        ),
+        Case((0.02, 0.9, 1e-4), 52),
+    ],
+    "vote_guarantee": [
+        Case(
+            (2, 100, 5),
+            0.00312904,
+            {
+                "That uses the observed share. A guarantee needs the interval's upper end.": (
+                    7.76192e-5
+                ),
+                "sf(k) is the chance of more than k, so pass one less than the votes needed.": (
+                    1.15797e-4
+                ),
+            },
+            rtol=1e-3,
+        ),
+        Case(
+            (0, 50, 2),
+            0.137185,
+            {"A tie goes to H1: half of the votes are enough.": 0.00505830},
+            rtol=1e-3,
+        ),
+    ],
+}

@@ -1,0 +1,497 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 12 · What could make all this wrong?
+#
+# From 980 zeros we have predicted errors far below one in a billion. The mathematics is sound, and
+# `exact` does it without approximation. Would you sign your name under the number? Here the two
+# halves of the course meet: a rate is an estimate, and Part I taught us to question estimates.
+#
+# **You will learn to**
+#
+# - read an effective sample size, and find the images that carry a tail;
+# - put a bootstrap band on a rate, and know when the band itself fails;
+# - see what training images, dependence and a shift in the data do to a prediction;
+# - give a bound that holds at every $n$, with stated confidence.
+#
+# **You need** lessons [03](03_confidence_intervals.ipynb), [05](05_bootstrap.ipynb),
+# [09](09_large_deviations.ipynb) and [10](10_error_explorer.ipynb). **Time:** 60 minutes.
+
+# %% slideshow={"slide_type": "skip"}
+import matplotlib.pyplot as plt
+import numpy as np
+from scipy import stats
+
+from helpers import SequenceTest, load_mnist, train_d3f
+from helpers.exercises import check
+from helpers.explorers import tail_risks as explorers
+from helpers.plots import tail_risks as figures
+from helpers.plots import use_style
+from helpers.rate_bands import rate_band
+from helpers.votes import vote_bound
+
+use_style()
+rng = np.random.default_rng(0)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The promise
+#
+# A customer will show our network ten images, all zeros or all other digits. We decide on the mean
+# score, with γ = 0. How often will ten zeros raise a false alarm?
+
+# %% tags=["nbval-ignore-output"]
+mnist = load_mnist()
+d3f = train_d3f(mnist, epochs=30, seed=0)
+scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
+test = SequenceTest(scores0, scores1)
+promise = test.errors(0.0, 10)
+promise
+
+# %% [markdown]
+# This $α_{10}$ is exact for **independent** draws from **these** scores. To promise it is to assume
+# that the scores are a fair sample, that there are enough of them, that the ten images are
+# independent, and that the customer's zeros are like ours. We will break each assumption in turn.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Is the sample fair? Training images flatter
+#
+# [The paper](../docs/sources.md) allows training images in the characterization set. It is tempting:
+# there are six times as many training zeros. Compare the two upper tails.
+
+# %% alt="Two falling curves on a log scale. They are close for ordinary scores, but the training zeros' tail ends near the threshold while the held-out tail runs far past it."
+seen0 = d3f(mnist.train_images[mnist.train_labels == 0])
+figures.plot_upper_tails({"held-out zeros": scores0, "training zeros": seen0}, gamma=0.0)
+plt.show()
+
+# %% slideshow={"slide_type": "slide"} tags=["nbval-ignore-output"]
+pools = {"held-out": scores0, "both": np.append(seen0, scores0), "training": seen0}
+for name, scores in pools.items():
+    pool = SequenceTest(scores, scores1)
+    print(
+        f"{name:9} {len(scores):5} zeros   μ0 = {pool.h0.mean:.1f}   "
+        f"I0 = {pool.rates(0.0).i0:.2f}   α at n = 10: {pool.errors(0.0, 10).alpha:.0e}"
+    )
+
+# %% [markdown]
+# The means are close, so nothing looks amiss. But training works hardest on the images that it gets
+# wrong, and those *are* the tail. The training zeros promise an error over a thousand times smaller
+# than the held-out ones do. Mixing the two only dilutes the honest tail.
+#
+# **The cure** is that of [lesson 04](04_cross_validation.ipynb): use scores that training never saw.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Are there enough? A few digits carry the tail
+#
+# Recall from lesson 09 that errors are made of *tilted* scores, with weights $w = e^{st}$. If the
+# weights were equal, all $m = 980$ scores would count. If $k$ scores shared all the weight equally,
+# only $k$ would. The **effective sample size** gives $m$ in the first case and $k$ in the second:
+#
+# $$\text{ESS} = \frac{(\sum w)^2}{\sum w^2} .$$
+
+# %% tags=["nbval-ignore-output"]
+weights = np.exp(test.h0.tilt(0.0).s * scores0)
+ess = weights.sum() ** 2 / np.sum(weights**2)
+top_five = np.sort(weights)[-5:].sum() / weights.sum()
+print(f"ESS = {ess:.1f} of {len(weights)}. Five zeros hold {top_five:.0%} of the weight.")
+
+# %% [markdown]
+# **Predict.** What do those five zeros look like? Had they not been in the test set, would the
+# promised error change by a few per cent, by a factor of two, or by more?
+
+# %% slideshow={"slide_type": "slide"}
+zeros = mnist.test_images[mnist.test_labels == 0]
+explorers.tail_weight_explorer(zeros, scores0)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - The promise rests on a handful of odd zeros. Remove five images of 980, and the promised error
+#   falls more than ten-thousandfold. Another test set would hold other odd zeros, or none.
+# - Near $μ_0$ the weight is spread over hundreds of scores. As γ rises, it gathers on the highest.
+#   The smaller the error you ask about, the fewer data answer you.
+# - Past the highest score, the rate is infinite and $α = 0$. That is no triumph: **the data ran out**.
+#
+# This is the caution that our results have been printing. It appears when the ESS is below 100, and
+# we will soon see why. And never remove awkward test images in earnest: they are the evidence.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: the effective sample size
+#
+# Return the ESS of the scores under the tilt $s$. Make it work even when $e^{st}$ would overflow.
+
+
+# %% tags=["exercise"]
+def tilt_ess(scores: np.ndarray, s: float) -> float:
+    return ...
+
+
+check("tilt_ess", tilt_ess)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Dividing every weight by the same number leaves the ESS unchanged. Divide by the largest, *before*
+# you call `np.exp`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def tilt_ess(scores: np.ndarray, s: float) -> float:
+#     weights = np.exp(s * scores - np.max(s * scores))
+#     return weights.sum() ** 2 / np.sum(weights**2)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### An error bar on the rate
+#
+# The rate is $sγ$ minus the log of the mean weight. The standard error of a log is about the
+# *relative* standard error of what is inside it, here $\text{std}(w) / (\sqrt{m}\ \text{mean}(w))$.
+# Written with the ESS, that is
+#
+# $$\text{standard error of } I \approx \sqrt{\frac{1}{\text{ESS}} - \frac{1}{m}} .$$
+#
+# We can check it by the bootstrap of lesson 05: resample the zeros, and find the rate again.
+
+# %% tags=["nbval-ignore-output"]
+resamples = rng.choice(scores0, (400, len(scores0)))
+rates = np.array([SequenceTest(again, [1.0]).rates(0.0).i0 for again in resamples])  # H1 is unused
+low, high = np.quantile(rates, [0.025, 0.975], method="nearest")
+standard_error = np.sqrt(1 / ess - 1 / len(scores0))
+print(f"I0 = {test.rates(0.0).i0:.2f}, 95% bootstrap interval [{low:.2f}, {high:.2f}]")
+print(
+    f"its half-width is {(high - low) / 2:.2f}; 1.96 standard errors are {1.96 * standard_error:.2f}"
+)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: from the exponent to the error
+#
+# The formula and the bootstrap roughly agree, and a doubt of that size looks mild. But the error is about $e^{-nI}$. By
+# what factor does it grow, if the true rate is 1.96 standard errors below the estimate?
+
+
+# %% tags=["exercise"]
+def doubt_factor(ess: float, m: int, n: int) -> float:
+    return ...
+
+
+check("doubt_factor", doubt_factor)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Divide $e^{-n(I - d)}$ by $e^{-nI}$. The rate itself drops out.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def doubt_factor(ess: float, m: int, n: int) -> float:
+#     return np.exp(n * 1.96 * np.sqrt(1 / ess - 1 / m))
+# ```
+#
+# With an ESS of 17 among 980 scores, the factor is about 100 at $n = 10$, and $10^{20}$ at
+# $n = 100$. Quote a rate with its interval, not an error with three digits.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# `rate_band` does that bootstrap at many thresholds at once. Each γ gets its own interval. The band
+# widens as the ESS falls, and has no top once many resamples hold no score above γ.
+
+# %% alt="The estimated rate rises with the threshold. Its band is narrow near the mean and opens upwards where the effective sample size is below 100."
+band = rate_band(scores0, np.linspace(test.h0.mean, test.h0.largest - 0.2, 50), rng=0)
+figures.plot_rate_band(band)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Can we trust the band?
+#
+# A 95% interval should hold the truth 95 times in 100. To count that, we need a world whose truth
+# we know. Standard Gaussian scores have $φ(s) = s^2/2$, and so $I(γ) = γ^2/2$. We draw 200 test
+# sets of 980 scores from that world, and make a band from each.
+
+# %%
+gammas = np.array([0.5, 1.0, 1.5, 2.0, 2.5, 3.0])
+bands = [rate_band(rng.normal(size=980), gammas, resamples=200, rng=rng) for _ in range(200)]
+
+
+def true_rate(gamma: np.ndarray) -> np.ndarray:
+    return gamma**2 / 2
+
+
+held = np.array([(b.low <= true_rate(gammas)) & (true_rate(gammas) <= b.high) for b in bands])
+print(f"At γ = {gammas[0]}, {held[:, 0].sum()} of {len(bands)} bands hold the true rate.")
+
+# %% [markdown]
+# **Predict.** As γ rises the bands widen. Will that keep the coverage up? When a band misses, will
+# its rates be too high (hopeful) or too low (gloomy)? The explorer divides each band by the true
+# rate, so a band that holds the truth crosses 1.
+
+# %% slideshow={"slide_type": "slide"}
+explorers.band_coverage_explorer(bands, true_rate)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - With an ESS in the hundreds, coverage is close to 95%. Near 100 it is slipping. Near 10, about
+#   one band in five misses, and at 3 nearly half do. Hence the caution at 100.
+# - At small ESS nearly every miss is **too hopeful**. A sample that lacks the rare high scores
+#   overstates the rate, and no resample can contain a score that the sample lacks.
+# - The ESS comes from the same sample, so it cannot see those scores either. A small ESS is a sure
+#   warning. A large one is no proof.
+#
+# Our promise has an ESS of a few tens at most. Even its band is likely to be too kind.
+#
+# **The cure** is more held-out data, or a γ nearer the mean.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Are they independent?
+#
+# Ten frames of a video are not ten fresh looks. Here is a simple model: with chance ρ (rho) a frame
+# repeats the one before, and otherwise it shows a new zero. Each frame alone has just the same
+# distribution as ever, so **no test on single images can tell the difference**.
+
+
+# %%
+def count_sticky_errors(stay: float, n: int, trials: int) -> np.ndarray:
+    """The number of false alarms after 1, 2, … n frames."""
+    frames = rng.choice(scores0, (trials, n))
+    for i in range(1, n):
+        repeats = rng.random(trials) < stay
+        frames[repeats, i] = frames[repeats, i - 1]
+    return np.sum(frames.cumsum(axis=1) >= 0, axis=0)  # at γ = 0, T has the sign of the sum
+
+
+# %% alt="With independent frames the error falls by about nine orders of magnitude in ten frames. With repeats it falls by about two at most." slideshow={"slide_type": "slide"}
+trials = 300_000
+counts = {stay: count_sticky_errors(stay, 10, trials) for stay in (0.9, 0.5)}
+figures.plot_sticky_errors(test.errors(0.0, np.arange(1, 11)), counts, trials)
+plt.show()
+
+# %% [markdown]
+# At ρ = 0.5, ten frames hold five or six different zeros on average. Yet the error is far above
+# that of five independent ones, and over a hundred thousand times the promise.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Why so bad? A rare event happens in the least unlikely way, and there is now a cheap one: draw one
+# bad zero, and repeat it $n - 1$ times. So
+#
+# $$α_n \ge α_1\, ρ^{\,n-1},$$
+#
+# and the rate is at most $-\log ρ$, however good the network, so long as it ever errs. At ρ = 0.5
+# that is 0.69. At ρ = 1 the error never falls at all.
+#
+# Ten digits by one writer are dependent too, though none repeats. If one writer in a thousand makes
+# zeros whose mean score is above γ, then $α_n$ levels off near a thousandth.
+#
+# **The cure** is to count as one observation whatever is really drawn afresh (the writer, the
+# clip, the patient), and to test on whole real sequences.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: how many frames, at the very least?
+#
+# `stay` is ρ. Return the smallest whole $n$ at which $α_1 ρ^{n-1}$ is down to the `target`, which
+# is below `alpha1`. No shorter video can meet the target.
+
+
+# %% tags=["exercise"]
+def fewest_sticky_frames(alpha1: float, stay: float, target: float) -> int:
+    return ...
+
+
+check("fewest_sticky_frames", fewest_sticky_frames)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Take logs, solve for $n - 1$, and round up with `np.ceil`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def fewest_sticky_frames(alpha1: float, stay: float, target: float) -> int:
+#     return 1 + int(np.ceil(np.log(target / alpha1) / np.log(stay)))
+# ```
+#
+# From 1% to one in a million takes at least 89 frames at ρ = 0.9.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Will tomorrow's images be like today's?
+#
+# Every MNIST digit was centred in its frame. The customer's scanner may be a little off. A change
+# between the data that you tested on and the data that you meet is called **distribution shift**.
+
+# %% tags=["nbval-ignore-output"]
+nudged = SequenceTest(d3f(np.roll(zeros, 1, axis=2)), scores1)  # one pixel to the right
+for name, world in ("as tested", test), ("nudged", nudged):
+    once, ten_times = world.errors(0.0, [1, 10]).alpha
+    print(f"{name:9}   α at n = 1: {once:.1%}   at n = 10: {ten_times:.0e}")
+
+# %% [markdown]
+# **Predict.** How many pixels, of 28, will it take before ten looks are *worse* than one?
+
+# %% slideshow={"slide_type": "slide"}
+explorers.shift_explorer(d3f, zeros)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - One pixel to the right is hard to see, and multiplies the single-image error by just a few. It
+#   multiplies the promised error by more than a hundred.
+# - At three pixels to the right, $μ_0$ has crossed γ. The rate is 0, and more looks only make the
+#   wrong answer more certain. Averaging removes noise, never a bias that all the images share.
+# - No ESS or band on the old scores could have warned us.
+#
+# **The cure** is to test on data from where the classifier will work, and to keep watching the
+# histogram of its scores there.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## What can be guaranteed? Let the images vote
+#
+# Suppose that the sample is fair, the images independent and the world steady. One worry is left:
+# the scores that we have not seen. A mean has no defence against them. Watch what one wild score
+# among the 980 would do, and how little it matters to a count:
+
+# %% tags=["nbval-ignore-output"]
+wild = SequenceTest(np.append(scores0, 100.0), scores1)
+for name, world in ("as tested", test), ("one score of 100", wild):
+    above = np.sum(world.h0.scores >= 0)
+    print(f"{name:16}   α at n = 10: {world.errors(0.0, 10).alpha:.0e}   scores ≥ γ: {above}")
+
+# %% [markdown]
+# So change the test. In the **vote test**, each image with $t \ge γ$ casts one vote for H1, and H1
+# wins with half of the votes or more. However wild a score is, it has one vote.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A vote is the coin of lesson 09. All that we need to know is its chance $p$ of being wrong, and
+# the Clopper–Pearson interval of lesson 03 bounds that. The vote's error grows with $p$, so the
+# binomial tail at the interval's upper end bounds the error.
+
+# %% tags=["nbval-ignore-output"]
+wrong = int(np.sum(scores0 >= 0))
+p_high = stats.binomtest(wrong, len(scores0)).proportion_ci(0.95, method="exact").high
+guarantee = stats.binom.sf(4, 10, p_high)  # five or more wrong votes in ten
+print(f"{wrong} of {len(scores0)} votes are wrong, so p ≤ {p_high:.4f} and α ≤ {guarantee:.1e}")
+
+# %% [markdown]
+# There is just one way for this to fail: the true $p$ is above the bound, which happens for at most
+# 2.5% of test sets. It is the same $p$ at every $n$, so **one interval covers every $n$ at once**.
+# The bound on $β_n$ risks another 2.5%, which leaves 95% confidence in both.
+
+# %% slideshow={"slide_type": "slide"} tags=["nbval-ignore-output"]
+bound = vote_bound(test, 0.0, [1, 5, 10, 11, 21, 101])
+bound
+
+# %% [markdown]
+# The guaranteed rate is lower than the mean's estimated one. We pay for throwing away the sizes of
+# the scores, and for allowing for bad luck. But a lower rate only costs a few more images: 21 votes
+# guarantee less error than ten averaged scores promised. (An odd $n$ avoids ties, which go to H1.)
+#
+# **Predict.** With only 30 held-out zeros, will the mean's estimate look better or worse than with
+# 980? And the vote's guarantee?
+
+# %% slideshow={"slide_type": "slide"}
+explorers.vote_explorer(test)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - With few zeros the estimate looks *perfect*, because the data ran out. The guarantee grows
+#   weaker, as an honest statement should when it knows less.
+# - With no wrong vote at all, the guarantee is still not 0. Only more data improve it.
+# - The green line speaks of the vote, not of the mean. To have the guarantee, you must vote.
+#
+# The small print: choose γ **before** you look at the held-out scores, not by sliding to the best
+# bound. And the guarantee answers only "are there enough?". Training images, dependence and shift
+# break it, just as they break the mean.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 4: a guarantee of your own
+#
+# Of `m` held-out H0 cases, `wrong` scored γ or more. Return the guaranteed bound on $α_n$ for a
+# vote of any `n`, from the 95% Clopper–Pearson interval.
+
+
+# %% tags=["exercise"]
+def vote_guarantee(wrong: int, m: int, n: int) -> float:
+    return ...
+
+
+check("vote_guarantee", vote_guarantee)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# H1 needs $n/2$ votes, rounded up. `stats.binom.sf(k, n, p)` is the chance of *more than* `k`.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def vote_guarantee(wrong: int, m: int, n: int) -> float:
+#     p_high = stats.binomtest(wrong, m).proportion_ci(0.95, method="exact").high
+#     return stats.binom.sf(np.ceil(n / 2) - 1, n, p_high)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# Before you quote a tiny error, ask four questions.
+#
+# | question | if not | what to do |
+# | --- | --- | --- |
+# | Are the scores held out? | the tail is missing | keep training images out |
+# | Is the ESS in the hundreds? | the rate, and even its band, may be too hopeful | get more data, or vote |
+# | Are the observations independent? | the rate collapses | count writers, not images |
+# | Are new data like the test set? | the error may grow with $n$ | test where it will be used |
+#
+# Each failure made the promise look *better* than the truth, and $n$ multiplies any mistake in the
+# rate. Only the second shows in the scores themselves. For the others, you must know your data.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. A report says "α = 0 at $n = 5$, computed exactly". What has probably happened?
+# 2. The ESS is 8. Will ten times as many bootstrap resamples mend the band? Will importance
+#    sampling?
+# 3. A camera takes 30 frames a second. Does one second give $n = 30$?
+# 4. None of 100 held-out cases votes wrongly. Can you guarantee anything about a vote of 11?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. The data ran out: no H0 score reached γ. Perhaps they were training scores, too.
+# 2. Neither. Both draw from the same scores, and the trouble is the scores that are not there.
+# 3. Only if the frames are independent, which neighbouring frames seldom are.
+# 4. Yes. The upper end of the interval is $p = 0.036$, and six or more wrong votes in 11 then have
+#    a chance below one in a million.
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# You now have the tools, and know their limits. [Lesson 13](13_your_own_classifier.ipynb) turns
+# them on a classifier of your own.

@@ -1,0 +1,85 @@
+import numpy as np
+from pytest import approx
+from scipy import stats
+
+from helpers import SequenceTest
+from helpers.votes import vote_bound
+
+MISTAKES = {
+    "tilt_ess": lambda scores, s: 1 / np.sum(np.exp(s * scores) ** 2),
+    "doubt_factor": lambda ess, m, n: np.exp(1.96 * np.sqrt(1 / ess - 1 / m)),
+    "fewest_sticky_frames": lambda alpha1, stay, target: np.ceil(
+        np.log(target / alpha1) / np.log(stay)
+    ),
+    "vote_guarantee": lambda wrong, m, n: stats.binom.sf(np.ceil(n / 2) - 1, n, wrong / m),
+}
+
+
+def alpha(scores0, n=10):
+    return SequenceTest(scores0, [1.0]).errors(0.0, n).alpha
+
+
+def claims(lesson):
+    assert len(lesson.scores0) == 980 and lesson.promise.alpha < 1e-10
+    about_the_sample(lesson)
+    about_the_band(lesson)
+    about_dependence_and_shift(lesson)
+    about_the_vote(lesson)
+
+
+def about_the_sample(lesson):
+    held_out, seen, promised = lesson.scores0, lesson.seen0, lesson.promise.alpha
+    assert round(len(seen) / len(held_out)) == 6
+    assert seen.mean() == approx(held_out.mean(), abs=0.5)
+    assert alpha(seen) < promised / 1e3
+    assert alpha(seen) < alpha(lesson.pools["both"]) < promised
+    assert alpha(np.sort(held_out)[:-5]) < promised / 1e4
+    assert lesson.ess == approx(lesson.promise.ess0) and lesson.ess < 40
+    assert lesson.top_five > 0.3
+    sizes = lesson.test.rates([-7, -4, 0, 4]).ess0
+    assert sizes[0] > 200 and np.all(np.diff(sizes) < 0)
+
+
+def about_the_band(lesson):
+    assert 0.7 < (lesson.high - lesson.low) / 2 / (1.96 * lesson.standard_error) < 1.8
+    assert [round(np.log10(lesson.doubt_factor(17, 980, n))) for n in (10, 100)] == [2, 20]
+    widths = lesson.band.high - lesson.band.low
+    assert widths[5] < widths[15] < widths[25] < widths[-1] == np.inf
+
+    ess = np.median([band.ess for band in lesson.bands], axis=0)
+    coverage = lesson.held.mean(axis=0)
+    assert ess[1] > 200 and coverage[:2] == approx(0.95, abs=0.02)
+    assert 80 < ess[2] < 150 and coverage[2] < coverage[1]
+    assert 8 < ess[4] < 13 and coverage[4] == approx(0.8, abs=0.04)
+    assert round(ess[5]) == 3 and 0.5 < coverage[5] < 0.6
+    hopeful = np.sum([b.low > lesson.true_rate(lesson.gammas) for b in lesson.bands], axis=0)
+    assert np.all(hopeful[3:] > 0.85 * np.sum(~lesson.held, axis=0)[3:])
+
+
+def about_dependence_and_shift(lesson):
+    promised, once = lesson.promise.alpha, alpha(lesson.scores0, 1)
+    sticky = lesson.counts[0.5][-1] / lesson.trials
+    assert sticky > 1e5 * promised and sticky > 20 * alpha(lesson.scores0, 5)
+    assert once / sticky < 150 and 8 < np.log10(once / promised) < 10.5  # the figure's alt text
+    for stay, counts in lesson.counts.items():
+        assert counts[0] / lesson.trials == approx(once, rel=0.1)
+        assert np.all(counts[1:] / lesson.trials > once * stay ** np.arange(1, 10))
+    assert lesson.fewest_sticky_frames(0.01, 0.9, 1e-6) == 89
+
+    nudged = lesson.nudged.h0.scores
+    assert 1 < alpha(nudged, 1) / once < 5 and alpha(nudged) > 100 * promised
+    far = lesson.d3f(np.roll(lesson.zeros, 3, axis=2))
+    assert far.mean() > 0 and alpha(far) > alpha(far, 1)
+
+
+def about_the_vote(lesson):
+    bound, promised = lesson.bound, lesson.promise.alpha
+    assert lesson.wild.errors(0.0, 10).alpha > 1e6 * promised
+    assert bound.alpha[bound.n == 10] == approx(lesson.guarantee)
+    assert bound.i0 < lesson.test.rates(0.0).i0
+    assert bound.alpha[bound.n == 21] < promised
+    few = SequenceTest(lesson.scores0[:30], lesson.scores1)
+    assert few.errors(0.0, 10).alpha == 0
+    assert 0 < vote_bound(few, 0.0, 1).i0 < bound.i0
+    assert round(stats.binomtest(0, 100).proportion_ci().high, 3) == 0.036
+    assert lesson.vote_guarantee(0, 100, 11) < 1e-6

@@ -68,7 +68,8 @@ def test_naive_bayes_keeps_what_its_probabilities_round_away():
 def test_high_scores_mean_the_chosen_class():
     words = pd.Series(np.where(Y, "ham", "spam"))
     ham, spam = (scores_of(LogisticRegression(), words, positive=word) for word in ("ham", "spam"))
-    assert np.array_equal(ham.labels, Y[TEST]) and roc_auc_score(ham.labels, ham.scores) > 0.9
+    assert np.array_equal(ham.labels, Y[TEST])
+    assert np.allclose(ham.scores, scores_of(LogisticRegression()).scores)
     assert np.array_equal(spam.labels, 1 - ham.labels) and np.array_equal(spam.scores, -ham.scores)
     assert np.array_equal(scores_of(LogisticRegression(), Y == 1).labels, Y[TEST])
     with pytest.raises(ValueError, match="positive="):

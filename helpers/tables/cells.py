@@ -50,7 +50,7 @@ def read_labels(column: Column, positive: object) -> tuple[Integers, str]:
         return spellings[kinds.index(kind)].strip()
 
     if missing := sizes.keys() & _MISSING - {wanted}:
-        complaint = "where a label should be. Fill it in, or delete the row."
+        complaint = "where a label should be. Fill it in, or delete the row if it is no case."
         raise column.fault(int(rows_of(missing).argmax()), complaint)
     classes = [kind for kind, _ in sizes.most_common(2)]
     found = listed([spelt(kind) for kind in classes])
@@ -103,7 +103,7 @@ def read_scores(column: Column, separator: str) -> Floats:
     scores[holding("_")] = np.nan  # Python alone reads 1_0 as ten
     if not (finite := np.isfinite(scores)).all():
         place = int(finite.argmin())
-        cure = "Write a plain number there, with no thousands separator, or delete the row."
+        cure = "Write a plain number there, with no thousands separator."
         if np.isinf(scores[place]):
             cure = "If it is the log-odds of 0 or 1, save the probabilities instead."
         raise column.fault(place, f"where a finite score should be. {cure}")

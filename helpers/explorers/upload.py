@@ -1,0 +1,100 @@
+"""A button that loads a file of scores, with fields for the arguments of `load_scores`."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+
+from helpers.explorers.readout import Readout
+from helpers.labelled import LabelledScores
+from helpers.score_files import load_scores, sample_scores_path
+
+# Jupyter's server drops a larger message before the kernel hears of it, so we can only forewarn.
+_SIZE_ADVICE = (
+    "The button takes up to 10 MB, and a larger file never arrives. Drag that into JupyterLab's "
+    "file list instead, and type its path here."
+)
+_FIELDS = {
+    "label": ("label=", "column, if not obvious"),
+    "score": ("score=", "column, if not obvious"),
+    "positive": ("positive=", "class, if not obvious"),
+    "encoding": ("encoding=", "utf-8"),
+}
+
+
+class ScoreUpload:
+    """`cases` holds the scores of the file chosen last, and those of the sample file until then."""
+
+    def __init__(self) -> None:
+        self.button = widgets.FileUpload(description="Upload a CSV", layout={"width": "180px"})
+        self.path = _field("or a path", "such as my_scores.csv, then Enter", "480px")
+        self.fields = {name: _field(*words, "235px") for name, words in _FIELDS.items()}
+        self.readout = Readout()
+        self._uploaded: tuple[str, bytes] | None = None
+        self._outcome: LabelledScores | str = ""
+        self._text = widgets.HTML()
+        rows = [[self.button, self.path], list(self.fields.values())]
+        boxes = [widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows]
+        self.widget = widgets.VBox([*boxes, self._text])
+        self.widget.add_class("score-upload")
+        self._load()
+        self.button.observe(self._received, "value")
+        for field in (self.path, *self.fields.values()):
+            field.observe(self._load, "value")
+
+    @property
+    def cases(self) -> LabelledScores:
+        """After a refusal this raises, so that nobody analyses the previous file by mistake."""
+        if isinstance(self._outcome, str):
+            raise ValueError(self._outcome)
+        return self._outcome
+
+    def _received(self, change: dict[str, Any]) -> None:
+        if not change["new"]:
+            return
+        self._uploaded = change["new"][0]["name"], bytes(change["new"][0]["content"])
+        if self.path.value:
+            self.path.value = ""  # which loads the upload
+        else:
+            self._load()
+
+    def _source(self) -> tuple[str, str | Path | io.BytesIO]:
+        # Windows copies a path with quotation marks round it.
+        if typed := self.path.value.strip().strip('"'):
+            return typed, typed
+        if self._uploaded:
+            return self._uploaded[0], io.BytesIO(self._uploaded[1])
+        return "The sample file", sample_scores_path()
+
+    def _load(self, change: object = None) -> None:
+        name, source = self._source()
+        options = {key: text for key, box in self.fields.items() if (text := box.value.strip())}
+        self._outcome = f"{name} has not been read to its end. Choose it again."
+        self._show(Readout([f"Reading {name}…"]))
+        try:
+            self._outcome = load_scores(source, **options)
+        except ValueError as error:
+            self._outcome = f"{name} was not loaded. {error}"
+        finally:
+            if isinstance(self._outcome, str):
+                self._show(Readout([_SIZE_ADVICE], warnings=[self._outcome]))
+            else:
+                self._show(Readout([*f"{name} has {self._outcome}".splitlines(), _SIZE_ADVICE]))
+
+    def _show(self, readout: Readout) -> None:
+        self.readout, self._text.value = readout, readout.html()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        bundle = self.widget._repr_mimebundle_(**options)
+        return bundle | {"text/plain": "An upload button. Run this cell in JupyterLab to see it."}
+
+
+def _field(label: str, hint: str, width: str) -> widgets.Text:
+    return widgets.Text(
+        description=label,
+        placeholder=hint,
+        continuous_update=False,
+        style={"description_width": "initial"},
+        layout={"width": width, "margin": "2px 6px"},
+    )

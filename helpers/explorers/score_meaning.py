@@ -1,0 +1,67 @@
+"""What a score means: the digits that get it, and how much commoner it is under H1."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from helpers.d3f import D3F
+from helpers.explorers.base import Explorer, new_figure
+from helpers.explorers.controls import slider
+from helpers.explorers.readout import Readout
+from helpers.mnist import SIDE, Bytes
+from helpers.plots.digits import plot_digits
+from helpers.plots.style import AMBER, HYPOTHESIS_COLOURS
+
+SHOWN = 12
+HALF_WIDTH = 1
+
+
+def score_explorer(d3f: D3F, images: Bytes, digits: ArrayLike) -> Explorer:
+    """A window that slides along the scores of `images`, whose true values are `digits`."""
+    pools = d3f.split_scores(images, digits)
+    if len(images) < SHOWN or not all(map(len, pools)):
+        raise ValueError(f"Give at least {SHOWN} images, with some from each hypothesis.")
+    scores, truth = d3f(images), np.asarray(digits)
+
+    figure = new_figure(3.6)
+    ax, strip = figure.subplots(2, 1, height_ratios=(2, 1))
+    edges = np.arange(-18, 27)
+    for pool, colour, name in zip(pools, HYPOTHESIS_COLOURS, ("H0", "H1"), strict=True):
+        shares = np.histogram(pool, edges)[0] / len(pool)
+        ax.stairs(shares, edges, color=colour, linewidth=2, label=name)
+    ax.set(yscale="log", xlim=(-18, 26), ylim=(8e-5, 0.4), xlabel="score t", ylabel="share")
+    ax.legend(loc="upper right")
+    plot_digits(images[:SHOWN], ax=strip)
+    picture = strip.images[0]
+    picture.set(animated=True, interpolation="nearest", interpolation_stage="data")
+    strip.set_ylim(1.45 * SIDE, -0.5)  # room for the true digits
+
+    def draw(score: int) -> Readout:
+        low, high = score - HALF_WIDTH, score + HALF_WIDTH
+        ax.axvspan(low, high, color=AMBER, alpha=0.3, linewidth=0)
+        nearest = np.argsort(np.abs(scores - score))[:SHOWN]
+        picture.set_data(np.hstack(list(images[nearest].reshape(-1, SIDE, SIDE))))
+        for place, digit in enumerate(truth[nearest]):
+            colour = HYPOTHESIS_COLOURS[int(digit != d3f.null_digit)]
+            strip.text(SIDE * (place + 0.5), 1.4 * SIDE, digit, color=colour, ha="center", size=15)
+        count0, count1 = (int(np.sum((low <= pool) & (pool < high))) for pool in pools)
+        size0, size1 = map(len, pools)
+        lines = [
+            f"Above: the {SHOWN} images that score nearest to {score}, with their true digits.",
+            f"Scores from {low} to {high}: {count0:,} of {size0:,} H0 images, "
+            f"and {count1:,} of {size1:,} H1 images.",
+        ]
+        if not (count0 and count1):
+            return Readout(lines, warnings=["With a count of 0, the ratio cannot be measured."])
+        log_ratio = math.log((count1 / size1) / (count0 / size0))
+        lines.append(f"Measured log of (H1 share / H0 share): {log_ratio:.1f}. Claimed: {score}.")
+        return Readout(lines)
+
+    return Explorer(
+        figure,
+        draw,
+        alt="Histograms of the scores under H0 and H1 on a log scale, a window on them, and a "
+        "row of the digits that score nearest to the window's middle.",
+        score=slider("score t", -3, -14, 20),
+    )

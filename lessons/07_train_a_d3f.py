@@ -1,0 +1,545 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 07 · What is the best score to average, and can a network learn it?
+#
+# Part I ended on a question. One image gives an error of about 1%, so what do $n$ images give?
+# Before we can answer, we need a score that is worth averaging. This lesson finds the best one
+# there is, and trains a small network to imitate it.
+#
+# **You will learn to**
+#
+# - build the likelihood-ratio test, and see that no other rule beats it;
+# - explain why a network's log-odds stand in for a log-likelihood ratio;
+# - train that network in scikit-learn, read its scores safely, and check them.
+#
+# **You need** Bayes' rule and [lesson 00](00_start_here.ipynb). We recall what we use of Part I.
+# **Time:** 45 minutes.
+
+# %% slideshow={"slide_type": "skip"}
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.neural_network import MLPClassifier
+
+from helpers import load_mnist, train_d3f
+from helpers.exercises import check
+from helpers.explorers.dice import dice_explorer
+from helpers.explorers.score_meaning import score_explorer
+from helpers.plots import use_style
+from helpers.plots.dice import plot_dice, plot_rules
+from helpers.plots.digits import plot_digits
+from helpers.plots.roc import plot_roc
+from helpers.plots.sequences import plot_scores
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The problem: which envelope?
+#
+# An envelope holds $n$ handwritten digits. Either **all** of them are zeros, or **none** is. We may
+# look at every image, and must then give one answer. A radar with $n$ echoes of one object has the
+# same problem, and so has a doctor with $n$ samples from one patient.
+
+# %% alt="Two rows of ten handwritten digits. The first has only zeros, and the second has no zero."
+use_style()
+mnist = load_mnist()
+_, (top, bottom) = plt.subplots(2, figsize=(8, 2.4))
+plot_digits(mnist.test_images[mnist.test_labels == 0][:10], title="H0: all zeros", ax=top)
+plot_digits(mnist.test_images[mnist.test_labels != 0][:10], title="H1: no zeros", ax=bottom)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The zeros change sides
+#
+# In Part I a zero was the *positive* class, the rare thing to find. Part II follows
+# [the paper](../docs/sources.md), where **zeros are H0: negative, low scores, blue**. The other
+# digits are H1: positive, high scores, orange.
+#
+# Each image $x$ gets a **score** $t(x)$. We average the $n$ scores into $T$, and decide H1 when $T$
+# is at or above a **threshold** γ. There are two ways to be wrong:
+#
+# | the truth | we decide | its chance | in Part I's words |
+# | --- | --- | --- | --- |
+# | H0: zeros | H1 | $\alpha_n = P[T \ge \gamma \mid H_0]$ | false positive rate |
+# | H1: other digits | H0 | $\beta_n = P[T < \gamma \mid H_1]$ | false negative rate, or misses |
+#
+# Raising γ lowers α and raises β. So one score is *better* than another if it has a smaller β at
+# the same α. Which score is best?
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A case with a known answer
+#
+# Nobody knows the chance of each possible picture of a zero. So we start with dice, where we know
+# everything. Face $x$ has chance $f_0(x)$ on a fair die (H0), and $f_1(x)$ on a loaded one (H1).
+
+# %% alt="Bars for the chance of each face. The fair die's are level. The loaded die shows a six half the time, and hardly ever a two."
+fair = np.full(6, 1 / 6)
+loaded = np.array([0.22, 0.01, 0.08, 0.04, 0.15, 0.50])
+plot_dice(fair, loaded)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# You see one roll. On which faces should you say "loaded"?
+#
+# Think of shopping. Putting face $x$ on your list *costs* $f_0(x)$, which is added to α. It *buys*
+# $f_1(x)$, which is taken off β. A careful shopper takes the best value first: the faces with the
+# highest **likelihood ratio** $f_1(x) / f_0(x)$. Its logarithm will be our score:
+#
+# $$t(x) = \log \frac{f_1(x)}{f_0(x)}.$$
+#
+# A positive $t$ speaks for H1, and a negative one for H0. All our logs are natural logs.
+
+# %%
+faces = np.arange(1, 7)
+log_ratio = np.log(loaded / fair)
+pd.DataFrame([loaded / fair, log_ratio], index=["ratio", "t"], columns=faces).round(2)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Is the shopper right? A rule is a list of faces, so there are only $2^6 = 64$ rules. Here are the
+# errors of them all.
+
+# %% alt="The two errors of all 64 rules as dots. A line through the thresholds on t runs along the lower left edge, with no dot below it."
+plot_rules(fair, loaded, log_ratio)
+plt.show()
+
+# %% [markdown]
+# No rule lies below the line. That is the **Neyman–Pearson lemma**, and it holds for any $f_0$ and
+# $f_1$: at its own α, a threshold on the likelihood ratio has the smallest β of any rule. (To reach
+# a point between two corners, choose between their two rules at random.)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Many rolls
+#
+# The lemma holds for a whole sequence $x_1, \dots, x_n$ too. If the rolls are independent, their
+# chances multiply, and so their log-ratios add:
+#
+# $$\log \frac{f_1(x_1) \cdots f_1(x_n)}{f_0(x_1) \cdots f_0(x_n)} = \sum_{i=1}^n t(x_i) = nT.$$
+#
+# So the best of all tests is a simple one: **score each roll alone, average, and compare with γ.**
+# This is the *likelihood-ratio test*.
+
+# %%
+rolls = np.array([6, 1, 6, 5, 2, 6])
+roll_scores = log_ratio[rolls - 1]
+print(f"scores {roll_scores.round(2)}, so T = {roll_scores.mean():.2f}")
+
+# %% [markdown]
+# Three sixes look suspicious, but the single two cancels most of their evidence.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: score a sequence
+#
+# `chances0[i]` is the chance of observation $i$ under H0, and `chances1[i]` its chance under H1.
+# Return $T$. Your function should work on thousands of observations too.
+
+
+# %% tags=["exercise"]
+def mean_log_ratio(chances0: np.ndarray, chances1: np.ndarray) -> float:
+    return ...
+
+
+check("mean_log_ratio", mean_log_ratio)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Divide, take logs, average: in that order.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def mean_log_ratio(chances0: np.ndarray, chances1: np.ndarray) -> float:
+#     return np.mean(np.log(chances1 / chances0))
+# ```
+#
+# Multiplying the chances first fails on a long sequence: both products round to 0.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Can another score beat it?
+#
+# We could average something else: the face itself, or a count of sixes, or a vote from each roll.
+# The explorer sets $t$ against such rivals. It lists every outcome of $n$ rolls, so its errors are
+# exact. Each curve shows β against α as the threshold moves, with both axes on a log scale.
+#
+# **Predict.** One rival is the ratio $f_1 / f_0$ with no log. It ranks the six faces just as $t$
+# does. Is it as good as $t$ for one roll? And for the mean of twenty?
+
+# %% slideshow={"slide_type": "slide"}
+dice_explorer(fair, loaded)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - No rival's curve ever dips below that of $t$, at any $n$.
+# - At $n = 1$ the ratio with no log is exactly as good as $t$. With one observation, only the
+#   *order* of the scores matters.
+# - At $n = 20$ it misses several times as many loaded dice. Once we average, the *sizes* of the
+#   scores matter too. A two is strong evidence for the fair die, and only the log gives it its due.
+# - A vote throws the sizes away altogether, and pays for it.
+#
+# So we want more than a score that ranks well. We want the log-likelihood ratio itself.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Learning the ratio from examples
+#
+# For digits we have no $f_0$ and $f_1$, only labelled examples. A classifier trained on them
+# gives $p_1(x)$, its chance that $x$ came from H1, and $p_0(x) = 1 - p_1(x)$.
+#
+# Training minimises the **cross-entropy**: the mean of $-\log$ (the chance given to the true
+# class). If a share $q$ of the examples that look like $x$ are H1, their mean loss is
+# $-q \log p_1 - (1 - q) \log (1 - p_1)$. Set its derivative to zero, and you find $p_1 = q$.
+# So training pushes $p_1(x)$ towards the true $P[H_1 \mid x]$. Then Bayes' rule says
+#
+# $$\underbrace{\log \frac{p_1(x)}{p_0(x)}}_{\text{log-odds}} \approx
+# \underbrace{\log \frac{f_1(x)}{f_0(x)}}_{\text{what we want}} +
+# \underbrace{\log \frac{P[H_1]}{P[H_0]}}_{\text{log of the prior odds}}.$$
+#
+# The *prior* is the mix of classes in the training set. **With equally many examples of each, the
+# last term is 0, and the log-odds estimate the log-likelihood ratio.**
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Let us try it on the dice, where we can mark the answer. `MLPClassifier` is scikit-learn's neural
+# network. It sees rolls and their labels, and never the chances behind them.
+
+
+# %%
+def learn_log_odds(fair_rolls: int, loaded_rolls: int) -> np.ndarray:
+    rng = np.random.default_rng(0)
+    seen = np.append(rng.choice(6, fair_rolls, p=fair), rng.choice(6, loaded_rolls, p=loaded))
+    is_loaded = np.repeat([False, True], [fair_rolls, loaded_rolls])
+    codes = np.eye(6)  # a face is coded as five 0s and one 1
+    network = MLPClassifier((8,), solver="lbfgs", random_state=0)  # quick on a tiny problem
+    network.fit(codes[seen], is_loaded)
+    p0, p1 = network.predict_proba(codes).T
+    return np.log(p1) - np.log(p0)
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We train twice: on equal classes, and with nine loaded rolls to each fair one.
+
+# %% tags=["nbval-ignore-output"]
+balanced = learn_log_odds(20_000, 20_000)
+unbalanced = learn_log_odds(4_000, 36_000)
+names = ["true t", "learnt from 1 : 1", "learnt from 1 : 9"]
+pd.DataFrame([log_ratio, balanced, unbalanced], index=names, columns=faces).round(1)
+
+# %% [markdown]
+# With equal classes the network finds $t$, give or take the luck of the rolls. With unequal ones,
+# every score is too high by about $\log 9 \approx 2.2$, and now even a three speaks for "loaded".
+# Averaging cannot cure that: a shift in every score is the same shift in $T$.
+#
+# The paper calls a score that is learnt in this way a **data-driven decision function**, or **D3F**.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: take the prior out
+#
+# Somebody trained a network on `count0` examples of H0 and `count1` of H1. Turn its `log_odds`
+# into estimates of the log-likelihood ratio.
+
+
+# %% tags=["exercise"]
+def remove_prior(log_odds: np.ndarray, count0: int, count1: int) -> np.ndarray:
+    return ...
+
+
+check("remove_prior", remove_prior)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Solve Bayes' rule above for "what we want". The prior odds are a ratio of the two counts.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def remove_prior(log_odds: np.ndarray, count0: int, count1: int) -> np.ndarray:
+#     return log_odds - np.log(count1 / count0)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A D3F for digits
+#
+# **Step 1: balance the classes.** MNIST has about nine other digits to each zero, the very mix that
+# just misled us. We keep every training zero, and draw as many others at random.
+
+# %%
+zeros = np.flatnonzero(mnist.train_labels == 0)
+others = np.flatnonzero(mnist.train_labels != 0)
+chosen = np.random.default_rng(0).choice(others, len(zeros), replace=False)
+rows = np.concatenate([zeros, chosen])
+is_h1 = mnist.train_labels[rows] != 0
+print(f"{len(zeros):,} zeros, and {len(chosen):,} of the {len(others):,} other digits")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Step 2: scale and centre the pixels.** Each image becomes a row of $28 \times 28 = 784$ numbers
+# from 0 to 1. From each pixel we then subtract its mean over the training images.
+
+# %%
+pixels = mnist.train_images[rows].reshape(-1, 784).astype(np.float32) / 255
+pixel_means = pixels.mean(axis=0)
+pixels -= pixel_means
+test_pixels = mnist.test_images.reshape(-1, 784).astype(np.float32) / 255 - pixel_means
+pixels.shape, test_pixels.shape
+
+# %% [markdown]
+# The test images are **held out**: training never sees them, not even through their means. That is
+# what lets them speak for new digits. We shall see in a moment why we centre.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Step 3: train.** The paper's network has one hidden layer of 8 **ReLU** units. Each takes a
+# weighted sum of the pixels, and replaces a negative sum by 0. The optimiser, **Adam**, nudges the
+# weights to lower the cross-entropy. One pass over the training images is an **epoch**.
+
+# %% alt="The cross-entropy on the training images falls steeply for a few epochs, and then slowly."
+shuffler = np.random.RandomState(0)  # a plain seed would shuffle every epoch the same way
+network = MLPClassifier((8,), activation="relu", solver="adam", random_state=shuffler)
+for _ in range(30):
+    network.partial_fit(pixels, is_h1, classes=[False, True])  # one epoch
+plt.figure(figsize=(8, 2.6))
+plt.plot(range(1, 31), network.loss_curve_, "o-")
+plt.gca().set(xlabel="epoch", ylabel="cross-entropy")
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Step 4: read off the log-odds.** For the dice we took the logs of `predict_proba`. Try that here.
+
+# %% tags=["nbval-ignore-output"]
+p0, p1 = network.predict_proba(test_pixels).T
+with np.errstate(divide="ignore"):
+    naive_scores = np.log(p1) - np.log(p0)
+print(f"{np.isinf(naive_scores).sum()} infinite scores, and their mean is {naive_scores.mean()}")
+
+# %% [markdown]
+# The network is so sure of some images that $p_1$ rounds to exactly 1, and $p_0$ to 0. One infinite
+# score would decide a whole sequence, whatever the other images said.
+#
+# The cure is to stop one step earlier. The network's last act is to squash a number $z$ into
+# $p_1 = 1 / (1 + e^{-z})$, the *sigmoid*. Solve for $z$, and you get $z = \log (p_1 / p_0)$.
+# The score that we want was there all along.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is the whole network, up to $z$, in two lines. scipy's `expit` is the sigmoid.
+
+# %% tags=["nbval-ignore-output"]
+hidden = np.maximum(test_pixels @ network.coefs_[0] + network.intercepts_[0], 0)
+scores = (hidden @ network.coefs_[1] + network.intercepts_[1]).ravel()
+
+print(f"scores from {scores.min():.1f} to {scores.max():.1f}")
+print("their sigmoid is predict_proba:", np.allclose(expit(scores), p1, atol=1e-5))
+
+# %% [markdown]
+# From now on `train_d3f` takes these four steps for us. Call its result on raw images to get $t(x)$.
+
+# %% tags=["nbval-ignore-output"]
+d3f = train_d3f(mnist, epochs=30, seed=0, progress=False)
+print(d3f)
+print(f"mean distance from our own scores: {np.abs(d3f(mnist.test_images) - scores).mean():.3f}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Why did we centre the pixels? Put their means back, and train for a few epochs from the same start.
+
+# %% tags=["nbval-ignore-output"]
+careless = MLPClassifier((8,), random_state=np.random.RandomState(0))
+for _ in range(3):
+    careless.partial_fit(pixels + pixel_means, is_h1, classes=[False, True])
+raw_zeros = mnist.test_images[mnist.test_labels == 0].reshape(-1, 784) / 255
+all_off = np.all(raw_zeros @ careless.coefs_[0] + careless.intercepts_[0] <= 0, axis=1)
+print(f"all 8 units are off for {all_off.mean():.0%} of the test zeros")
+
+# %% [markdown]
+# Most zeros now switch every unit off, and so get one and the same score. With inputs that are all
+# positive, this happens for some seeds and not for others. The decisions may still be right, but
+# the sizes of the scores are lost, and we have seen that sizes matter.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## How good is it on one image?
+#
+# At $n = 1$ we decide on a single score. With γ = 0, we pick the hypothesis that the network finds
+# likelier.
+
+# %% alt="Two histograms of held-out scores. Zeros lie well below 0 and other digits well above, with thin tails that cross." tags=["nbval-ignore-output"]
+scores0, scores1 = scores[mnist.test_labels == 0], scores[mnist.test_labels != 0]
+print(f"α: {np.sum(scores0 >= 0)} of {len(scores0):,} zeros, or {np.mean(scores0 >= 0):.2%}")
+print(f"β: {np.sum(scores1 < 0)} of {len(scores1):,} others, or {np.mean(scores1 < 0):.2%}")
+plot_scores(scores0, scores1, gamma=0)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Both errors are near 1%. The **ROC curve** ([lesson 02](02_roc_and_auc.ipynb)) shows every other
+# threshold too, as $1 - \beta$ against α. The area under it, the AUC, is 1 for a perfect score. Ours
+# hugs the corner, so we zoom in. The dot is γ = 0.
+
+# %% alt="The top left corner of the ROC curve. It bends near a dot at about 1% false positives and 99% true positives."
+ax = plot_roc(mnist.test_labels != 0, scores, threshold=0)
+ax.set(xlim=(-0.002, 0.05), ylim=(0.95, 1.002), xlabel="α", ylabel="1 − β")
+plt.show()
+
+# %% [markdown]
+# No threshold makes both errors much smaller. To do that, we shall need more images.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Which images does it get wrong? Here are the worst of each kind, with their scores.
+
+# %% alt="Two rows of digits with their scores: the six zeros that score highest, and the six other digits that score lowest."
+images0 = mnist.test_images[mnist.test_labels == 0]
+images1 = mnist.test_images[mnist.test_labels != 0]
+worst0, worst1 = np.argsort(-scores0)[:6], np.argsort(scores1)[:6]
+_, (left, right) = plt.subplots(1, 2, figsize=(10, 1.7), gridspec_kw={"wspace": 0.15})
+plot_digits(images0[worst0], scores0[worst0].round(1), title="zeros that score highest", ax=left)
+plot_digits(images1[worst1], scores1[worst1].round(1), title="others that score lowest", ax=right)
+plt.show()
+
+# %% [markdown]
+# Some are scrawls, and some you would read at a glance. Look at the sizes: a score of 5 claims odds
+# of about 150 to 1, here for the wrong answer. Remember these few confident mistakes. When a long
+# sequence goes wrong, images like these will be the cause.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Is it really a log-likelihood ratio?
+#
+# We cannot look up the true $t$ of an image. But we can test what the scores claim. If $t(x) = 2$,
+# then $x$ is $e^2 \approx 7$ times likelier under H1 than under H0. That goes for *every* image that
+# scores 2. So scores near 2 should be about 7 times commoner among H1 images than among zeros.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: measure the ratio
+#
+# Find the share of `scores1` that lie in the window `low <= t < high`, and the share of `scores0`.
+# Return the log of the first over the second.
+
+
+# %% tags=["exercise"]
+def measured_log_ratio(scores0: np.ndarray, scores1: np.ndarray, low: float, high: float) -> float:
+    return ...
+
+
+check("measured_log_ratio", measured_log_ratio)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `(low <= scores) & (scores < high)` marks the scores in the window. Its mean is their share.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def measured_log_ratio(scores0: np.ndarray, scores1: np.ndarray, low: float, high: float) -> float:
+#     share0 = np.mean((low <= scores0) & (scores0 < high))
+#     share1 = np.mean((low <= scores1) & (scores1 < high))
+#     return np.log(share1 / share0)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The explorer slides such a window along the held-out scores, and shows the digits at its middle.
+# Its histograms are on a log scale, so the gap between them *is* the measured log-ratio.
+#
+# **Predict.** The network claims that a score of 0 is no evidence either way. Among the test images
+# that score near 0, will about half be zeros?
+
+# %% slideshow={"slide_type": "slide"}
+score_explorer(d3f, mnist.test_images, mnist.test_labels)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - Near 0, most images are *not* zeros. The two **shares** are alike there, but the test set has
+#   nine times as many other digits. A likelihood ratio leaves the prior out.
+# - From −3 to 3, the measured log-ratio follows the claim. Above 0 it rests on a handful of
+#   zeros, so it is only a rough check.
+# - Far out, one count falls to 0. A score of 15 claims odds of millions to one, and 980 zeros
+#   cannot check that.
+#
+# So the D3F is a fair imitation where we can test it, and unproven elsewhere. The next lessons
+# therefore never assume that $t$ is the true ratio. They work from the scores that it really gives.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 4: open the envelope
+#
+# Before you look, an envelope is H1 with chance `prior`. Its images then get these `scores`. Taking
+# them for true log-likelihood ratios, return the chance of H1 now.
+
+
+# %% tags=["exercise"]
+def chance_of_h1(scores: np.ndarray, prior: float) -> float:
+    return ...
+
+
+check("chance_of_h1", chance_of_h1)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Use Bayes' rule in log-odds, with the log-ratio of the whole sequence. `expit` gives the chance.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def chance_of_h1(scores: np.ndarray, prior: float) -> float:
+#     return expit(scores.sum() + np.log(prior / (1 - prior)))
+# ```
+#
+# The prior counts once, and the evidence $n$ times. Enough images outweigh any prior but 0 or 1.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# - Zeros are now H0. We decide H1 when the mean score $T$ is at least γ, and err with chances
+#   $\alpha_n$ and $\beta_n$.
+# - For independent observations, the best score to average is $t = \log (f_1 / f_0)$.
+# - A classifier trained on cross-entropy, with balanced classes, has log-odds that estimate it.
+#   That is the D3F.
+# - Take the log-odds from before the sigmoid, never from rounded probabilities.
+# - On one held-out image, our D3F errs about once in a hundred, sometimes with confidence.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. The network calls a zero "not a zero". Does that count towards α or β?
+# 2. $t$ and $t^3$ have the same ROC curve on single images. Are they equally good for sequences?
+# 3. You train on all 60,000 images without balancing, and keep γ = 0. Which error grows? Which γ
+#    would undo the harm?
+# 4. An envelope holds ten photocopies of one image. Which step of our argument fails?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. Towards α: the truth is H0, and we decided H1. In Part I the same mistake was a miss.
+# 2. No. Cubing keeps the order but changes the sizes, and a mean depends on the sizes. If $t$ is
+#    the true log-likelihood ratio, no other score does better.
+# 3. Every score rises by about $\log (54{,}077 / 5{,}923) \approx 2.2$, so α grows and β shrinks.
+#    A threshold of γ = 2.2 undoes the shift.
+# 4. Independence. The chances no longer multiply, and ten copies tell us no more than one.
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# We have a score worth averaging. [Lesson 08](08_sequences_and_the_clt.ipynb) averages it, and
+# makes a first forecast of how fast the errors fall.

@@ -1,0 +1,475 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 08 · What does averaging do?
+#
+# Our network is wrong about one image in a hundred. Suppose that we need one error in a *million*,
+# and may look at several images before we decide. How many do we need? The central limit theorem
+# offers an answer in one line. We shall work it out, and then put it to the test.
+#
+# **You will learn to**
+#
+# - follow the mean score of a sequence as it settles;
+# - forecast its two errors with the central limit theorem (CLT);
+# - count those errors, in disjoint blocks and by resampling;
+# - see where the forecast fails, and why a histogram hides it.
+#
+# **You need** [lesson 07](07_train_a_d3f.ipynb), and the mean and variance of a sum.
+# **Time:** 45 minutes.
+
+# %% slideshow={"slide_type": "skip"}
+import matplotlib.pyplot as plt
+import numpy as np
+from scipy import stats
+
+from helpers import SequenceTest, load_mnist, train_d3f
+from helpers.exercises import check
+from helpers.explorers.central_limit import averaging_explorer, gaussian_tail_explorer
+from helpers.plots import H0_COLOUR, H1_COLOUR, use_style
+from helpers.plots.digits import plot_digits
+from helpers.plots.sequences import plot_counts_and_clt, plot_means_and_bell, plot_paths
+
+use_style()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## One sequence at a time
+#
+# A sequence holds only zeros (H0, blue) or only other digits (H1, orange). We average its $n$
+# scores into $T$, and decide H1 when $T \ge \gamma$. We train lesson 07's D3F again, and score the
+# held-out images.
+
+# %% tags=["nbval-ignore-output"]
+mnist = load_mnist()
+d3f = train_d3f(mnist, epochs=30, seed=0, progress=False)
+scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
+mu0, sigma0 = scores0.mean(), scores0.std()
+mu1, sigma1 = scores1.mean(), scores1.std()
+print(f"H0: {len(scores0):5,} scores, mean μ0 = {mu0:5.2f}, standard deviation σ0 = {sigma0:.2f}")
+print(f"H1: {len(scores1):5,} scores, mean μ1 = {mu1:5.2f}, standard deviation σ1 = {sigma1:.2f}")
+
+# %% [markdown]
+# These scores will stand in for those of all the digits that anyone might write.
+# [The paper](../docs/sources.md) calls them the **characterization set**. It lets training images
+# in too, which we do not: a network has an easy time with images that it has seen.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is a sequence of zeros with a bad start: we have put the highest-scoring zero first. Under
+# each image is its score, and under that the mean so far.
+
+# %% alt="Eight zeros, with their scores and running means. The first score is positive, but the mean soon turns negative and stays so."
+images0 = mnist.test_images[mnist.test_labels == 0]
+picks = [scores0.argmax(), *range(7)]
+captions = [
+    f"t = {scores0[pick]:.1f}\nT = {scores0[picks[:n]].mean():.1f}"
+    for n, pick in enumerate(picks, start=1)
+]
+plot_digits(images0[picks], captions, ax=plt.subplots(figsize=(9, 1.8))[1])
+plt.show()
+
+# %% [markdown]
+# With γ = 0, the first image alone gives the wrong answer. Ordinary zeros soon put it right.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: the path of a mean
+#
+# Return an array of $T$ after 1, 2, 3, … scores. Try to do it without a loop.
+
+
+# %% tags=["exercise"]
+def path_of_means(scores: np.ndarray) -> np.ndarray:
+    return ...
+
+
+check("path_of_means", path_of_means)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `np.cumsum` gives the running sums. How many scores are in each?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def path_of_means(scores: np.ndarray) -> np.ndarray:
+#     return np.cumsum(scores) / np.arange(1, len(scores) + 1)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Now we draw sequences at random: three under each hypothesis, of 30 images each. Under H1 the
+# digits are mixed, since every image is a fresh draw.
+
+# %%
+rng = np.random.default_rng(0)
+images1 = mnist.test_images[mnist.test_labels != 0]
+paths, pictures = [], []
+for scores, images in (scores0, images0), (scores1, images1):
+    drawn = rng.integers(len(scores), size=(3, 30))  # one row for each sequence
+    paths.append(np.transpose([scores[drawn[:, :n]].mean(axis=1) for n in range(1, 31)]))
+    pictures.append(images[drawn])
+
+# %% [markdown]
+# The next picture is the paper's Fig. 1. Each row of digits makes the path with the same marker.
+
+# %% alt="Six paths of the mean score against n, with their digits above and below. Three settle at a positive mean, and three at a negative one." slideshow={"slide_type": "slide"}
+plot_paths(paths, pictures, [mu0, mu1])
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Each path wanders at first, and then settles near $\mu_0$ or $\mu_1$. That is the **law of large
+# numbers**. It tells us where to put the threshold:
+#
+# - With γ anywhere *between* $\mu_0$ and $\mu_1$, every path ends up on its own side. Both errors
+#   vanish as $n$ grows.
+# - With γ below $\mu_0$, the zeros settle on the wrong side. More images then make $\alpha_n$ tend
+#   to 1. The same goes for $\beta_n$ with γ above $\mu_1$.
+#
+# The paper's paths settle near −15 and 20. The two means belong to one trained network, and change
+# with the seed and the length of training. From here on we hold our network fixed. All the chance
+# is in the images.
+#
+# The law says *that* the errors vanish. To learn *how fast*, we need the spread of $T$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Many sequences
+#
+# The variances of independent scores add. So a sum of $n$ has variance $n\sigma^2$, and their mean
+# has standard deviation $\sigma / \sqrt{n}$. To see it, we **resample**: we make many sequences by
+# drawing from our scores with replacement.
+
+
+# %% tags=["nbval-ignore-output"]
+def resampled_means(scores: np.ndarray, n: int, trials: int = 100_000) -> np.ndarray:
+    return np.random.default_rng(0).choice(scores, size=(trials, n)).mean(axis=1)
+
+
+for n in (1, 4, 16, 64):
+    spread = resampled_means(scores0, n).std()
+    print(f"n = {n:2}   spread of T {spread:.3f}   σ0/√n {sigma0 / np.sqrt(n):.3f}")
+
+# %% [markdown]
+# Four times the images give half the spread.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The central limit theorem
+#
+# That gives us the centre and the width of $T$. The **central limit theorem** gives its shape.
+# Measure $T$ in **standard units**, as so many of its own standard deviations from its mean:
+#
+# $$z = \frac{T - \mu}{\sigma / \sqrt{n}}.$$
+#
+# As $n$ grows, the distribution of $z$ tends to the standard Gaussian, with mean 0 and variance 1.
+# The scores may have any shape. They need only be independent draws from one distribution, with a
+# finite variance.
+#
+# So under H0, $T$ should be nearly Gaussian with mean $\mu_0$ and variance $\sigma_0^2 / n$, and
+# likewise under H1. The paper's Fig. 2 checks this at $n = 1$, 5 and 50. Here is ours.
+
+# %% alt="Three panels, for n of 1, 5 and 50. In each, a blue and an orange histogram lie close under dashed Gaussian curves. They narrow as n grows." slideshow={"slide_type": "slide"}
+_, axes = plt.subplots(1, 3, figsize=(10, 3), sharex=True)
+for ax, n in zip(axes, (1, 5, 50), strict=True):
+    plot_means_and_bell(resampled_means(scores0, n), mu0, sigma0 / np.sqrt(n), H0_COLOUR, ax=ax)
+    plot_means_and_bell(resampled_means(scores1, n), mu1, sigma1 / np.sqrt(n), H1_COLOUR, ax=ax)
+    ax.set(title=f"n = {n}", xlabel="mean score T", xlim=(-18, 22))
+axes[0].set_ylabel("density")
+plt.show()
+
+# %% [markdown]
+# The dashed curves were not fitted to the histograms. Each uses just two numbers, μ and σ.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The explorer draws the same picture at any $n$. Narrow bells are hard to judge, so its right panel
+# shows H0 in standard units, where the Gaussian stays the same.
+#
+# **Predict.** The scores of single zeros are lopsided, with a longer tail on the right. How large
+# must $n$ be before you can no longer see that: 5, 30, or more than 50?
+
+# %% slideshow={"slide_type": "slide"}
+averaging_explorer(scores0, scores1)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - The centres never move. Averaging separates the hypotheses only by narrowing them.
+# - The spread is $\sigma / \sqrt{n}$ at *every* $n$. That needs no Gaussian, only independence.
+# - The lean fades quickly. By $n = 5$ it is slight, and by $n = 30$ you must hunt for it.
+# - About 95% of sequences lie within two standard deviations, as the Gaussian says.
+#
+# To the eye, the CLT is a triumph. Let us use it.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A forecast of the errors
+#
+# Write $Q(z)$ for the chance that a standard Gaussian is $z$ or more. In scipy it is
+# `stats.norm.sf`. Put γ in standard units, and we have the paper's "small deviations" forecast:
+#
+# $$\alpha_n = P[T \ge \gamma \mid H_0] \approx Q\left(\sqrt{n}\, \frac{\gamma - \mu_0}{\sigma_0}\right).$$
+
+
+# %% tags=["nbval-ignore-output"]
+def clt_alpha(gamma: float, n: int) -> float:
+    return stats.norm.sf(np.sqrt(n) * (gamma - mu0) / sigma0)
+
+
+enough = next(n for n in range(1, 100) if clt_alpha(0, n) < 1e-6)
+print(f"At γ = 0, the CLT promises α = {clt_alpha(0, enough):.1e} with only n = {enough} images.")
+
+# %% [markdown]
+# So a handful of images should meet our target of one in a million. Keep that promise in mind.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: the other error
+#
+# Write the CLT's forecast of $\beta_n = P[T < \gamma \mid H_1]$. It should work for tiny errors too.
+
+
+# %% tags=["exercise"]
+def clt_beta(mu1: float, sigma1: float, gamma: float, n: int) -> float:
+    return ...
+
+
+check("clt_beta", clt_beta)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# How many standard deviations of $T$ is γ *below* $\mu_1$? A Gaussian's two tails are alike.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def clt_beta(mu1: float, sigma1: float, gamma: float, n: int) -> float:
+#     return stats.norm.sf(np.sqrt(n) * (mu1 - gamma) / sigma1)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Counting the errors
+#
+# To test a forecast, we make sequences and count the wrong decisions. Start with a case where
+# errors are common: $n = 5$, and γ = −6, which is close to $\mu_0$.
+#
+# The first way is to shuffle the zeros and deal them into **disjoint blocks**, using each once.
+
+# %% tags=["nbval-ignore-output"]
+blocks = np.random.default_rng(0).permutation(scores0).reshape(-1, 5)
+wrong = int(np.sum(blocks.mean(axis=1) >= -6))
+low, high = stats.binomtest(wrong, len(blocks)).proportion_ci()
+print(f"CLT:    {clt_alpha(-6, 5):.3f}")
+print(f"blocks: {wrong / len(blocks):.3f}, from {wrong} of {len(blocks)}  [{low:.3f}, {high:.3f}]")
+
+# %% [markdown]
+# The brackets hold an exact 95% confidence interval ([lesson 03](03_confidence_intervals.ipynb)):
+# the true errors that could well have given this count. It is wide, since 980 zeros make only
+# 196 blocks. So far we can say only that the forecast is of the right size.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The second way is to resample, which gives as many sequences as we care to wait for.
+
+# %% tags=["nbval-ignore-output"]
+resampled_alpha = np.mean(resampled_means(scores0, 5) >= -6)
+print(f"resampled: {resampled_alpha:.3f}, from 100,000 sequences")
+
+# %% [markdown]
+# Now we can see that the forecast is a little low, but useful. The two counts answer different questions:
+#
+# | | disjoint blocks | resampling |
+# | --- | --- | --- |
+# | sequences, from $m$ scores | $m / n$, rounded down | any number |
+# | its interval is for the error on | new digits | draws from these $m$ scores |
+# | its weakness | it soon runs out | it knows no digit worse than ours |
+#
+# Resampling is a fair judge of the CLT, since both start from the same scores.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: count in blocks
+#
+# Cut `scores0` into blocks of `n`, in the order given, and drop what is left over. Return the
+# number of blocks that are decided wrongly, and the number of blocks.
+
+
+# %% tags=["exercise"]
+def wrong_blocks(scores0: np.ndarray, gamma: float, n: int) -> tuple[int, int]:
+    return ...
+
+
+check("wrong_blocks", wrong_blocks)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# There are `len(scores0) // n` blocks. Slice off the rest before you reshape.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def wrong_blocks(scores0: np.ndarray, gamma: float, n: int) -> tuple[int, int]:
+#     count = len(scores0) // n
+#     means = scores0[: count * n].reshape(count, n).mean(axis=1)
+#     return np.sum(means >= gamma), count
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The same, from `SequenceTest`
+#
+# You have now done by hand what `SequenceTest` does for any classifier's scores. Its `errors`
+# computes, and its `simulate` counts. Both take γ and $n$. They give `.alpha` and `.beta`.
+
+# %% tags=["nbval-ignore-output"]
+test = SequenceTest(scores0, scores1)
+print(test)
+print(f"CLT:       {test.errors(-6, 5, method='clt').alpha:.3f}")
+print(f"blocks:    {test.simulate(-6, 5, method='blocks', rng=0).alpha:.3f}")
+print(f"resampled: {test.simulate(-6, 5, method='resample', rng=0).alpha:.3f}")
+
+# %% [markdown]
+# The forecast is the same as ours. The counts use other random draws: that hardly moves the
+# resampled one, but another deal of so few blocks can give quite another answer.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Testing the promise
+#
+# Back to γ = 0, where errors are rare. Can blocks confirm one in a million?
+
+# %% tags=["nbval-ignore-output"]
+in_blocks = test.simulate(0, [1, 3, 10, 50], method="blocks", rng=0)
+in_blocks
+
+# %% [markdown]
+# No. Errors soon stop turning up, but a count of 0 is not a chance of 0: it gives only an upper
+# bound. That bound gets *worse* as $n$ grows, for at $n = 50$ there are just 19 sequences of zeros.
+# The paper counts in this way, which is why its empirical errors stop near $10^{-4}$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# So we resample, a million times at each $n$. A **log scale** gives each factor of ten the same
+# room. Circles are counts, on their intervals. A triangle is the upper bound from a count of 0.
+
+# %% alt="Both errors against n on a log scale. Counted errors fall along a straight line. The CLT's dashed line falls faster, far faster for alpha."
+lengths = np.arange(1, 7)
+counted = test.simulate(0, lengths, trials=1_000_000, rng=0)
+forecast = test.errors(0, lengths, method="clt")
+_, (left, right) = plt.subplots(1, 2, figsize=(10, 3.4))
+plot_counts_and_clt(counted, forecast, hypothesis=0, ax=left)
+plot_counts_and_clt(counted, forecast, hypothesis=1, ax=right)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The good news is that averaging works. Each extra image divides both errors by ten or twenty.
+# That is an *exponential* fall, far faster than the $1 / \sqrt{n}$ of the spread. Even a million
+# sequences soon run out, but the trend points to five or six images for our target.
+#
+# The bad news is the dashed line. It is too low from the start, and the gap *widens* as $n$ grows.
+# Here is what became of the promise.
+
+# %% tags=["nbval-ignore-output"]
+promised, found = forecast.alpha[enough - 1], counted.alpha[enough - 1]
+print(f"n = {enough}: the CLT promised α = {promised:.1e}, and we count {found:.1e}.")
+print(f"That is {found / promised:,.0f} times as many errors.")
+
+# %% [markdown]
+# A system built on that forecast would miss its target by far. Yet the histograms looked right, and
+# the CLT is a theorem. What went wrong?
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# First, look at the culprits. Here are four resampled sequences of three zeros that reached γ = 0.
+
+# %% alt="Four groups of three zeros with their scores. Every group has one or two oddly written zeros with high scores."
+drawn = np.random.default_rng(0).integers(len(scores0), size=(1_000_000, 3))
+failures = drawn[scores0[drawn].mean(axis=1) >= 0]
+_, axes = plt.subplots(1, 4, figsize=(10, 1.5), gridspec_kw={"wspace": 0.15})
+for ax, failure in zip(axes, failures, strict=False):
+    plot_digits(images0[failure], scores0[failure].round(1), ax=ax)
+plt.show()
+
+# %% [markdown]
+# They are lesson 07's confident mistakes, and most failures hold two of them. A Gaussian with our
+# $\mu_0$ and $\sigma_0$ says that a score above 5 is rarer than one in 100,000. We have some among
+# just 980 zeros. They are too few to show in a histogram, yet they cause nearly all the errors.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Where the Gaussian fails
+#
+# The last explorer shows the right-hand tail of the H0 histogram, in standard units and on a log
+# scale. Circles are counts in a million resampled sequences, drawn as far as five are left. If the
+# CLT were exact, they would sit on the dashed curve $Q(z)$. The upright line is γ, and $\alpha_n$
+# is the height at which the circles cross it.
+#
+# **Predict.** As $n$ grows, the CLT says that the circles must move towards the curve. Hold γ at
+# −4. Will the forecast of $\alpha_n$ get better? Watch the upright line too.
+
+# %% slideshow={"slide_type": "slide"}
+gaussian_tail_explorer(scores0)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - At a *fixed* $z$, the theorem keeps its word. At $z = 3$ the count is several times the forecast
+#   when $n = 1$, but only about twice the forecast when $n = 50$.
+# - But γ does not stay at a fixed $z$. It sits at $z = \sqrt{n}\,(\gamma - \mu_0) / \sigma_0$, and
+#   runs off to the right faster than the fit improves. So at γ = −4 the forecast gets *worse*.
+# - By $n = 20$ that γ is past the last circle, and counting has nothing more to say.
+#
+# The CLT describes **small deviations**: those of a few times $\sigma / \sqrt{n}$, which shrink as
+# $n$ grows. An error needs $T$ to stray all the way to γ, a fixed distance. That is a **large
+# deviation**, and the CLT never made a claim about it. Both chances tend to 0, so their
+# *difference* is tiny, and no histogram shows it. Their *ratio* can be anything.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# - $T$ settles at $\mu_0$ or $\mu_1$, with spread $\sigma / \sqrt{n}$. Any γ between the two means
+#   makes both errors vanish.
+# - The CLT forecasts $\alpha_n \approx Q(\sqrt{n}\,(\gamma - \mu_0) / \sigma_0)$. Trust it where
+#   errors are common.
+# - Disjoint blocks speak for new data, but run out. Resampling goes deeper, but speaks only for the
+#   scores at hand. A count of 0 is an upper bound.
+# - Rare errors come from rare scores, which a mean and a variance do not describe. There the CLT
+#   can be wrong by orders of magnitude, and more images make it worse.
+# - Judge a small chance on a log scale.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. You go from 4 images to 100. What happens to the mean of $T$, and to its standard deviation?
+# 2. You set γ exactly at $\mu_0$. What does $\alpha_n$ tend to?
+# 3. None of 19 blocks is wrong. A colleague reports $\alpha_{50} = 0$. What would you report?
+# 4. Another colleague says: "$n$ is over 30, so the Gaussian is safe." Safe for what?
+# 5. Does the CLT always make a rare error look too small?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. The mean stays where it is. The standard deviation is divided by $\sqrt{25} = 5$.
+# 2. To $Q(0) = 1/2$. Here γ stays at $z = 0$, so the CLT does apply.
+# 3. That $\alpha_{50}$ is below about 0.18, the top of the 95% interval. This count says no more.
+# 4. For the middle of the distribution, within two or so standard deviations. Not for the ratio
+#    of a far tail to its forecast, at any $n$.
+# 5. No. It does here, since our scores have longer tails than a Gaussian. If no zero could ever
+#    score as high as γ, then $\alpha_n$ would be 0, and the forecast too large.
+#
+# </details>
+
+# %% [markdown]
+# ## Next
+#
+# On the log scale, the counted errors fell along a straight line. If we knew its slope, we could
+# follow it far below anything that we can count. [Lesson 09](09_large_deviations.ipynb) finds it.

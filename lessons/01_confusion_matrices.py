@@ -411,9 +411,9 @@ check("precision_at", precision_at)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What does an error cost?
 #
-# Was the detector really worse than "never zero", when zeros were rare? Only if a miss is no worse
-# than a false alarm. The error counts them alike. Life seldom does: a false alarm may cost a second
-# look, and a miss a patient.
+# Was the detector really worse than "never zero", when zeros were rare? That depends on how bad
+# a miss is. The error counts misses and false alarms alike. Life seldom does: a false alarm may
+# cost a second look, and a miss a life.
 #
 # So let a false alarm cost 1, and a miss cost $c$:
 #
@@ -422,7 +422,7 @@ check("precision_at", precision_at)
 # With $c = 1$ this is the number of errors. No data set can tell you $c$. It comes from the people
 # who live with the decisions. (It has nothing to do with the slides' cell $c$.)
 #
-# At a prevalence of 0.1%, the explorer's detector cost $5205 + 53\,c$, and "never zero" cost
+# In the explorer, at γ = 0 and 0.1% zeros, the detector cost $5205 + 53\,c$, and "never zero" cost
 # $1000\,c$. The detector wins as soon as a miss is worth six false alarms.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

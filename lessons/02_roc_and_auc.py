@@ -161,21 +161,27 @@ print(f"{in_order.sum()} of {in_order.size} pairs are in order: {in_order.mean()
 # ### Back to the zeros
 #
 # Our detector from lesson 01 is so good that its curve is hard to see. So let us add two crude
-# rivals, suggested by the average zero. It has a **hole** in the middle, and ink far out at the
-# **sides**.
+# rivals. What sets the average zero apart?
 
 # %% alt="The average zero is a wide ring with a blank centre. The average of the other digits is narrow, and darkest in the centre."
 mnist = load_mnist()
 detector = zero_detector_scores(mnist)
 images, labels = mnist.test_images, detector.labels
 
-hole = 255 - images[:, 14, 14]  # how blank the centre pixel is
-inked = images[:, 10:20] > 127
-sides = inked[:, :, :8].sum(axis=(1, 2)) + inked[:, :, 21:].sum(axis=(1, 2))  # a count of pixels
-
 averages = np.array([images[labels == 1].mean(axis=0), images[labels == 0].mean(axis=0)])
 plot_digits(averages, ["average zero", "average other"], ax=plt.subplots(figsize=(4, 2))[1])
 plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# It has a **hole** in the middle, and ink far out at the **sides**. Each gives a score, with no
+# training. `hole` says how blank the centre pixel is, from 0 to 255. `sides` counts the inked
+# pixels in two strips, at the far left and the far right of the middle rows.
+
+# %%
+hole = 255 - images[:, 14, 14]
+
+inked = images[:, 10:20] > 127
+sides = inked[:, :, :8].sum(axis=(1, 2)) + inked[:, :, 21:].sum(axis=(1, 2))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The three scores have quite different units. Their curves share one picture, since only order

@@ -6,6 +6,7 @@ Errors need not fall as n grows, so every smaller n has to be ruled out. But at 
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from scipy.optimize import brentq
@@ -21,9 +22,21 @@ Targets = tuple[float, float]
 
 RTOL = 0.01  # that of `SequenceTest.errors`, so that the two agree
 _ROUGH_RTOL = 0.3
-_TIE = 1e-12  # an error equal to its target meets it, whichever way its log was rounded
+TIE = 1e-12  # an error equal to its target meets it, whichever way its log was rounded
 _CERTAIN = 40.0  # standard deviations: further out than any target
 _SKETCH_SIZE = 4096
+# Of the distance between the classes, over n. Finer than this, a range of γ is a knife edge.
+_NARROWEST = 1e-4
+
+
+class OffLattice(ScoreDistribution):
+    """Scores taken as any real numbers. On a fine lattice, that makes `exact` far quicker."""
+
+    lattice = None
+
+    @cached_property
+    def negated(self) -> ScoreDistribution:
+        return OffLattice(-self.scores)
 
 
 class Search:
@@ -39,7 +52,8 @@ class Search:
 
     def run(self, rough_n: float, rough_gamma: float) -> tuple[int, float] | None:
         """The smallest n and a γ for it, or None. The rough values only speed the search."""
-        self._find_n(rough_n, rough_gamma, first=1)
+        # Means of many n pile up on a round γ such as 0.5, where `exact` is at its slowest.
+        self._find_n(rough_n, rough_gamma + self._distance * math.pi / 1000, first=1)
         return (self.n, self._central_gamma()) if self.n <= self.limit else None
 
     def _find_n(self, rough_n: float, gamma: float, first: int) -> None:
@@ -61,20 +75,21 @@ class Search:
             self._settle(grid[(decades == decade) & (grid >= first)], gamma)
         if self.n <= self.limit:
             self._settle(np.arange(first, self.n), self.gamma)
-        elif rough_n < 2 * self.limit:
+        elif rough_n < 1.25 * self.limit:
             self._settle(np.arange(first, self.limit + 1), gamma)
 
     def _open(self, ns: Integers) -> Integers:
         """Those of `ns` that could still beat the best so far."""
         low, high = self.low[ns], self.high[ns]
-        tie = 1e-9 * min(self.h1.mean - self.h0.mean, self._gap) + 8 * ROUNDING * np.abs(low)
-        return ns[(ns < self.n) & (high - low > tie)]
+        counted = (ns <= 2) | bool(self.h0.lattice and self.h1.lattice)
+        narrowest = self._distance * np.where(counted, 1e-12, _NARROWEST / ns)
+        return ns[(ns < self.n) & (high - low > narrowest + 8 * ROUNDING * np.abs(low))]
 
-    @property
-    def _gap(self) -> float:
-        """A typical distance between scores, which an outlier does not stretch."""
+    @cached_property
+    def _distance(self) -> float:
+        """How far apart the classes are, in a way that an outlier does not stretch."""
         quartiles = [h.values[len(h.values) * k // 4] for h in (self.h0, self.h1) for k in (1, 2)]
-        return float(np.ptp(quartiles)) or math.inf
+        return min(self.h1.mean - self.h0.mean, float(np.ptp(quartiles)) or math.inf)
 
     def _settle(self, ns: Integers, gamma: float) -> None:
         """Rule out each of `ns`, or find a γ that works at it or at a smaller one."""
@@ -100,7 +115,7 @@ class Search:
         for side, target in enumerate(self.targets):
             logs, relative_errors = exact(self._tail(side, gamma), ns, rtol)
             doubt = 0 if rtol == RTOL else np.log1p(2 * relative_errors)
-            fails.append(logs - doubt > math.log(target) + _TIE)
+            fails.append(logs - doubt > math.log(target) + TIE)
             if rtol == RTOL and len(ns) < 1000:
                 self._known |= {(side, gamma, n): x for n, x in zip(ns.tolist(), logs, strict=True)}
         too_low, too_high = ns[fails[0]], ns[fails[1]]
@@ -121,8 +136,8 @@ class Search:
         if (side, gamma, n) not in self._known:
             self._known[side, gamma, n] = exact(self._tail(side, gamma), np.array([n]), RTOL)[0][0]
         log_error, target = self._known[side, gamma, n], self.targets[side]
-        size = abs(np.clip(ndtri_exp(log_error), -_CERTAIN, _CERTAIN) - ndtri(target)) + _TIE
-        return float(size if log_error > math.log(target) + _TIE else -size)
+        size = abs(np.clip(ndtri_exp(log_error), -_CERTAIN, _CERTAIN) - ndtri(target)) + TIE
+        return float(size if log_error > math.log(target) + TIE else -size)
 
     def _central_gamma(self) -> float:
         """A short decimal near the middle of the range that works at the best n."""
@@ -175,7 +190,7 @@ def _sketch(scores: ScoreDistribution, *, up: bool) -> ScoreDistribution:
     ranked = np.linspace(0, len(values) - 1, _SKETCH_SIZE).astype(int)
     kept = values[np.union1d(even, ranked)]
     places = np.searchsorted(kept, values) if up else np.searchsorted(kept, values, "right") - 1
-    return ScoreDistribution(np.repeat(kept[places], scores.counts))
+    return OffLattice(np.repeat(kept[places], scores.counts))
 
 
 def short_decimal(low: float, high: float) -> float:

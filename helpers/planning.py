@@ -1,12 +1,14 @@
 """Planning a test: the smallest n at which some γ meets targets for both errors."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from scipy.special import ndtri
 
-from helpers.plan_search import Search, Targets, short_decimal
+from helpers.plan_search import TIE, OffLattice, Search, Targets, short_decimal
 from helpers.results import Readable, format_probability
+from helpers.sequence_results import Errors
 from helpers.tails.distribution import ScoreDistribution
 
 
@@ -56,21 +58,41 @@ class Plan(Readable):
 
 
 def smallest_test(
-    h0: ScoreDistribution, h1: ScoreDistribution, targets: Targets, method: str, limit: int
-) -> tuple[int, float]:
-    """The smallest n up to `limit`, and a γ well inside the range that works there."""
+    h0: ScoreDistribution,
+    h1: ScoreDistribution,
+    targets: Targets,
+    method: str,
+    limit: int,
+    errors: Callable[[float, int, str], Errors],
+) -> Errors:
+    """`errors` at the smallest n up to `limit`, and a γ well inside the range that works there."""
     require_right_way_round(h0, h1)
-    n, gamma = _by_clt(h0, h1, targets)
-    if method == "exact":
-        found = Search(h0, h1, targets, limit).run(n, gamma)
-    else:
-        found = (int(n), gamma) if n <= limit else None
-    if found is None:
-        raise ValueError(
-            f"No n up to the limit of {limit:,} meets α ≤ {targets[0]:g} and β ≤ {targets[1]:g}: "
-            "the two classes score too much alike. Relax the targets, or improve the classifier."
-        )
-    return found
+    by_clt = _by_clt(h0, h1, targets)
+
+    def errors_at(found: tuple[int, float] | None) -> Errors:
+        if found is None or found[0] > limit:
+            raise ValueError(
+                f"No n up to the limit of {limit:,} meets α ≤ {targets[0]:g} and "
+                f"β ≤ {targets[1]:g}: the two classes score too much alike. Relax the targets, "
+                "or improve the classifier."
+            )
+        return errors(found[1], found[0], method)
+
+    if method == "clt":
+        return errors_at(by_clt)
+    if _is_finely_rounded(h0) or _is_finely_rounded(h1):
+        quick0, quick1 = (OffLattice(h.scores) if _is_finely_rounded(h) else h for h in (h0, h1))
+        reached = errors_at(Search(quick0, quick1, targets, limit).run(*by_clt))
+        logs = reached.log_alpha, reached.log_beta
+        if all(log <= math.log(target) + TIE for log, target in zip(logs, targets, strict=True)):
+            return reached
+    return errors_at(Search(h0, h1, targets, limit).run(*by_clt))
+
+
+def _is_finely_rounded(scores: ScoreDistribution) -> bool:
+    """Many scores written with a few decimals: a lattice too fine to matter to the search."""
+    lattice = scores.lattice
+    return lattice is not None and len(scores.values) > 50 and lattice.indices[-1] > 2000
 
 
 def require_right_way_round(h0: ScoreDistribution, h1: ScoreDistribution) -> None:
@@ -86,7 +108,7 @@ def require_right_way_round(h0: ScoreDistribution, h1: ScoreDistribution) -> Non
         )
 
 
-def _by_clt(h0: ScoreDistribution, h1: ScoreDistribution, targets: Targets) -> tuple[float, float]:
+def _by_clt(h0: ScoreDistribution, h1: ScoreDistribution, targets: Targets) -> tuple[int, float]:
     """γ must be z0·σ0/√n above μ0 and z1·σ1/√n below μ1, where Q(z) is the target."""
     room0, room1 = -float(ndtri(targets[0])) * h0.std, -float(ndtri(targets[1])) * h1.std
     root_n = min(max(room0 + room1, 0) / (h1.mean - h0.mean), 1e100)

@@ -103,24 +103,24 @@ class SequenceTest:
         """The smallest n at which some γ meets both targets, by "exact" or "clt", and such a γ.
 
         On a lattice, or with outliers, a larger n can fail again: check any other with `errors`.
+        An n that works only for a knife edge of γ, under 1e-4·(μ1 − μ0)/n wide, may be missed.
         """
         one_of(method, "method", ("exact", "clt"))
         targets = open_probability(alpha, "alpha"), open_probability(beta, "beta")
-        n, gamma = smallest_test(self.h0, self.h1, targets, method, MAX_N)
-        reached, tails = self.errors(gamma, n, method), self.tails(gamma)
+        reached = smallest_test(self.h0, self.h1, targets, method, MAX_N, self.errors)
         notes = reached.notes
         if method == "clt":
             notes += ("The CLT can be far off in the tails. Check this plan with exact.",)
         return Plan(
-            n,
-            gamma,
+            reached.n,
+            reached.gamma,
             method,
             *targets,
             reached.log_alpha,
             reached.log_beta,
             reached.ess0,
             reached.ess1,
-            any(tail.is_impossible for tail in tails),
+            any(tail.is_impossible for tail in self.tails(reached.gamma)),
             notes,
             reached.warnings,
         )

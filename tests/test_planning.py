@@ -7,6 +7,7 @@ from itertools import count
 
 import numpy as np
 import pytest
+from scipy.signal import fftconvolve
 from scipy.stats import binom, norm
 
 from helpers import SequenceTest
@@ -169,3 +170,17 @@ def test_hopeless_classes_are_refused(scores1, message, method):
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(ValueError, match=message):
         SequenceTest([0, 1], [1, 2]).plan(**{"alpha": 0.1, "beta": 0.1, **arguments})
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_finely_rounded_scores_agree_with_convolution(seed):
+    rng = np.random.default_rng(seed)
+    whole = [np.rint(rng.normal(mean, 500, 400)).astype(int).clip(0) for mean in (1500, 2500)]
+    test = SequenceTest(whole[0] / 1000, whole[1] / 1000)
+    plan = test.plan(alpha=1e-3, beta=1e-4)
+    one0, one1 = (np.bincount(scores, minlength=5000) / 400 for scores in whole)
+    sums0, sums1, n = one0, one1, 1
+    while not ((1 - np.cumsum(sums0) <= 1e-3) & (np.cumsum(sums1) <= 1e-4)).any():
+        sums0, sums1, n = fftconvolve(sums0, one0), fftconvolve(sums1, one1), n + 1
+    assert plan.n == n
+    assert_meets_targets(test, plan)

@@ -21,7 +21,7 @@ from helpers.sequence import MAX_N, SequenceTest
 from helpers.sequence_results import Errors
 
 TARGETS = (1e-2, 1e-3, 1e-6, 1e-9, 1e-12)
-_SECONDS_TO_PREPARE = 8
+_SECONDS_TO_PREPARE = 10
 
 
 @dataclass(frozen=True)

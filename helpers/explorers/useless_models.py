@@ -1,0 +1,66 @@
+"""The best of many models that only guess."""
+
+import numpy as np
+from matplotlib.ticker import PercentFormatter
+from scipy import stats
+
+from helpers.explorers.base import Explorer, new_figure
+from helpers.explorers.controls import slider, stops
+from helpers.explorers.readout import Readout
+from helpers.plots.style import AMBER, GREEN, GREY, INK, PURPLE
+
+MODELS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000)
+SIZES = (20, 50, 100, 200, 500, 1_000)
+LEVEL = 0.05
+
+
+def useless_models_explorer() -> Explorer:
+    """Every model tosses a coin for each test case, so its true accuracy is one half."""
+    figure = new_figure(3.3)
+    ax = figure.subplots()
+    ax.set(xscale="log", xlim=(0.85, 1_200), ylim=(0.08, 1), xlabel="model number")
+    ax.set_ylabel("accuracy on the test set")
+    ax.set_xticks([1, 10, 100, 1_000], ["1", "10", "100", "1,000"])
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.axhline(0.5, color=GREY, linewidth=1, label="true accuracy of all")
+    (winner,) = ax.plot([], [], "*", color=PURPLE, markersize=17, label="the winner", zorder=5)
+    (retest,) = ax.plot([], [], "D", color=GREEN, markersize=9, label="winner, on new cases")
+    (alone,) = ax.plot([], [], ":", color=AMBER, linewidth=2.5, label="bar for one test")
+    (strict,) = ax.plot([], [], "--", color=INK, linewidth=1.5, label="Bonferroni's bar")
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    for line in winner, retest, alone, strict:
+        line.set_animated(True)
+    retest.set_zorder(4)
+
+    def draw(models: int, n: int, contest: int) -> Readout:
+        # More models join the same contest, so the best so far can only rise.
+        rng = np.random.default_rng(contest)
+        right, right_again = rng.binomial(n, 0.5, (2, max(MODELS)))[:, :models]
+        best, numbers = int(right.argmax()), np.arange(1, models + 1)
+        pvalues = stats.binom.sf(right - 1, n, 0.5)
+
+        ax.plot(numbers, right / n, ".", color=GREY, markersize=6, markeredgewidth=0)
+        ax.step(numbers, np.maximum.accumulate(right) / n, where="post", color=PURPLE, lw=1.5)
+        winner.set_data([best + 1], [right[best] / n])
+        retest.set_data([best + 1], [right_again[best] / n])
+        for line, level in (alone, LEVEL), (strict, LEVEL / models):
+            line.set_data(ax.get_xlim(), [(stats.binom.isf(level, n, 0.5) + 1) / n] * 2)
+        return Readout(
+            [
+                f"The winner scores {right[best] / n:.1%}, with p = {pvalues[best]:.2g}. "
+                f"On {n:,} new cases it scores {right_again[best] / n:.1%}.",
+                f"Of {models:,} model(s), {np.sum(pvalues <= LEVEL)} reach the bar for one test "
+                f"(p ≤ {LEVEL}), and {np.sum(pvalues <= LEVEL / models)} reach Bonferroni's "
+                f"(p ≤ {LEVEL}/{models:,}).",
+            ]
+        )
+
+    return Explorer(
+        figure,
+        draw,
+        alt="The accuracies of many guessing models scatter around 50%. The best of them clears "
+        "the bar for one test, but not Bonferroni's, and falls back to about 50% on new cases.",
+        models=stops("useless models M", 100, MODELS),
+        n=stops("test cases n", 100, SIZES),
+        contest=slider("contest number", 3, 1, 20),
+    )

@@ -1,0 +1,699 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# # 06 · Is mine better than yours?
+#
+# Two classifiers never score quite the same, so one of them always wins. This lesson asks whether
+# it would win again.
+#
+# **You will learn to**
+#
+# - read a p-value, and compare two classifiers on one test set: McNemar's and DeLong's tests;
+# - compare two learners by cross-validation: the corrected t test and 5×2cv;
+# - allow for having tried many models: Bonferroni, Holm and Benjamini–Hochberg;
+# - take apart a result that is too good to believe.
+#
+# **You need** lessons [03](03_confidence_intervals.ipynb) to [05](05_bootstrap.ipynb).
+# **Time:** 60 minutes.
+
+# %% slideshow={"slide_type": "skip"}
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy import stats
+from sklearn.linear_model import LogisticRegression
+from statsmodels.stats.proportion import proportion_confint
+
+from helpers import load_mnist
+from helpers.exercises import check
+from helpers.explorers.useless_models import useless_models_explorer
+from helpers.plots import use_style
+
+# %% slideshow={"slide_type": "skip"}
+from helpers.plots.comparisons import (
+    plot_coin_tosses,
+    plot_error_intervals,
+    plot_false_alarms,
+    plot_p_value_bars,
+)
+from helpers.zero_detector import coarse_pixels, zero_detector_scores
+
+use_style()
+mnist = load_mnist()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Two detectors, one test set
+#
+# Our zero detector, **A**, learnt from 10,000 images. A colleague says that labels are dear, and
+# that her detector **B** does as well with 650. Both take the same 10,000 test images.
+
+
+# %%
+def rival_scores(images: int) -> np.ndarray:
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-8)
+    model.fit(coarse_pixels(mnist.train_images[:images]), mnist.train_labels[:images] == 0)
+    return model.decision_function(coarse_pixels(mnist.test_images))
+
+
+labels = mnist.test_labels == 0
+scores_a, scores_b = zero_detector_scores(mnist).scores, rival_scores(650)
+right_a, right_b = (scores_a >= 0) == labels, (scores_b >= 0) == labels
+print(f"A makes {np.sum(~right_a)} errors, and B makes {np.sum(~right_b)}")
+
+# %% alt="The 95% intervals for the errors of A and B. B's lies further right, but the two overlap." slideshow={"slide_type": "slide"}
+intervals = {
+    "A": proportion_confint(np.sum(~right_a), 10_000, method="wilson"),
+    "B": proportion_confint(np.sum(~right_b), 10_000, method="wilson"),
+}
+plot_error_intervals(intervals, ax=plt.subplots(figsize=(8, 2))[1])
+plt.show()
+
+# %% [markdown]
+# "The intervals overlap," she says, "so the difference may be luck." But each interval allows for
+# drawing an easy or a hard test set, and *both detectors got the same one*. That luck is shared. A
+# **paired** comparison removes it, by going case by case.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## McNemar's test
+#
+# Each image falls in one of four cells.
+
+# %%
+table = pd.crosstab(right_a, right_b, rownames=["A is right"], colnames=["B is right"])
+only_a, only_b = np.sum(right_a & ~right_b), np.sum(right_b & ~right_a)
+table
+
+# %% [markdown]
+# Where both are right, or both wrong, we learn nothing about which is better. All the evidence is
+# in the 97 **disagreements**. A wins 63 of them, and B wins 34.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Suppose that the two true errors are equal. This is the **null hypothesis**: the dull explanation
+# that we try to rule out. Then each disagreement is a toss of a fair coin. How often do 97 tosses
+# come out as lopsided as 63 to 34, either way round?
+
+# %% alt="The binomial distribution of 97 fair tosses, centred near 48. The 63 wins that we saw lie far out in the right tail."
+plot_coin_tosses(only_a, only_b)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# That chance is the **p-value**: the chance of a result at least as extreme as ours, *if the null
+# hypothesis is true*. Here it is the sum of two equal binomial tails. This is **McNemar's test**.
+
+
+# %%
+def mcnemar_p(only_a: int, only_b: int) -> float:
+    one_tail = stats.binom.cdf(min(only_a, only_b), only_a + only_b, 0.5)
+    return min(1.0, 2 * one_tail)  # at a draw, the two tails overlap
+
+
+print(f"p = {mcnemar_p(only_a, only_b):.4f}")
+
+# %% [markdown]
+# Before looking, we choose a **level**, usually 0.05, and call a result **significant** if p is at
+# or below it. When there is no real difference, this rule raises a false alarm at most 5% of the
+# time. Our p is about 0.004, so A is better, although the intervals overlap.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# statsmodels has the test, and takes the whole table.
+
+# %%
+from statsmodels.stats.contingency_tables import mcnemar
+
+print(f"A against B:      p = {mcnemar(table, exact=True).pvalue:.4f}")
+print(f"A against itself: p = {mcnemar([[99, 0], [0, 9901]], exact=True).pvalue:.4f}")
+
+# %% [markdown]
+# Two models that never disagree give no evidence of a difference, so p is 1.
+#
+# Keep `exact=True`. The other choice is a chi-squared approximation from the days of printed
+# tables. With no disagreement it divides by zero, and statsmodels 0.15 then reports p = 0: a model
+# that differs significantly from itself.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: from decisions to a p-value
+#
+# `labels` holds the truth, and `a` and `b` the two models' decisions, all as 0 or 1. Return
+# McNemar's exact p-value. Write it out, without calling `mcnemar_p`.
+
+
+# %% tags=["exercise"]
+def paired_p_value(labels: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
+    return ...
+
+
+check("paired_p_value", paired_p_value)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Only A is right where `(a == labels) & (b != labels)`. What do you return if they never disagree?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def paired_p_value(labels: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
+#     only_a = np.sum((a == labels) & (b != labels))
+#     only_b = np.sum((b == labels) & (a != labels))
+#     return min(1.0, 2 * stats.binom.cdf(min(only_a, only_b), only_a + only_b, 0.5))
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### What a p-value does not say
+#
+# **It is not the chance that the two are equal.** We *assumed* that they are, to compute it.
+#
+# **It does not say how much better A is.** For that, give an interval for the difference. We
+# bootstrap each image's own difference, which keeps the pairs together.
+
+# %%
+extra_errors = right_a.astype(int) - right_b
+result = stats.bootstrap(
+    (extra_errors,), np.mean, n_resamples=1000, method="percentile", batch=100, rng=0
+)
+low, high = result.confidence_interval
+print(f"B's error is higher by {extra_errors.mean():.2%}, 95% interval [{low:.2%}, {high:.2%}]")
+
+# %% [markdown]
+# That is between about one and five more errors in 1,000 images. Whether this is worth fifteen
+# times the labels is a question of cost, and no test can answer it.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **A large p does not show that they are equal.** Give the same two detectors smaller test sets,
+# drawn from our 10,000 images. A is truly better there. How often does the test notice? That chance
+# is its **power**.
+
+# %%
+rng, power = np.random.default_rng(0), {}
+for n in (500, 2000, 5000, 10_000):
+    test_sets = (rng.choice(extra_errors, n) for _ in range(500))
+    power[n] = np.mean([mcnemar_p(np.sum(d == 1), np.sum(d == -1)) <= 0.05 for d in test_sets])
+    print(f"n = {n:>6,}: significant in {power[n]:.0%} of the test sets")
+
+# %% [markdown]
+# With 2,000 images the test misses this real difference most of the time. "Not significant" means
+# "we cannot tell".
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Comparing AUCs: DeLong's paired test
+#
+# Your colleague comes back with detector **C**, trained on 1,000 images.
+
+# %%
+scores_c = rival_scores(1000)
+right_c = (scores_c >= 0) == labels
+p_of_errors = mcnemar_p(np.sum(right_a & ~right_c), np.sum(right_c & ~right_a))
+print(f"C makes {np.sum(~right_c)} errors. Against A, p = {p_of_errors:.2f}")
+
+# %% [markdown]
+# At this threshold we cannot tell them apart. Do they *rank* the images equally well? Recall from
+# [lesson 03](03_confidence_intervals.ipynb) that a case's **placement** is the share of its pairs
+# that are in order. The AUC is the mean placement, and the placements' spread gives its variance.
+# To pair the comparison, do the same with each case's *difference* in placement.
+
+
+# %% slideshow={"slide_type": "slide"}
+def placements(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    positives, negatives = scores[labels, None], scores[~labels]
+    wins = (positives > negatives) + 0.5 * (positives == negatives)
+    return wins.mean(axis=1), wins.mean(axis=0)
+
+
+of_a, of_c = placements(scores_a), placements(scores_c)
+gaps = of_a[0] - of_c[0], of_a[1] - of_c[1]  # of the positives, and of the negatives
+paired_error = np.sqrt(sum(gap.var(ddof=1) / len(gap) for gap in gaps))
+z = gaps[0].mean() / paired_error
+print(f"z = {z:.2f}, p = {2 * stats.norm.sf(abs(z)):.4f}")
+
+# %% [markdown]
+# $z$ is the difference in AUC, counted in standard errors. Under the null hypothesis it is close
+# to a standard Gaussian, whose two tails give the p-value.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# `compare_auc` does this by sorting. For contrast, we also ignore the pairing, and add the two
+# AUCs' variances as if they came from separate test sets.
+
+# %%
+from helpers.auc import auc_interval, compare_auc
+
+paired = compare_auc(labels, scores_a, scores_c)
+unpaired_error = np.sqrt(sum(auc_interval(labels, s).variance for s in (scores_a, scores_c)))
+unpaired_p = 2 * stats.norm.sf(abs(paired.difference) / unpaired_error)
+print(f"paired:   standard error {np.sqrt(paired.variance):.5f}, p = {paired.pvalue:.4f}")
+print(f"unpaired: standard error {unpaired_error:.5f}, p = {unpaired_p:.4f}")
+
+# %% [markdown]
+# A ranks better than C, and only the paired test can see it. McNemar and DeLong do not contradict
+# each other: one asks about a threshold, the other about the ranking. Choose your question before
+# you see the answers.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Comparing learners
+#
+# So far we compared two *trained models*. To ask which *learner* is the better recipe, the training
+# rows must vary too. So we cross-validate both on the same splits. Here are logistic regression and
+# five nearest neighbours, on 569 breast tumours.
+
+# %%
+from sklearn.datasets import load_breast_cancer
+from sklearn.model_selection import RepeatedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+tumours = load_breast_cancer(return_X_y=True)
+logistic = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky", tol=1e-8))
+neighbours = make_pipeline(StandardScaler(), KNeighborsClassifier())
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Five folds, repeated ten times, give $J = 50$ differences $d$. The textbook paired **t test**
+# divides their mean by its standard error, $\sqrt{\operatorname{var}(d)/J}$. Its p-value comes from
+# Student's t distribution: a Gaussian with wider tails, the wider the fewer its *degrees of freedom*.
+
+
+# %%
+def accuracy_gaps(splits: RepeatedKFold) -> np.ndarray:
+    first, second = (
+        cross_val_score(model, *tumours, cv=splits) for model in (logistic, neighbours)
+    )
+    return first - second
+
+
+fifty_runs = RepeatedKFold(n_splits=5, n_repeats=10, random_state=0)
+d = accuracy_gaps(fifty_runs)
+naive = stats.ttest_1samp(d, 0)
+print(f"logistic is ahead by {d.mean():.1%}: t = {naive.statistic:.2f}, p = {naive.pvalue:.0e}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# That looks decisive. But the 50 runs reuse the same rows, so they are not 50 independent pieces of
+# evidence. [Lesson 04](04_cross_validation.ipynb) widened an interval for this reason. The same
+# repair gives the **corrected resampled t test**:
+#
+# $$t = \frac{\bar d}{\sqrt{\left(\frac{1}{J} + \frac{n_\text{test}}{n_\text{train}}\right)
+# \operatorname{var}(d)}}, \qquad \text{with } J - 1 \text{ degrees of freedom.}$$
+
+# %%
+from helpers.resampled_t import corrected_t_test, five_by_two_t_test
+
+t = d.mean() / np.sqrt((1 / 50 + 1 / 4) * d.var(ddof=1))
+print(f"by hand: t = {t:.2f}, p = {2 * stats.t.sf(abs(t), df=49):.3f}")
+print("helper: ", corrected_t_test(d, n_train=4, n_test=1))
+
+# %% [markdown]
+# The same 50 numbers, and the difference is no longer significant.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Dietterich's **5×2cv test** takes another way round. It splits the rows in half five times, so
+# that within one repeat the two training sets share no row. Repeat $i$ gives two differences,
+# $d_{i1}$ and $d_{i2}$, and their gap measures the noise:
+#
+# $$t = \frac{d_{11}}{\sqrt{\frac15 \sum_{i=1}^{5} \frac12 (d_{i1} - d_{i2})^2}},
+# \qquad \text{with 5 degrees of freedom.}$$
+
+# %%
+by_seed = {}
+for seed in range(4):
+    ten_runs = RepeatedKFold(n_splits=2, n_repeats=5, random_state=seed)
+    by_seed[seed] = five_by_two_t_test(accuracy_gaps(ten_runs).reshape(5, 2))
+    print(f"seed {seed}: {by_seed[seed]}")
+
+# %% [markdown]
+# Its verdict changes with the seed, because the top of the fraction is a single split. Fix the seed
+# before you look.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: the 5×2cv statistic
+#
+# `d` has five rows and two columns. Return $t$ from the formula. Its top really is the very first
+# difference alone.
+
+
+# %% tags=["exercise"]
+def five_by_two_statistic(d: np.ndarray) -> float:
+    return ...
+
+
+check("five_by_two_statistic", five_by_two_statistic)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# The five gaps are `d[:, 0] - d[:, 1]`. Square them, halve them, and take the mean.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def five_by_two_statistic(d: np.ndarray) -> float:
+#     return d[0, 0] / np.sqrt(np.mean((d[:, 0] - d[:, 1]) ** 2 / 2))
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Testing the tests
+#
+# Which test should we believe? We build a world where the null hypothesis is true. It has two equally useful features. One
+# learner sees the first, and the other the second. Each puts its threshold midway between the class
+# means. Any "significant" difference between them is a false alarm.
+
+
+# %%
+def gaps_between_twins(X: np.ndarray, y: np.ndarray, splits: list) -> np.ndarray:
+    gaps = []
+    for train, test in splits:
+        midway = (X[train][y[train]].mean(axis=0) + X[train][~y[train]].mean(axis=0)) / 2
+        first, second = np.mean((X[test] >= midway) == y[test, None], axis=0)
+        gaps.append(first - second)
+    return np.array(gaps)
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We run all three tests on 300 data sets from that world, of 100 rows each.
+
+# %%
+fifty, ten = list(fifty_runs.split(range(100))), list(ten_runs.split(range(100)))
+rng, found = np.random.default_rng(0), []
+for _ in range(300):
+    y = rng.random(100) < 0.5
+    X = rng.normal(size=(100, 2)) + y[:, None]
+    many, few = gaps_between_twins(X, y, fifty), gaps_between_twins(X, y, ten).reshape(5, 2)
+    tests = (
+        stats.ttest_1samp(many, 0),
+        corrected_t_test(many, n_train=4, n_test=1),
+        five_by_two_t_test(few),
+    )
+    found.append([test.pvalue for test in tests])
+null_p = pd.DataFrame(found, columns=["textbook t", "corrected t", "5×2cv"])
+
+# %% alt="Three bars of false alarms. The textbook t test raises one on about half of the data sets. The corrected t and 5x2cv tests stay below the promised 5%." slideshow={"slide_type": "slide"}
+plot_false_alarms(null_p, level=0.05, ax=plt.subplots(figsize=(8, 2.6))[1])
+plt.show()
+
+# %% [markdown]
+# The textbook test "finds" a difference about half the time, and more repeats would make it worse.
+# The other two keep their promise here. Prefer the corrected t when you can afford the fits: 5×2cv
+# needs only ten for each learner, but it trains on half the rows, and leans on one split.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Many tests on one data set
+#
+# A sound test still raises a false alarm one time in twenty. So
+# [the slides](../docs/sources.md) warn: test enough ideas on the same data, and one will look true.
+#
+# Let us hold a contest between $M$ useless models. Each tosses a coin for each of $n$ test cases,
+# so its true accuracy is 50%. We test each against guessing: its p-value is the chance that a coin
+# scores at least as well. Then we announce the winner.
+#
+# **Predict.** With 100 models and 100 test cases, what will the winner score? How many models will
+# be "significant" at 0.05? And what will the winner score on new cases?
+
+# %% slideshow={"slide_type": "slide"}
+useless_models_explorer()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - The best of 100 scores about 62%, with a p-value that would look fine in a report. On new cases
+#   it is a coin again. Try other contests: the winner changes, and the story does not.
+# - About one model in twenty clears the dotted bar, so more models give more "discoveries".
+# - At $n = 20$, the best of 1,000 coins scores about 85%. A larger test set shrinks the winner's
+#   lead, but its p-value stays about as small.
+# - The dashed bar rises with $M$, and is seldom reached. We explain it next.
+#
+# Every setting, feature set and random seed that you try on the test set is one of the $M$,
+# whether or not you report it.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: a lucky winner
+#
+# Each of `models` independent models tosses a coin for `n` cases. Return the chance that at least
+# one of them gets `right` cases or more.
+
+
+# %% tags=["exercise"]
+def chance_of_a_lucky_winner(right: int, n: int, models: int) -> float:
+    return ...
+
+
+check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Find the chance that *all* of them fall short. One falls short if it gets `right - 1` or fewer.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def chance_of_a_lucky_winner(right: int, n: int, models: int) -> float:
+#     return 1 - stats.binom.cdf(right - 1, n, 0.5) ** models
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Three corrections
+#
+# Sort the $M$ p-values, smallest first. Each method sets a bar for the $i$-th. Those that it
+# accepts are its **discoveries**.
+#
+# | method | bar for the $i$-th | discoveries |
+# | --- | --- | --- |
+# | **Bonferroni** | level $/\,M$ | all that pass |
+# | **Holm** | level $/\,(M - i + 1)$ | all before the *first* that fails |
+# | **Benjamini–Hochberg** | level $\times\, i/M$ | all up to the *last* that passes |
+#
+# Bonferroni's reason is short: $M$ chances of level$/M$ add up to the level. So the chance of *any*
+# false discovery, the **family-wise error**, is at most the level. Holm keeps the same promise, but
+# strikes each discovery off the count. Benjamini–Hochberg promises less: on average, at most that
+# *share* of its discoveries are false. This is the **false discovery rate**.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is a contest of 50 models on 200 cases. This time 15 have some skill, with a true accuracy
+# of 60%. A p-value passes if it lies *below* a bar.
+
+# %% alt="Fifty sorted p-values on a log scale, with four bars. Bonferroni's and Holm's are lowest, Benjamini-Hochberg's rises with the rank, and the uncorrected bar is highest."
+skilled = np.arange(50) < 15
+right = np.random.default_rng(0).binomial(200, np.where(skilled, 0.6, 0.5), size=(1000, 50))
+contests = stats.binom.sf(right - 1, 200, 0.5)  # 1,000 contests; we draw the first
+plot_p_value_bars(contests[0], skilled, level=0.05)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Software moves the p-values instead of the bars. An **adjusted p-value** is the smallest level at
+# which a test would be a discovery, so you can compare it with 0.05 as usual.
+
+
+# %%
+def adjust(p: np.ndarray, method: str) -> np.ndarray:
+    if not np.all((p >= 0) & (p <= 1)):
+        raise ValueError("A p-value is NaN, or outside 0 to 1. Mend the test that gave it.")
+    M, i, ranked = len(p), np.arange(1, len(p) + 1), np.sort(p)
+    adjusted = {
+        "bonferroni": ranked * M,
+        "holm": np.maximum.accumulate(ranked * (M - i + 1)),  # a failure blocks all later ones
+        "fdr_bh": np.minimum.accumulate((ranked * M / i)[::-1])[::-1],  # a pass saves all earlier
+    }[method]
+    return np.minimum(1, adjusted)[np.searchsorted(ranked, p)]  # back in the order given
+
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# statsmodels' `multipletests` knows the methods by the same names, and agrees with us.
+
+# %%
+from statsmodels.stats.multitest import multipletests
+
+p, methods = np.array([0.001, 0.012, 0.02, 0.035, 0.3]), ("bonferroni", "holm", "fdr_bh")
+for method in methods:
+    agrees = np.allclose(adjust(p, method), multipletests(p, method=method)[1])
+    print(f"{method:>10}: {adjust(p, method).round(3)}   same as statsmodels: {agrees}")
+
+# %% [markdown]
+# Of these five tests, Bonferroni accepts one, Holm two and Benjamini–Hochberg four. Look for NaN
+# before you call `multipletests`: it does not complain, and with `fdr_bh` one NaN spoils them all.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Do they keep their promises? We know which models have skill, so we can mark all 1,000 contests.
+
+# %%
+marks = {}
+for method in ("none", *methods):
+    accepted = np.array([p if method == "none" else adjust(p, method) for p in contests]) <= 0.05
+    false = accepted[:, ~skilled].sum(axis=1)
+    marks[method] = {
+        "any false discovery": np.mean(false > 0),
+        "share that are false": np.mean(false / np.maximum(1, accepted.sum(axis=1))),
+        "skilled models found": accepted[:, skilled].mean(),
+    }
+
+# %% slideshow={"slide_type": "slide"}
+pd.DataFrame(marks).T.round(3)
+
+# %% [markdown]
+# - With no correction, most contests hold a false discovery.
+# - Bonferroni and Holm keep that chance below 5%, and pay by missing most of the skilled models.
+#   Holm finds all that Bonferroni does, and sometimes more. Use it when each claim must stand.
+# - Benjamini–Hochberg finds many more, and keeps the false *share* below 5%. Use it to draw up a
+#   short list. It needs tests that are independent or that tend to agree; the other two do not.
+#
+# No correction mends the winner's *score*. For that you need a fresh test set.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 4: Holm, step by step
+#
+# Return the number of Holm's discoveries, by walking up the sorted p-values with the bars of the
+# table. If a p-value is NaN, raise `ValueError`.
+
+
+# %% tags=["exercise"]
+def holm_discoveries(p: np.ndarray, level: float) -> int:
+    return ...
+
+
+check("holm_discoveries", holm_discoveries)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `enumerate(np.sort(p))` counts from 0, which is the number that have passed so far. Return it as
+# soon as a p-value is above its bar.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def holm_discoveries(p: np.ndarray, level: float) -> int:
+#     if np.isnan(p).any():
+#         raise ValueError("A p-value is NaN.")
+#     for passed, value in enumerate(np.sort(p)):
+#         if value > level / (len(p) - passed):
+#             return passed
+#     return len(p)
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Too good to believe
+#
+# Your colleague has one more try. She exports 3,000 images to a table, reads it back, and
+# cross-validates a decision tree.
+
+# %% slideshow={"slide_type": "skip"}
+# Her export. Read it after you have made your guess below.
+order = np.argsort(mnist.train_labels[:3000], kind="stable")
+her_table = (
+    pd.DataFrame(coarse_pixels(mnist.train_images[order])).add_prefix("pixel ").reset_index()
+)
+her_labels = mnist.train_labels[order] == 0
+
+# %%
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.tree import DecisionTreeClassifier
+
+tree = DecisionTreeClassifier(max_depth=6, random_state=0)
+folds = StratifiedKFold(3, shuffle=True, random_state=0)
+her_errors = np.sum(cross_val_predict(tree, her_table, her_labels, cv=folds) != her_labels)
+print(f"errors in {len(her_table):,} images: {her_errors}")
+
+# %% [markdown]
+# Our detector errs about once in 100 images. Hers is at least ten times better, and any test in
+# this lesson would call that significant. Do you believe it? What would you look at first?
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Ask the model what it uses.
+
+# %%
+importance = pd.Series(tree.fit(her_table, her_labels).feature_importances_, her_table.columns)
+print("columns used:", importance.index[importance > 0].tolist())
+pixels_only = her_table.drop(columns="index")
+honest_errors = np.sum(cross_val_predict(tree, pixels_only, her_labels, cv=folds) != her_labels)
+print(f"error without that column: {honest_errors / 3000:.0%}")
+
+# %% [markdown]
+# It never looks at a pixel. The export sorted the images by digit and added the row number, so the
+# first rows are the zeros. Without this leak, the tree is worse than our detector.
+#
+# A test rules out *luck*. It cannot rule out a *mistake*, and a mistake gives the smallest p-values
+# of all. When a result surprises you, look for the label hiding in a feature, for test rows among
+# the training rows, and for a test set that was used to choose.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## A checklist for Part I
+#
+# The slides close with a list. Here it is as questions to ask of any result, yours first.
+#
+# | ask | lesson |
+# | --- | --- |
+# | Does the measure reflect what each error costs? | [01](01_confusion_matrices.ipynb), [02](02_roc_and_auc.ipynb) |
+# | Does it allow for a rare class? | [01](01_confusion_matrices.ipynb), [02](02_roc_and_auc.ipynb) |
+# | Are the rows independent, or split by group? | [04](04_cross_validation.ipynb) |
+# | Is there a confidence interval? | [03](03_confidence_intervals.ipynb), [05](05_bootstrap.ipynb) |
+# | Does it beat a simple baseline, in a paired test? | [01](01_confusion_matrices.ipynb), and this one |
+# | Was the final test set kept out of every choice? How many things were tried? | [04](04_cross_validation.ipynb), and this one |
+# | Does it look too good? Then do not believe it yet. | this one |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Recap
+#
+# | to compare | use |
+# | --- | --- |
+# | two models' errors, on one test set | McNemar's exact test |
+# | two models' AUCs, on one test set | DeLong's paired test |
+# | two learners, by cross-validation | the corrected t test, or 5×2cv |
+# | many at once | Holm for firm claims, Benjamini–Hochberg for a short list |
+#
+# - Compare case by case. Overlapping intervals do not show that two models are alike.
+# - A p-value says how surprising the data would be with no real difference. Give the size of the
+#   difference too, with an interval.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Test yourself
+#
+# 1. On a million cases, two models disagree five times, and yours wins all five. Is that
+#    significant at 0.05?
+# 2. "p = 0.03, so there is a 3% chance that the models are equally good." What is wrong?
+# 3. Why can you make the textbook t test's p-value as small as you like, with no new data?
+# 4. You try 20 random seeds, and the best beats the baseline with p = 0.01. What do you report?
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Answers</summary>
+#
+# 1. No: $p = 2 \times (1/2)^5 = 0.0625$. Only the disagreements count.
+# 2. It turns the condition round. *If* they are equally good, so large a gap has a chance of 3%.
+# 3. Each repeat raises $J$ and shrinks the supposed standard error, while the mean difference
+#    settles on whatever this one data set happens to favour.
+# 4. That you tried 20, and that the adjusted p-value is 0.2. Better, test that seed on fresh data.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Next
+#
+# We have measured our detector with care: it is wrong on about 1% of the images. So far each
+# decision has had one image to go on. But a camera takes many frames, and a sensor many readings.
+# Suppose that you get $n$ images, all zeros or all other digits, and must decide once. Will the
+# error fall as $1/\sqrt{n}$, as $1/n$, or faster? And how could you measure an error too rare for
+# any test set to show?
+#
+# [Lesson 07](07_train_a_d3f.ipynb) opens Part II with that question:
+# **one image gives 1% error, so what do $n$ images give?**

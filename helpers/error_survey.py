@@ -19,10 +19,10 @@ _CURVE_RTOL = 0.25
 
 class ErrorSurvey:
     def __init__(self, test: SequenceTest, longest: int, gammas: Floats) -> None:
-        self.test = test
+        self.test, self.gammas = test, gammas
         self.lengths = _spaced(longest, 30)
         self.sampled_lengths = _spaced(longest, 10)
-        self.rates = test.rates(gammas)
+        self.rates = test.rates(gammas[::2])
         self._means = [
             SampledMeans(tail.distribution, longest, TRIALS, seed)
             for seed, tail in enumerate(test.tails(0))
@@ -34,20 +34,18 @@ class ErrorSurvey:
     def _curve(self, gamma: float, method: str) -> Errors:
         return self.test.errors(gamma, self.lengths, method, rtol=_CURVE_RTOL)
 
-    def means(self, n: int, sampling: str) -> tuple[Floats, Floats]:
-        """Sorted values of T under H0 and under H1."""
-        under_h0, negated = (means.at(n, blocks=sampling == BLOCKS) for means in self._means)
-        return under_h0, -negated[::-1]
+    def means(self, n: int, sampling: str, side: int) -> Floats:
+        """Sorted values of T under H0 (side 0) or H1 (side 1)."""
+        means = self._means[side].at(n, blocks=sampling == BLOCKS)
+        return -means[::-1] if side else means
 
-    def empirical(self, gamma: float, ns: Integers, sampling: str) -> list[Estimate]:
-        """Estimates of α and of β at each n."""
+    def empirical(self, gamma: float, ns: Integers, sampling: str, side: int) -> Estimate:
+        """The estimate of α (side 0) or β (side 1) at each n."""
         if sampling == IMPORTANCE:
-            sides = np.array([self._tilted(gamma, int(n)) for n in ns]).transpose(1, 2, 0)
-            return [Estimate(*side[:2].astype(int), *side[2:]) for side in sides]
-        return [
-            Estimate.from_counts(*means.count(tail, ns, blocks=sampling == BLOCKS))
-            for means, tail in zip(self._means, self.tails(gamma), strict=True)
-        ]
+            fields = np.transpose([self._tilted(gamma, int(n))[side] for n in ns])
+            return Estimate(*fields[:2].astype(int), *fields[2:])
+        tail = self.tails(gamma)[side]
+        return Estimate.from_counts(*self._means[side].count(tail, ns, blocks=sampling == BLOCKS))
 
     def _simulate_tilted(self, gamma: float, n: int) -> list[tuple[float, ...]]:
         found = self.test.simulate(gamma, n, _TILTED_TRIALS, rng=n, method="importance")

@@ -67,6 +67,11 @@ class Errors(Readable):
     def beta(self) -> Numbers:
         return np.exp(self.log_beta)
 
+    @property
+    def logs(self) -> tuple[Numbers, Numbers]:
+        """Indexed by hypothesis: log α, then log β."""
+        return self.log_alpha, self.log_beta
+
     def __str__(self) -> str:
         rows = [
             [f"{n:,}", format_probability(log_alpha), format_probability(log_beta)]

@@ -11,7 +11,15 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from helpers.plots.pen import Pen
-from helpers.plots.style import INK, METHOD_NAMES, METHOD_STYLES, SERIES_COLOURS, axes_or_new
+from helpers.plots.style import (
+    GREY,
+    H0_COLOUR,
+    INK,
+    METHOD_NAMES,
+    METHOD_STYLES,
+    SERIES_COLOURS,
+    axes_or_new,
+)
 from helpers.sequence import SequenceTest
 from helpers.sequence_results import Estimate
 from helpers.tails.sampled_means import SampledMeans
@@ -53,7 +61,8 @@ def method_key(methods: Sequence[str]) -> list[Line2D]:
         style: dict[str, Any] = METHOD_STYLES[method] | {"color": INK}
         handles.append(Line2D([], [], label=METHOD_NAMES[method], **style))
         if method == "empirical":
-            handles.append(Line2D([], [], label="none seen: bound", **style | {"marker": "v"}))
+            style["marker"] = "v"
+            handles.append(Line2D([], [], label="none seen: bound", **style))
     return handles
 
 
@@ -76,8 +85,7 @@ def plot_errors_by_threshold(
     thresholds = []
     for gamma, colour in zip(gammas, cycle(SERIES_COLOURS)):
         for method in ("clt", "ldp"):
-            errors = test.errors(gamma, lengths, method)
-            logs = (errors.log_alpha, errors.log_beta)[hypothesis]
+            logs = test.errors(gamma, lengths, method).logs[hypothesis]
             plot_error_curve(lengths, logs, method, colour, ax)
         counts, made = means.count(test.tails(gamma)[hypothesis], sampled)
         # Counts of 0 would all pile up on one bound: only the first is drawn.
@@ -88,4 +96,26 @@ def plot_errors_by_threshold(
     ax.set_ylabel(f"${ERROR_NAMES[hypothesis]}_n$")
     key = [*thresholds, *method_key(["empirical", "clt", "ldp"])]
     ax.legend(handles=key, loc="center left", bbox_to_anchor=(1, 0.5), labelspacing=0.3)
+    return ax
+
+
+def plot_ratios_to_exact(
+    test: SequenceTest,
+    gamma: float,
+    methods: Sequence[str],
+    *,
+    longest: int = 30,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each method's α divided by the exact one, against n."""
+    ax, lengths = axes_or_new(ax), np.arange(1, longest + 1)
+    exact = test.errors(gamma, lengths).log_alpha
+    ax.axhline(1, color=GREY, linewidth=1)
+    for method in methods:
+        ratios = np.exp(test.errors(gamma, lengths, method).log_alpha - exact)
+        ax.plot(
+            lengths, ratios, color=H0_COLOUR, label=METHOD_NAMES[method], **METHOD_STYLES[method]
+        )
+    ax.set(xlabel="n", ylabel="formula / exact")
+    ax.legend(handlelength=3)
     return ax

@@ -21,7 +21,8 @@ UNFINISHED = "unfinished"
 
 def fingerprint() -> str:
     """Changes when the dependencies do, or when the folder moves: .venv holds full paths."""
-    recipe = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
+    installed_from = ("pyproject.toml", "constraints.txt", "helpers/course/slides.json5")
+    recipe = [(ROOT / name).read_bytes() for name in installed_from]
     return hashlib.sha256(b"".join([os.fsencode(ROOT), *recipe])).hexdigest()
 
 

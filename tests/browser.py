@@ -11,11 +11,21 @@ import time
 import urllib.request
 from dataclasses import dataclass
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome")
 CHROMIUM = next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
 PATIENCE = 300_000  # milliseconds
+QUIET_OPTIONS = [  # let the tests reach the app, and keep it off the network
+    "--LabApp.expose_app_in_browser=True",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+needs_chromium = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"), reason="no Chromium on PATH, so no browser tests"
+)
 
 
 @dataclass
@@ -47,10 +57,7 @@ def running_lab(folder, state, command=(sys.executable, "-m", "helpers.course"),
     options = [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
         f"--ServerApp.base_url={base_url}",
-        "--LabApp.expose_app_in_browser=True",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
+        *QUIET_OPTIONS,
     ]
     private = {
         f"JUPYTER_{kind}_DIR": str(state / kind.lower()) for kind in ("CONFIG", "DATA", "RUNTIME")
@@ -78,6 +85,7 @@ def running_lab(folder, state, command=(sys.executable, "-m", "helpers.course"),
 
 @contextlib.contextmanager
 def browser_page(width=1280, height=720):
+    assert CHROMIUM, "Chromium is not on PATH"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
         page = browser.new_page(viewport={"width": width, "height": height})
@@ -93,6 +101,10 @@ def command(page, name):
 
 def open_notebook(page, lab, path):
     page.goto(f"{lab.url}lab/tree/{path}?token={lab.token}&reset")
+    wait_for_kernel(page)
+
+
+def wait_for_kernel(page):
     page.wait_for_function(
         """() => window.jupyterapp?.shell.currentWidget?.sessionContext
             ?.session?.kernel?.status === 'idle'"""
@@ -124,10 +136,64 @@ def go_to_cell(page, text):
     )
 
 
-def nudge(explorer, slider, key="ArrowRight"):
-    """Press a key on a slider, and wait for the picture and the numbers to change."""
+def nudge(explorer, slider):
+    """Move a slider one step, and wait for the picture and the numbers to change."""
     picture, readout = explorer.locator("img"), explorer.locator(".explorer-readout")
     source, numbers = picture.get_attribute("src"), readout.text_content()
-    explorer.locator(".noUi-handle").nth(slider).press(key)
+    handle = explorer.locator(".noUi-handle").nth(slider)
+    at_the_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
+    handle.press("ArrowLeft" if at_the_end else "ArrowRight")
     expect(picture).not_to_have_attribute("src", source)
     expect(readout).not_to_have_text(numbers)
+
+
+def run_lesson_10(page):
+    run_all(page)
+    go_to_cell(page, "explorer = error_explorer(")
+    for slider in (0, 1):
+        nudge(page.locator(".explorer"), slider)
+
+
+def shut_down_kernel(page):
+    page.evaluate(
+        """async () => {
+            const panel = window.jupyterapp?.shell.currentWidget
+            await panel?.sessionContext?.shutdown()
+            if (panel?.model) panel.model.dirty = false
+        }"""
+    )
+
+
+_SLIDE_IN_VIEW = """() => {
+    const cells = [...document.querySelectorAll('.jp-Deck .jp-Cell.jp-deck-mod-onscreen')]
+    const boxes = cells.map(cell => cell.getBoundingClientRect())
+    return {
+        top: Math.min(...boxes.map(box => box.top)),
+        bottom: Math.max(...boxes.map(box => box.bottom)),
+        text: cells[0].innerText.trim().slice(0, 50),
+    }
+}"""
+
+
+def each_slide(page):
+    """Present the open notebook from its start, and yield where each slide lies in the window."""
+    starts = page.evaluate(
+        """() => window.jupyterapp.shell.currentWidget.model.toJSON().cells.flatMap(
+            (cell, index) => cell.metadata.slideshow?.slide_type === 'slide' ? [index] : [])"""
+    )
+    page.evaluate("() => { window.jupyterapp.shell.currentWidget.content.activeCellIndex = 0 }")
+    command(page, "deck:start")
+    for start in starts:
+        # "Forward" visits each cell of a slide before it turns the page.
+        page.wait_for_function(
+            """index => {
+                const notebook = window.jupyterapp.shell.currentWidget.content
+                if (notebook.activeCellIndex < index) jupyterapp.commands.execute('deck:forward')
+                return notebook.widgets[index].node.classList.contains('jp-deck-mod-visible')
+            }""",
+            arg=start,
+            polling=100,
+        )
+        page.wait_for_timeout(250)  # mathematics is typeset once it is in view
+        yield page.evaluate(_SLIDE_IN_VIEW) | {"cell": start}
+    command(page, "deck:stop")

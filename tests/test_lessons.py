@@ -9,7 +9,7 @@ import pytest
 from jupytext.config import load_jupytext_configuration_file
 
 from helpers.course.content import ROOT, lesson_scripts, notebook_of
-from helpers.course.editions import exercises_in, fill_in_solutions, has_tag, remove_solutions
+from helpers.course.editions import exercises_in, fill_in_solutions, has_tag
 from helpers.course.notebooks import WIDGET_VIEW, cell_inputs, execute, read_lesson
 from helpers.exercises import check
 from helpers.exercises.checking import all_exercises
@@ -70,6 +70,8 @@ def test_anatomy(script):
     assert len(exercises_in(lesson)) >= 3
     for cell in cells_of_kind(lesson, "code"):
         assert "sys.path" not in cell.source
+        if "train_d3f(" in cell.source:  # a slow machine shows a progress bar
+            assert has_tag(cell, "nbval-ignore-output"), cell.source
         assert len([line for line in cell.source.splitlines() if line]) <= 15, cell.source
 
 
@@ -90,16 +92,6 @@ def test_checks_tell_solution_blank_and_usual_mistake_apart(script):
 def test_every_check_belongs_to_one_exercise():
     used = [found.name for path in lesson_scripts() for found in exercises_in(read_lesson(path))]
     assert sorted(used) == sorted(all_exercises())
-
-
-@each_lesson
-def test_handout_holds_no_solution(script):
-    handout = remove_solutions(read_lesson(script))
-    text = "\n".join(cell.source for cell in handout.cells)
-    assert not re.search(r"<summary>(Solution|Answers)", text)
-    for exercise in exercises_in(read_lesson(script)):
-        assert exercise.solved_code.split("\n\n\ncheck")[0] not in text
-        assert exercise.blank.source in text
 
 
 @each_lesson

@@ -35,7 +35,12 @@ def _parser() -> argparse.ArgumentParser:
     for name, (default, purpose) in _FOLDER_COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         command.add_argument(
-            "folder", nargs="?", type=Path, default=default, metavar="DIR", help=f"default: {default}"
+            "folder",
+            nargs="?",
+            type=Path,
+            default=default,
+            metavar="DIR",
+            help=f"default: {default}",
         )
     commands.add_parser("check", help="say whether the kernel, the widgets and the data work")
     build = commands.add_parser("build", help="in a clone, remake notebooks/ from lessons/")
@@ -61,7 +66,9 @@ def main(arguments: list[str] | None = None) -> int:
     except ValueError as error:
         print(f"{NAME}: {error}", file=sys.stderr)
     except OSError as error:
-        print(f"{NAME}: cannot use {error.filename or 'a file'}: {error.strerror}.", file=sys.stderr)
+        print(
+            f"{NAME}: cannot use {error.filename or 'a file'}: {error.strerror}.", file=sys.stderr
+        )
     except KeyboardInterrupt:
         print(f"{NAME}: interrupted. Run it again to finish.", file=sys.stderr)
         return 130

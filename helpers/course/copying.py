@@ -35,8 +35,7 @@ def student_files() -> dict[str, bytes]:
 
 def manual_files() -> dict[str, bytes]:
     paths = [path for path in (ROOT / "docs").iterdir() if path.suffix in (".md", ".png")]
-    paths += [ROOT / "LICENSE", ROOT / "LICENSE-TEXT.md"]
-    return {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in sorted(paths)}
+    return {f"docs/{path.name}": path.read_bytes() for path in sorted(paths)}
 
 
 def add_missing(files: Mapping[str, bytes], folder: Path) -> Report:

@@ -1,0 +1,28 @@
+# conda env create -f environment.yml, from the repository's root. Binder reads this file too.
+name: vanishing-errors
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.4
+  - jupytext>=1.17
+  - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - nbval>=0.11
+  - numpy>=2.0
+  - pandas>=2.2
+  - pillow>=10.1
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - seaborn-base>=0.13
+  - statsmodels>=0.14
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - jupyterlab-deck>=0.2
+      - -e .

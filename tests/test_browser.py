@@ -1,0 +1,98 @@
+"""The course in real JupyterLab, in a fresh copy of the clone's paired files."""
+
+import os
+import shutil
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from helpers.course.content import ROOT, lesson_scripts, notebook_of
+from helpers.course.notebooks import WIDGET_VIEW
+from tests import browser
+
+pytestmark = browser.needs_chromium
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("clone")
+    shutil.copy(ROOT / "jupytext.toml", folder)
+    for name in ("lessons", "notebooks"):
+        shutil.copytree(ROOT / name, folder / name)
+    for script in (folder / "lessons").iterdir():
+        os.utime(script, (10**9, 10**9))  # the worst case for jupytext: every notebook is newer
+    return folder
+
+
+@pytest.fixture(scope="module")
+def lab(clone, tmp_path_factory):
+    with browser.running_lab(clone, tmp_path_factory.mktemp("jupyter")) as running:
+        yield running
+
+
+@pytest.fixture
+def page():
+    with browser.browser_page() as opened:
+        yield opened
+        browser.shut_down_kernel(opened)
+
+
+def test_the_server_asks_for_its_token_and_starts_on_the_first_lesson(lab, page):
+    assert page.request.get(f"{lab.url}api/contents").status == 403
+    page.goto(f"{lab.url}?token={lab.token}")
+    expect(page.locator("h1").first).to_contain_text("How good is my classifier")
+
+
+def test_lesson_10_before_during_and_after_a_run(lab, page, clone):
+    path = "notebooks/10_error_explorer.ipynb"
+
+    def shows_a_picture_and_no_error():
+        browser.open_notebook(page, lab, path)
+        browser.go_to_cell(page, "explorer = error_explorer(")
+        expect(page.locator(".jp-mod-active .jp-RenderedImage img")).to_be_visible()
+        expect(page.get_by_text("Error displaying widget")).to_have_count(0)
+
+    shows_a_picture_and_no_error()
+    browser.run_lesson_10(page)
+
+    # A fast drag ends on the last value, having skipped the frames that it had no time for.
+    explorer = page.locator(".explorer")
+    frames = explorer.evaluate(
+        """async explorer => {
+            let frames = 0
+            new MutationObserver(() => frames++)
+                .observe(explorer.querySelector('img'), {attributeFilter: ['src']})
+            const handle = explorer.querySelectorAll('.noUi-handle')[1]
+            for (let press = 0; press < 30; press++) {
+                handle.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}))
+                await new Promise(resolve => setTimeout(resolve))
+            }
+            while (!explorer.querySelector('th').innerText.endsWith('30'))
+                await new Promise(resolve => setTimeout(resolve, 20))
+            return frames
+        }"""
+    )
+    assert 1 <= frames < 20
+
+    browser.command(page, "docmanager:save")
+    assert WIDGET_VIEW not in str(nbformat.read(clone / path, 4).cells)
+    assert (clone / "lessons/10_error_explorer.py").read_bytes() == (
+        ROOT / "lessons/10_error_explorer.py"
+    ).read_bytes()
+    browser.shut_down_kernel(page)
+    shows_a_picture_and_no_error()
+
+
+@pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)
+def test_every_slide_fits_and_its_sliders_are_live(lab, page, script):
+    browser.open_notebook(page, lab, f"notebooks/{notebook_of(script).name}")
+    browser.run_all(page)
+    too_tall, moved = [], 0
+    for slide in browser.each_slide(page):
+        if slide["top"] < 0 or slide["bottom"] > 720:
+            too_tall.append(slide)
+        for explorer in page.locator(".jp-deck-mod-visible .explorer:has(.noUi-handle)").all():
+            browser.nudge(explorer, 0)
+            moved += 1
+    assert too_tall == [] and moved

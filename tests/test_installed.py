@@ -1,0 +1,56 @@
+"""The course installed as a student without a clone gets it."""
+
+import os
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from helpers.course.content import ROOT, lesson_scripts
+from tests import browser
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("CI"), reason="installs from the network: set CI=true to run it"
+)
+
+
+def run(*command):
+    done = subprocess.run([str(word) for word in command], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def files_under(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
+
+
+def test_lesson_10_runs_from_a_wheel_under_a_base_url(tmp_path, monkeypatch):
+    home = tmp_path / "environment"
+    programs = home / ("Scripts" if os.name == "nt" else "bin")
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+    venv.create(home, with_pip=True)
+    wheel = next(tmp_path.glob("*.whl"))
+    run(programs / "pip", "install", "--no-compile", "-c", ROOT / "constraints.txt", wheel)
+
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path / "bytecode"))
+    installed, folder = files_under(home), tmp_path / "mon cours d'été"
+    command = [str(programs / "vanishing-errors")]
+    with (
+        browser.running_lab(folder, tmp_path / "jupyter", command, "/class/") as lab,
+        browser.browser_page() as page,
+    ):
+        browser.open_notebook(page, lab, "notebooks/10_error_explorer.ipynb")
+        browser.run_lesson_10(page)
+        first_slide = next(browser.each_slide(page))
+        assert first_slide["top"] >= 0 and first_slide["bottom"] <= 720
+    assert files_under(home) == installed, "an installation may be read-only"
+
+
+def test_a_git_url_carries_the_lessons_and_the_data(tmp_path):
+    source = f"git+{ROOT.as_uri()}"
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", tmp_path, source)
+    for pattern in ("lessons/*.py", "notebooks/*.ipynb"):
+        assert len(list(tmp_path.glob(f"helpers/course/material/{pattern}"))) == len(
+            lesson_scripts()
+        )
+    assert len(list(tmp_path.glob("helpers/data/mnist/*.gz"))) == 4

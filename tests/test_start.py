@@ -1,0 +1,61 @@
+"""start.py, on a copy in a scratch folder, with pip replaced by a recorder."""
+
+import importlib.util
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+
+from helpers.course.content import ROOT
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    for name in ("start.py", "pyproject.toml", "constraints.txt", "helpers/course/slides.json5"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    spec = importlib.util.spec_from_file_location("start", tmp_path / "start.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.installs, module.launches = [], []
+    module.subprocess = SimpleNamespace(
+        run=lambda command, **_: module.installs.append(command),
+        Popen=lambda command, **_: module.launches.append(command[2:]) or SimpleNamespace(wait=int),
+        CalledProcessError=subprocess.CalledProcessError,
+    )
+    monkeypatch.setattr(module.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(module.venv.EnvBuilder, "_setup_pip", lambda *_: None)
+    return module
+
+
+def test_a_second_start_installs_nothing_and_arguments_pass_through(start):
+    start.main(["--port", "9000"])
+    start.main(["test", "-k", "exact"])
+    assert len(start.installs) == 1 and start.PYTHON.exists()
+    assert start.launches == [
+        ["helpers.course", "lab", str(start.ROOT), "--", "--port", "9000"],
+        ["pytest", "-k", "exact"],
+    ]
+
+
+def test_new_versions_are_installed_over_what_is_there(start):
+    start.main([])
+    (start.VENV / "a student's package").touch()
+    (start.ROOT / "constraints.txt").write_text("numpy==9")
+    start.main([])
+    assert len(start.installs) == 2 and (start.VENV / "a student's package").exists()
+
+
+def test_an_interrupted_install_starts_afresh(start):
+    def interrupted(*_, **__):
+        (start.VENV / "half a package").touch()
+        raise KeyboardInterrupt
+
+    working, start.subprocess.run = start.subprocess.run, interrupted
+    with pytest.raises(SystemExit, match="Run the same command again"):
+        start.main([])
+    assert start.launches == []
+    start.subprocess.run = working
+    start.main([])
+    assert len(start.installs) == 1 and not (start.VENV / "half a package").exists()

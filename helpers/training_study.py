@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
+from joblib.externals.loky import get_reusable_executor
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
@@ -91,6 +92,9 @@ def study_training(
         bar_format="|{bar:24}| {n} of {total} networks trained",
     ):
         snapshots |= run
+    if n_jobs != 1:
+        # Idle workers would hold their memory for minutes.
+        get_reusable_executor(reuse=True).shutdown()
     return TrainingStudy(stops, starts, snapshots)
 
 

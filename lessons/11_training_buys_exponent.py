@@ -30,6 +30,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+# %% slideshow={"slide_type": "skip"}
 from helpers import SequenceTest, load_mnist, train_d3f
 from helpers.exercises import check
 from helpers.explorers.planning import plan_explorer
@@ -65,7 +66,7 @@ pd.DataFrame([gammas, rates.i0, rates.i1], index=["γ", "I0", "I1"]).iloc[:, ::2
 # Raising γ buys $I_0$ and pays with $I_1$. Another network's scores have another scale, so its γ
 # means something else. To compare the two, we drop γ and plot one rate against the other.
 
-# %% alt="The rate of β against the rate of α. The curve falls from the vertical axis to the horizontal one, and bends towards the origin."
+# %% alt="One rate against the other. The curve falls from the vertical axis to the horizontal one, and bends towards the origin."
 ax = plot_rate_frame(6, 6)
 ax.plot(rates.i0, rates.i1, "o-", clip_on=False)
 ax.text(0.15, rates.i1[0], "γ = μ0: only β vanishes")
@@ -133,7 +134,7 @@ check("best_total_rate", best_total_rate)
 # So we magnify that corner. In place of each error, we plot $-\log(\text{error}) / n$. By the
 # definition of a rate, these tend to $I_0$ and $I_1$ as $n$ grows.
 
-# %% slideshow={"slide_type": "slide"} alt="Magnified ROC curves for n = 3, 10 and 100 close in on the rate curve from above."
+# %% alt="Magnified ROC curves for n = 3, 10 and 100 close in on the rate curve from above." slideshow={"slide_type": "slide"}
 ax = plot_rate_frame(6, 6)
 ax.plot(rates.i0, rates.i1, linewidth=5, label="rate curve")
 errors = [early.errors(gamma, [3, 10, 100]) for gamma in gammas]
@@ -256,7 +257,7 @@ bent_score_explorer(dice)
 #
 # - The ROC curve of one roll never moves, and so neither does its AUC. It sees only the order.
 # - The rate curve sinks when $k$ moves either way from 0. Nothing rises above the grey curve.
-# - At $k = -1$ we need more than twice as many rolls, with the very same AUC.
+# - At $k = -2$ we need about twice as many rolls, with the very same AUC.
 #
 # So to choose a classifier whose scores you will average, compare rate curves. Only bending
 # matters: doubling every score, or adding 5 to it, moves γ along with it and leaves the curve alone.
@@ -298,7 +299,7 @@ plt.show()
 # The paper also allows the training images into the set that estimates the rates. There are more of
 # them, so that is tempting. Let us draw the same networks' curves from the images that they learnt.
 
-# %% slideshow={"slide_type": "slide"} alt="Rate curves from held-out and from training images, side by side. They agree at 1 epoch. The training curves go on moving outwards, far past the held-out ones, and get shorter."
+# %% alt="Rate curves from held-out and from training images, side by side. They agree at 1 epoch. The training curves go on moving outwards, far past the held-out ones, and get shorter." slideshow={"slide_type": "slide"}
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 4.2), sharey=True)
 plot_rate_bands(study, "held-out", ax=left).get_legend().remove()
 plot_rate_bands(study, "training", ax=right)
@@ -331,7 +332,7 @@ training_explorer(study)
 #
 # - From 20 to 30 epochs the means still move apart, yet the held-out curve hardly moves. Late
 #   training mostly *stretches* the held-out scores, strays and all, and stretching buys nothing.
-# - The strays among the training images are pulled back, since the network is corrected on those
+# - Most strays among the training images are pulled back, since the network is corrected on those
 #   very images. That is what lifts the training curve.
 # - Once γ passes the largest H0 score, or the smallest H1 score, the estimated rate is infinite.
 #   The data have run out, and we stop drawing. So Stein's limit is out of sight for a good network:

@@ -102,17 +102,24 @@ def training_explorer(study: TrainingStudy) -> Explorer:
         framealpha=1,
     )
 
+    histograms = {
+        images: [
+            axes[images].stairs(
+                np.ones(len(edges) - 1), edges, fill=True, animated=True, color=colour, alpha=alpha
+            )
+            for colour, alpha in ((H1_COLOUR, 0.5), (H0_COLOUR, 0.7))
+        ]
+        for images in IMAGES
+    }
+
     def draw(epochs: int, seed: int) -> Readout:
         table = [["images", "μ0", "μ1", "largest H0 score", "smallest H1 score", "balanced rate"]]
         for images in IMAGES:
             test = study.test(epochs, seed, images)
             curve = study.curves(epochs, images)[study.seeds.index(seed)]
-            for h, colour, worst, opacity in (
-                (test.h1, H1_COLOUR, test.h1.smallest, 0.5),
-                (test.h0, H0_COLOUR, test.h0.largest, 0.7),
-            ):
-                counts = np.histogram(h.scores, edges)[0]
-                axes[images].stairs(counts, edges, fill=True, color=colour, alpha=opacity)
+            for histogram, h in zip(histograms[images], (test.h1, test.h0), strict=True):
+                histogram.set_data(np.histogram(h.scores, edges)[0])
+            for worst, colour in (test.h1.smallest, H1_COLOUR), (test.h0.largest, H0_COLOUR):
                 axes[images].plot(worst, 5000, "v", color=colour, markersize=9)
             plot_rate_curve(curve, ax=axes["rates"], **IMAGE_STYLES[images])
             numbers = test.h0.mean, test.h1.mean, test.h0.largest, test.h1.smallest

@@ -49,7 +49,7 @@ def dice(lesson):
         assert not (bent[k].i1 > best.i1_at(bent[k].i0) + 1e-3).any()
     rates = np.array([curve.balanced_rate for curve in bent.values()])
     assert (np.diff(rates[:9]) > 0).all() and (np.diff(rates[8:]) < 0).all()
-    assert lesson.chernoff / bent[-1].balanced_rate > 2
+    assert round(lesson.chernoff / bent[-2].balanced_rate) == 2
 
 
 def training(lesson):

@@ -29,8 +29,8 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix
 
-from helpers import load_mnist
-from helpers.confusion import confusion_counts, format_share
+from helpers import confusion_counts, load_mnist
+from helpers.confusion import format_share
 from helpers.exercises import check
 from helpers.explorers.confusion import confusion_explorer
 from helpers.plots import use_style
@@ -43,7 +43,7 @@ use_style()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Ninety per cent for nothing
 #
-# Our task, through all of Part I, is to **find the zeros** among handwritten digits. The thing we
+# Our task, through most of Part I, is to **find the zeros** among handwritten digits. The thing we
 # look for is the **positive** class, with label 1. Every other digit is **negative**, with label 0.
 # So the *digit* zero has the *label* 1.
 
@@ -422,8 +422,8 @@ check("precision_at", precision_at)
 # With $c = 1$ this is the number of errors. No data set can tell you $c$. It comes from the people
 # who live with the decisions. (It has nothing to do with the slides' cell $c$.)
 #
-# In the explorer, at γ = 0 and 0.1% zeros, the detector cost $5205 + 53\,c$, and "never zero" cost
-# $1000\,c$. The detector wins as soon as a miss is worth six false alarms.
+# In the explorer, at γ = 0 and 0.1% zeros, the detector costs $5205 + 53\,c$, and "never zero"
+# costs $1000\,c$. The detector wins as soon as a miss is worth six false alarms.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Back on our test set, let us price every threshold, for four values of $c$.
@@ -457,8 +457,8 @@ plt.show()
 #
 # $$1 - q \le c\,q \quad\Longleftrightarrow\quad \log\frac{q}{1 - q} \ge -\log c.$$
 #
-# The left side of the last inequality is the **log-odds**, and a logistic regression's score is its
-# estimate of exactly that. So the best threshold should be near
+# The left side of the last inequality is the **log-odds** (our logarithms are natural). A logistic
+# regression's score is its estimate of exactly that. So the best threshold should be near
 #
 # $$\gamma = -\log c.$$
 #

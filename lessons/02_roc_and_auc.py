@@ -28,8 +28,7 @@ import numpy as np
 from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
-from helpers import load_mnist
-from helpers.confusion import confusion_counts
+from helpers import confusion_counts, load_mnist
 from helpers.exercises import check
 from helpers.explorers.roc import cost_explorer, ranking_explorer
 from helpers.plots import use_style
@@ -57,9 +56,8 @@ print(ranking[:10], "|", ranking[10:])
 print(f"TPR = {flagged[ill].sum()}/{ill.sum()},  FPR = {flagged[~ill].sum()}/{(~ill).sum()}")
 
 # %% [markdown]
-# Recall from lesson 01: the true positive rate (TPR) is the share of the positives that we flag,
-# and the false positive rate (FPR) is the share of the negatives that we flag. Here they are 0.8
-# and 0.1. (Slide 8 calls this 0.1 "FN". It is the FPR.)
+# We flag 0.8 of the positives and 0.1 of the negatives: lesson 01's true and false positive rates.
+# (Slide 8 calls this 0.1 "FN". It is the FPR.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The ROC curve
@@ -478,7 +476,7 @@ for name, scores in rivals.items():
 #
 # A pair out of order has a loss of 1 or more. So the mean loss is at least 1 − AUC, and pushing the
 # loss towards 0 pushes the AUC towards 1. With a linear score $t(x) = w \cdot x$ and a penalty on
-# large weights, this is the **ranking SVM**.
+# large weights, this is the **ranking SVM** (support vector machine).
 
 # %%
 pixels, is_zero = coarse_pixels(mnist.train_images[:10_000]), mnist.train_labels[:10_000] == 0
@@ -487,7 +485,7 @@ print(f"{len(zeros):,} zeros × {len(others):,} others = {len(zeros) * len(other
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We need not visit them all. Draw one pair at random. If its gap is below 1, move $w$ a little in
-# the direction that widens it. This is **stochastic gradient descent**.
+# the direction that widens it. This is **stochastic gradient descent**. We leave out the penalty.
 
 # %%
 rng = np.random.default_rng(0)
@@ -548,7 +546,7 @@ check("pairwise_hinge", pairwise_hinge)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Do $n^2$ pairs make the AUC steadier?
+# ## Do $n^2$ pairs make the AUC steadier?
 #
 # Slide 13 calls the AUC more stable than the error, since $n$ cases give of the order of $n^2$
 # pairs. If the pairs were independent, 4 times the cases would give 16 times the pairs, and a
@@ -564,8 +562,8 @@ for n in 100, 400, 1600:
     print(f"n = {n:4}: {(n // 2) ** 2:7,} pairs, standard deviation of the AUC {spread[n]:.3f}")
 
 # %% [markdown]
-# It only halves, roughly. Pairs share their cases, so they are far from independent. The AUC's variance
-# falls as $1/n$, like that of any average of $n$ cases.
+# It only halves, roughly. Pairs share their cases, so they are far from independent. The AUC's
+# variance falls as $1/n$, like that of any average of $n$ cases.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

@@ -109,8 +109,8 @@ for ax, (n, error) in zip(axes, [(100, 0.3), (100, 0.01), (1000, 0.01)], strict=
 plt.show()
 
 # %% [markdown]
-# The middle panel is our case, and the fit is poor: the amber area is the chance of a *negative*
-# count. What the Gaussian needs is not many cases but many **expected errors**, $n\varepsilon$.
+# The middle panel is our case, and the fit is poor: the amber area is the chance of a count
+# *below zero*. What the Gaussian needs is not many cases but many **expected errors**, $n\varepsilon$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The z table
@@ -193,7 +193,7 @@ print(" 0 errors in    100:", wald(0, 100).round(4))
 # A promise about many test sets can be checked with many test sets.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We draw a hundred test sets of each of two sizes. The black line is ε, and a miss is amber.
+# We draw a hundred test sets of each of two sizes. An interval that misses ε, the black line, is amber.
 
 # %% alt="Two panels of a hundred Wald intervals. With 5,000 images a few miss the true error. With 100 images about a third miss, each a single dot at zero."
 rng = np.random.default_rng(1)
@@ -326,7 +326,7 @@ for ax, end in zip(axes, clopper_pearson(3, 100), strict=True):
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# From now on, let statsmodels do the work. Beware: its default method is Wald's.
+# From now on, let statsmodels do the work. It takes 1 − level. Beware: its default is Wald's.
 
 # %%
 for name, method in [("Wald", "normal"), ("Wilson", "wilson"), ("Clopper-Pearson", "beta")]:
@@ -408,7 +408,7 @@ check("recall_interval", recall_interval)
 # ## When you see no errors
 #
 # A run of $n$ cases with no error has the chance $(1-\varepsilon)^n \approx e^{-n\varepsilon}$.
-# That falls to 5% when $n\varepsilon = -\ln 0.05 \approx 3$. This is the **rule of three**: after
+# That falls to 5% when $n\varepsilon = -\log 0.05 \approx 3$. This is the **rule of three**: after
 # no errors in $n$ cases, you may claim $\varepsilon < 3/n$ with 95% confidence.
 
 # %%
@@ -537,7 +537,7 @@ print(f"AUC {wins.mean():.2f}; Wilson on the pairs:", wilson(wins.sum(), wins.si
 
 # %%
 of_positives, of_negatives = wins.mean(axis=1), wins.mean(axis=0)
-variance = of_positives.var(ddof=1) / 10 + of_negatives.var(ddof=1) / 20
+variance = of_positives.var(ddof=1) / 10 + of_negatives.var(ddof=1) / 20  # sample variances
 margin = 1.96 * np.sqrt(variance)
 
 print("the positives' placements:", of_positives)
@@ -578,8 +578,8 @@ coverage = {auc: {p: delong_coverage(auc, p) for p in [10, 30, 200]} for auc in 
 pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{:.0%}".format)
 
 # %% [markdown]
-# DeLong's interval needs tens of cases in the *smaller* class, and hundreds or more when the AUC is
-# near 1. That is why the detector's own interval came with a caution.
+# With few cases in the *smaller* class, DeLong's interval falls short of 95%, and far short when
+# the AUC is near 1. That is why the detector's own interval came with a caution.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What no interval covers

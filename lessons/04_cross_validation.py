@@ -31,7 +31,7 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from helpers import load_mnist
+from helpers import corrected_t_interval, load_mnist
 from helpers.clinic import draw_candidates, simulate_studies, tuning_errors
 from helpers.exercises import check
 from helpers.plots import use_style
@@ -82,9 +82,9 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Three sets, three jobs
 #
-# It gets worse. A learner has **settings** that training does not choose, such as `C` above: the
-# smaller it is, the more the weights are held near 0. Choosing settings is called **tuning**. It is
-# a kind of learning too, so it needs rows of its own.
+# It gets worse. A **learner**, the recipe that turns rows into a model, has **settings** that
+# training does not choose. `C` above is one: the smaller it is, the more the weights are held near
+# 0. Choosing settings is called **tuning**. It is learning too, so it needs rows of its own.
 #
 # | set | its job | how often you use it |
 # | --- | --- | --- |
@@ -224,7 +224,7 @@ pd.DataFrame(zeros_in_folds, index=range(1, 11)).rename_axis("zeros in fold").T
 # One data set cannot tell us. We need many, and the truth for each. So we simulate a clinic.
 #
 # - A data set has 80 scans, half from ill patients and half from healthy ones.
-# - A scan has 30 Gaussian features, each a little higher on average in the ill.
+# - A scan is 30 Gaussian numbers, its **features**, each a little higher on average in the ill.
 # - The learner finds each class's mean scan, and gives a new scan the class of the nearer mean.
 #
 # In this world a formula gives the true error of any trained model. The average over the data sets
@@ -237,7 +237,7 @@ print(studies)
 print(f"true error after training on all 80 rows, on average: {truth:.1%}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `fold_errors` runs our loop on every data set. It returns a row of $K$ errors for each.
+# `studies.fold_errors` runs our loop on every data set. It returns a row of $K$ errors for each.
 
 # %% alt="Estimates against the true error. One split of 16 rows spreads twice as widely as cross-validation. Two folds lie too high. Five, ten and leave-one-out are alike."
 estimates = {"one split, 64 + 16": studies.fold_errors(StratifiedKFold(5))[:, 0]}
@@ -270,7 +270,8 @@ quality.round(1)
 #
 # **Five or ten stratified folds are a good default.**
 #
-# So far, cross-validation has erred on the safe side. Next come three ways to make it flatter.
+# So far, cross-validation has erred on the safe side. Next come three traps that make it too
+# hopeful.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Trap 1: rows that are not independent
@@ -489,8 +490,9 @@ plt.show()
 #
 # $$\text{mean} \pm t \sqrt{v/J}.$$
 #
-# Here $t$ is lesson 03's $z$, made a little larger because $v$ is itself an estimate. It comes from
-# **Student's distribution** with $J - 1$ degrees of freedom: at $J = 10$ it is 2.26, not 1.96.
+# This $t$ is no score: it is lesson 03's $z$, enlarged because $v$ is itself an estimate. It comes
+# from **Student's t distribution**, a bell whose tails are wider the fewer its *degrees of freedom*,
+# here $J - 1$. At $J = 10$ it is 2.26, not 1.96.
 #
 # But the runs are **not independent**. With ten folds, any two share eight ninths of their training
 # rows, and each one's test rows train the other. A lucky data set is lucky in every run, and the
@@ -581,8 +583,6 @@ check("corrected_standard_error", corrected_standard_error)
 # `corrected_t_interval` does the sum for one data set. This is what we can say of our detector.
 
 # %%
-from helpers.resampled_t import corrected_t_interval
-
 our_errors = 1 - cross_val_score(model, X, y, cv=repeated)
 answer = corrected_t_interval(our_errors, n_train=180, n_test=20)
 print(answer)

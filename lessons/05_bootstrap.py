@@ -29,8 +29,7 @@ import pandas as pd
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
 
-from helpers import load_mnist
-from helpers.auc import auc_interval
+from helpers import auc_interval, bag_of_little_bootstraps, load_mnist, out_of_bag_errors
 from helpers.exercises import check
 from helpers.explorers.bootstrap import bootstrap_explorer
 from helpers.plots import use_style
@@ -51,12 +50,10 @@ mnist = load_mnist()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A number with no error bar
 #
-# You have 1,000 test images for our zero detector. Your client wants its **F1**, one number that
-# is high only when precision and recall both are:
+# You have 1,000 test images for our zero detector. You are asked for its F1, which
+# [lesson 01](01_confusion_matrices.ipynb) defined as 2 TP / (2 TP + FP + FN).
 #
-# $$F_1 = \frac{2\,TP}{2\,TP + FP + FN}.$$
-#
-# F1 is not a count of successes in $n$ trials, so the binomial intervals of
+# F1 is not a count out of $n$ independent tries, so the binomial intervals of
 # [lesson 03](03_confidence_intervals.ipynb) do not fit it as it stands. How sure can you be?
 
 
@@ -67,9 +64,8 @@ def f1(labels: np.ndarray, decisions: np.ndarray) -> float:
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To judge a method, we must know the right answer. So we pretend that MNIST's 10,000 test images
-# are the whole **world**. A new case is one of them, picked at random. Our test set is 1,000 such
-# picks.
+# To judge a method, we must know the right answer. So MNIST's 10,000 test images play the world
+# again. Our test set is 1,000 of them, picked at random.
 
 # %%
 world = zero_detector_scores(mnist)
@@ -83,7 +79,7 @@ print(f"F1 in the world:    {f1(world_labels, world_decisions):.3f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We are a little off, by the luck of the draw. How large is that luck? If test sets were free, we
 # would draw thousands and watch F1 vary. The result is its **sampling distribution**, whose
-# standard deviation is the **standard error**.
+# standard deviation is lesson 03's standard error.
 
 # %%
 fresh = []
@@ -219,15 +215,15 @@ bootstrap_explorer(world)
 # The **BCa** interval (bias-corrected and accelerated) uses the same resamples, but moves the two
 # cuts away from 2.5% and 97.5%. It measures two things:
 #
-# - the **bias**: whether more than half of the resamples fall on one side of the estimate;
+# - the **bias correction**: whether more than half of the resamples fall on one side of the estimate;
 # - the **acceleration**: how fast the standard error changes with the true value. It finds this by
 #   leaving out one row at a time, and seeing how lopsided the changes are.
 #
 # If both are zero, BCa is the percentile interval.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `scipy.stats.bootstrap` computes both. It takes a tuple of arrays, and a statistic. We try it
-# first on the error, where Wilson's interval can check it.
+# `scipy.stats.bootstrap` computes both. It takes a tuple of arrays, and a **statistic**: the
+# function that computes our measure. We try it first on the error, where Wilson's interval can check it.
 
 # %%
 wrong = labels != decisions
@@ -239,14 +235,13 @@ print(f"{wrong.sum()} errors in {n:,} images")
 pd.DataFrame(error_intervals, index=["low", "high"]).T.round(4)
 
 # %% [markdown]
-# All three are close, and BCa is the closer to Wilson's. For a statistic
-# of several columns, such as F1, add `paired=True` to keep each row together.
+# All three are close, and BCa is the closer to Wilson's. For a statistic of several columns, such as
+# F1, add `paired=True` to keep each row together.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### An interval for the AUC
 #
-# The AUC is the share of positive–negative pairs that are in the right order, with half credit for
-# a tie ([lesson 02](02_roc_and_auc.ipynb)). Ranks count the pairs quickly. With an `axis` argument,
+# We compute the AUC from ranks, as in [lesson 02](02_roc_and_auc.ipynb). With an `axis` argument,
 # scipy can pass all the resamples in one call.
 
 
@@ -274,7 +269,7 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The distribution leans, and BCa reaches further down than the other two. Is it right
-# to? Only coverage can say. We draw 300 small test sets from two bell curves whose true AUC is
+# to? Only coverage can say. We draw 300 small test sets of Gaussian scores whose true AUC is
 # 0.9, and note where each interval falls.
 
 # %%
@@ -296,9 +291,9 @@ coverage = pd.crosstab(outcomes["method"], outcomes["interval"], normalize="inde
 coverage.round(2)
 
 # %% [markdown]
-# Both promise 95%, with 2.5% of misses on each side. The percentile interval falls short, and most
-# of its misses flatter: the whole interval lies above the true AUC. BCa is not perfect with so few
-# cases, but it covers more often and shares its misses evenly. It is scipy's default.
+# Both promise 95%, with 2.5% of misses on each side. With so few cases, both fall a little short.
+# But most of the percentile interval's misses flatter: the whole interval lies above the true AUC.
+# BCa shares its misses evenly. It is scipy's default.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The bootstrap cannot draw what it has not seen
@@ -313,7 +308,7 @@ print("Clopper-Pearson:", np.round(proportion_confint(0, 12, method="beta"), 3))
 # %% [markdown]
 # The bootstrap claims certainty, while the true error may be one in four. (On constant data BCa
 # divides 0 by 0, and scipy warns and gives NaN.) What counts is the number of *errors* seen, not
-# the number of rows. With only a handful, use Clopper–Pearson.
+# the number of rows. With only a handful, use Clopper-Pearson.
 #
 # The bootstrap also takes the rows to be independent. If they come in groups, as in
 # [lesson 04](04_cross_validation.ipynb), resample whole groups.
@@ -402,6 +397,92 @@ out_of_bag_error = np.mean(times_wrong[tested] / times_out[tested])
 print(f"out-of-bag error {out_of_bag_error:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### Two wrongs: the .632 estimate
+#
+# The training error is too low. The out-of-bag error tends to be too high, because each model
+# learnt from only 63% of the distinct rows. Efron's **.632 estimate** mixes the two:
+#
+# $$\hat\varepsilon_{.632} = 0.368\,\hat\varepsilon_\text{train} + 0.632\,\hat\varepsilon_\text{oob}.$$
+
+# %%
+point632 = 0.368 * training_error + 0.632 * out_of_bag_error
+print(f".632 estimate {point632:.3f}, true error {true_error:.3f}")
+
+# %% [markdown]
+# One data set proves little, so we repeat this on 16 of them. `out_of_bag_errors` runs our loop for
+# any scikit-learn classifier. Its last estimate, .632+, is explained in a moment.
+
+# %% slideshow={"slide_type": "slide"}
+from sklearn.base import BaseEstimator
+
+
+def repeat_study(model: BaseEstimator, signal: float) -> pd.DataFrame:
+    rng, studies = np.random.default_rng(0), []
+    for _ in range(16):
+        X, y = draw_rows(60, signal, rng)
+        errors = out_of_bag_errors(model, X, y, n_resamples=15, rng=rng)
+        true = 1 - model.fit(X, y).score(*draw_rows(2000, signal, rng))
+        studies.append(
+            [true, errors.training, errors.out_of_bag, errors.point632, errors.point632_plus]
+        )
+    return pd.DataFrame(studies, columns=["true", "training", "out-of-bag", ".632", ".632+"])
+
+
+# %% alt="Four rows of estimates around a line at the true error. Training errors lie far below it, out-of-bag errors above it, and .632 and .632+ close to it." slideshow={"slide_type": "slide"}
+learner = repeat_study(lda, signal=0.6)
+plot_estimates_against_truth(learner, "LDA: each dot is one data set")
+plt.show()
+
+# %% [markdown]
+# On average, out-of-bag is pessimistic and .632 is about right. The dots still scatter widely:
+# each is an *estimate* from 60 rows, and none of them is an interval.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Now a hard case. The nearest-neighbour classifier copies the label of the closest training row.
+# It is a *memoriser*, with a training error of 0. We give it pure noise, where nothing can beat an error of one half.
+
+# %% alt="For a memoriser on noise the true error is one half. Training errors are 0, .632 estimates lie near one third, and out-of-bag and .632+ lie near one half."
+from sklearn.neighbors import KNeighborsClassifier
+
+memoriser = repeat_study(KNeighborsClassifier(n_neighbors=1), signal=0)
+plot_estimates_against_truth(memoriser, "nearest neighbour, on noise")
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The repair: .632+
+#
+# The .632 estimate says $0.368 \times 0 + 0.632 \times 0.5 = 0.316$: it finds skill in a coin toss.
+# It trusts the training error even when that means nothing. **.632+** first asks how badly the
+# learner **overfits**: does better on its training rows than on new ones.
+#
+# The **no-information error** $g$ is the error that the model's decisions would have if the labels
+# were shuffled. The **relative overfitting** $R$ says how much of the way from the training error
+# to $g$ the out-of-bag error has gone. It sets the weight $w$:
+#
+# $$R = \frac{\hat\varepsilon_\text{oob} - \hat\varepsilon_\text{train}}{g - \hat\varepsilon_\text{train}},
+# \qquad w = \frac{0.632}{1 - 0.368\,R}, \qquad
+# \hat\varepsilon_{.632+} = (1 - w)\,\hat\varepsilon_\text{train} + w\,\hat\varepsilon_\text{oob}.$$
+#
+# With no overfitting, $R = 0$ and this is .632. For the memoriser, $R$ and $w$ are near 1: the
+# training error is ignored.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here it is for our first 60 rows. To find $g$, compare every label with every decision.
+
+# %%
+g = np.mean(y[:, None] != lda.fit(X, y).predict(X))
+R = (out_of_bag_error - training_error) / (g - training_error)
+w = 0.632 / (1 - 0.368 * R)
+point632_plus = (1 - w) * training_error + w * out_of_bag_error
+print(f"g = {g:.2f}, R = {R:.2f}, w = {w:.2f}, .632+ estimate {point632_plus:.3f}")
+
+# %% [markdown]
+# By chance the out-of-bag error can pass $g$, or fall below the training error.
+# `out_of_bag_errors` then keeps $R$ between 0 and 1, by Efron and Tibshirani's rule.
+#
+# Use .632+ when rows are very few. Otherwise cross-validation is simpler, and needs fewer fits.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: the out-of-bag average
 #
 # Both tables have a line for each resample, and a column for each row of the data. `wrong` says
@@ -435,94 +516,6 @@ check("out_of_bag_average", out_of_bag_average)
 # ```
 #
 # </details>
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### Two wrongs: the .632 estimate
-#
-# The training error is too low. The out-of-bag error tends to be too high, because each model
-# learnt from only 63% of the distinct rows. Efron's **.632 estimate** mixes the two:
-#
-# $$\hat\varepsilon_{.632} = 0.368\,\hat\varepsilon_\text{train} + 0.632\,\hat\varepsilon_\text{oob}.$$
-
-# %%
-point632 = 0.368 * training_error + 0.632 * out_of_bag_error
-print(f".632 estimate {point632:.3f}, true error {true_error:.3f}")
-
-# %% [markdown]
-# One data set proves little, so we repeat this on 16 of them. `out_of_bag_errors` runs our loop for
-# any scikit-learn classifier. Its last estimate, .632+, is explained in a moment.
-
-# %% slideshow={"slide_type": "slide"}
-from sklearn.base import BaseEstimator
-
-from helpers.out_of_bag import out_of_bag_errors
-
-
-def repeat_study(model: BaseEstimator, signal: float) -> pd.DataFrame:
-    rng, studies = np.random.default_rng(0), []
-    for _ in range(16):
-        X, y = draw_rows(60, signal, rng)
-        errors = out_of_bag_errors(model, X, y, n_resamples=15, rng=rng)
-        true = 1 - model.fit(X, y).score(*draw_rows(2000, signal, rng))
-        studies.append(
-            [true, errors.training, errors.out_of_bag, errors.point632, errors.point632_plus]
-        )
-    return pd.DataFrame(studies, columns=["true", "training", "out-of-bag", ".632", ".632+"])
-
-
-# %% alt="Four rows of estimates around a line at the true error. Training errors lie far below it, out-of-bag errors above it, and .632 and .632+ close to it." slideshow={"slide_type": "slide"}
-learner = repeat_study(lda, signal=0.6)
-plot_estimates_against_truth(learner, "LDA: each dot is one data set")
-plt.show()
-
-# %% [markdown]
-# On average, out-of-bag is pessimistic and .632 is about right. The dots still scatter widely:
-# each is an *estimate* from 60 rows, and none of them is an interval.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# Now a hard case. The nearest-neighbour classifier copies the label of the closest training row,
-# so its training error is 0. We give it pure noise, where nothing can beat an error of one half.
-
-# %% alt="For a memoriser on noise the true error is one half. Training errors are 0, .632 estimates lie near one third, and out-of-bag and .632+ lie near one half."
-from sklearn.neighbors import KNeighborsClassifier
-
-memoriser = repeat_study(KNeighborsClassifier(n_neighbors=1), signal=0)
-plot_estimates_against_truth(memoriser, "nearest neighbour, on noise")
-plt.show()
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### The repair: .632+
-#
-# The .632 estimate says $0.368 \times 0 + 0.632 \times 0.5 = 0.316$: it finds skill in a coin toss.
-# It trusts the training error even when that means nothing. **.632+** first asks how badly the
-# learner overfits.
-#
-# The **no-information error** $g$ is the error that the model's decisions would have if the labels
-# were shuffled. The **relative overfitting** $R$ says how much of the way from the training error
-# to $g$ the out-of-bag error has gone. It sets the weight $w$:
-#
-# $$R = \frac{\hat\varepsilon_\text{oob} - \hat\varepsilon_\text{train}}{g - \hat\varepsilon_\text{train}},
-# \qquad w = \frac{0.632}{1 - 0.368\,R}, \qquad
-# \hat\varepsilon_{.632+} = (1 - w)\,\hat\varepsilon_\text{train} + w\,\hat\varepsilon_\text{oob}.$$
-#
-# With no overfitting, $R = 0$ and this is .632. For the memoriser, $R = 1$ and $w = 1$: the
-# training error is ignored.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# Here it is for our first 60 rows. To find $g$, compare every label with every decision.
-
-# %%
-g = np.mean(y[:, None] != lda.fit(X, y).predict(X))
-R = (out_of_bag_error - training_error) / (g - training_error)
-w = 0.632 / (1 - 0.368 * R)
-point632_plus = (1 - w) * training_error + w * out_of_bag_error
-print(f"g = {g:.2f}, R = {R:.2f}, w = {w:.2f}, .632+ estimate {point632_plus:.3f}")
-
-# %% [markdown]
-# By chance the out-of-bag error can pass $g$, or fall below the training error.
-# `out_of_bag_errors` then keeps $R$ between 0 and 1, by Efron and Tibshirani's rule.
-#
-# Use .632+ when rows are very few. Otherwise cross-validation is simpler, and needs fewer fits.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Too many rows: the bag of little bootstraps
@@ -598,10 +591,8 @@ check("combine_subsets", combine_subsets)
 # `bag_of_little_bootstraps` does all three steps. It takes any statistic with a `sample_weight`
 # argument, as most of scikit-learn's metrics have. Its interval agrees with Wilson's.
 
+
 # %%
-from helpers.little_bootstraps import bag_of_little_bootstraps
-
-
 def weighted_error(wrong: np.ndarray, sample_weight: np.ndarray) -> float:
     return wrong @ sample_weight / sample_weight.sum()
 
@@ -665,7 +656,7 @@ cost.assign(ratio=(cost["plain bootstrap"] / cost["little bootstrap"]).round(1))
 # | you have | you want | use |
 # | --- | --- | --- |
 # | a test set | an interval for any measure | resample its rows, and take the BCa interval |
-# | a test set with very few errors | an interval for the error | Clopper–Pearson, not the bootstrap |
+# | a test set with very few errors | an interval for the error | Clopper-Pearson, not the bootstrap |
 # | few rows and no test set | an estimate of a learner's error | .632+, or cross-validation |
 # | a huge test set | an interval, cheaply | the bag of little bootstraps |
 #
@@ -696,5 +687,5 @@ cost.assign(ratio=(cost["plain bootstrap"] / cost["little bootstrap"]).round(1))
 # %% [markdown]
 # ## Next
 #
-# You can now put an interval on anything. Two classifiers' intervals overlap: is neither better?
+# You can now put an interval on almost any measure. Two classifiers' intervals overlap: is neither better?
 # [Lesson 06](06_comparing_classifiers.ipynb) shows why that is the wrong way to ask.

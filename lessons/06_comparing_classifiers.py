@@ -16,7 +16,7 @@
 #
 # - read a p-value, and compare two classifiers on one test set: McNemar's and DeLong's tests;
 # - compare two learners by cross-validation: the corrected t test and 5×2cv;
-# - allow for having tried many models: Bonferroni, Holm and Benjamini–Hochberg;
+# - allow for having tried many models: Bonferroni, Holm and Benjamini-Hochberg;
 # - take apart a result that is too good to believe.
 #
 # **You need** lessons [03](03_confidence_intervals.ipynb) to [05](05_bootstrap.ipynb).
@@ -30,7 +30,7 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from statsmodels.stats.proportion import proportion_confint
 
-from helpers import load_mnist
+from helpers import auc_interval, compare_auc, corrected_t_test, five_by_two_t_test, load_mnist
 from helpers.exercises import check
 from helpers.explorers.useless_models import useless_models_explorer
 from helpers.plots import use_style
@@ -116,9 +116,10 @@ def mcnemar_p(only_a: int, only_b: int) -> float:
 print(f"p = {mcnemar_p(only_a, only_b):.4f}")
 
 # %% [markdown]
-# Before looking, we choose a **level**, usually 0.05, and call a result **significant** if p is at
-# or below it. When there is no real difference, this rule raises a false alarm at most 5% of the
-# time. Our p is about 0.004, so A is better, although the intervals overlap.
+# Before looking, we choose the test's **level**, usually 0.05: the counterpart of an interval's 95%.
+# A result is **significant** if p is at or below it. When there is no real difference, this rule
+# raises a false alarm at most 5% of the time.
+# Our p is about 0.004, so A is better, although the intervals overlap.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # statsmodels has the test, and takes the whole table.
@@ -135,39 +136,6 @@ print(f"A against itself: p = {mcnemar([[99, 0], [0, 9901]], exact=True).pvalue:
 # Keep `exact=True`. The other choice is a chi-squared approximation from the days of printed
 # tables. With no disagreement it divides by zero, and statsmodels 0.15 then reports p = 0: a model
 # that differs significantly from itself.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 1: from decisions to a p-value
-#
-# `labels` holds the truth, and `a` and `b` the two models' decisions, all as 0 or 1. Return
-# McNemar's exact p-value. Write it out, without calling `mcnemar_p`.
-
-
-# %% tags=["exercise"]
-def paired_p_value(labels: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
-    return ...
-
-
-check("paired_p_value", paired_p_value)
-
-# %% [markdown] tags=["hint"]
-# <details><summary>Hint</summary>
-#
-# Only A is right where `(a == labels) & (b != labels)`. What do you return if they never disagree?
-#
-# </details>
-
-# %% [markdown] tags=["solution"]
-# <details><summary>Solution</summary>
-#
-# ```python
-# def paired_p_value(labels: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
-#     only_a = np.sum((a == labels) & (b != labels))
-#     only_b = np.sum((b == labels) & (a != labels))
-#     return min(1.0, 2 * stats.binom.cdf(min(only_a, only_b), only_a + only_b, 0.5))
-# ```
-#
-# </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### What a p-value does not say
@@ -206,6 +174,39 @@ for n in (500, 2000, 5000, 10_000):
 # "we cannot tell".
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1: from decisions to a p-value
+#
+# `labels` holds the truth, and `a` and `b` the two models' decisions, all as 0 or 1. Return
+# McNemar's exact p-value. Write it out, without calling `mcnemar_p`.
+
+
+# %% tags=["exercise"]
+def paired_p_value(labels: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
+    return ...
+
+
+check("paired_p_value", paired_p_value)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Only A is right where `(a == labels) & (b != labels)`. What do you return if they never disagree?
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def paired_p_value(labels: np.ndarray, a: np.ndarray, b: np.ndarray) -> float:
+#     only_a = np.sum((a == labels) & (b != labels))
+#     only_b = np.sum((b == labels) & (a != labels))
+#     return min(1.0, 2 * stats.binom.cdf(min(only_a, only_b), only_a + only_b, 0.5))
+# ```
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Comparing AUCs: DeLong's paired test
 #
 # Your colleague comes back with detector **C**, trained on 1,000 images.
@@ -217,10 +218,9 @@ p_of_errors = mcnemar_p(np.sum(right_a & ~right_c), np.sum(right_c & ~right_a))
 print(f"C makes {np.sum(~right_c)} errors. Against A, p = {p_of_errors:.2f}")
 
 # %% [markdown]
-# At this threshold we cannot tell them apart. Do they *rank* the images equally well? Recall from
-# [lesson 03](03_confidence_intervals.ipynb) that a case's **placement** is the share of its pairs
-# that are in order. The AUC is the mean placement, and the placements' spread gives its variance.
-# To pair the comparison, do the same with each case's *difference* in placement.
+# At this threshold we cannot tell them apart. Do they *rank* the images equally well? In
+# [lesson 03](03_confidence_intervals.ipynb), the AUC's variance came from each case's placement, the
+# share of its pairs that are in order. To pair the comparison, do the same with each case's *difference* in placement.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -245,8 +245,6 @@ print(f"z = {z:.2f}, p = {2 * stats.norm.sf(abs(z)):.4f}")
 # AUCs' variances as if they came from separate test sets.
 
 # %%
-from helpers.auc import auc_interval, compare_auc
-
 paired = compare_auc(labels, scores_a, scores_c)
 unpaired_error = np.sqrt(sum(auc_interval(labels, s).variance for s in (scores_a, scores_c)))
 unpaired_p = 2 * stats.norm.sf(abs(paired.difference) / unpaired_error)
@@ -263,7 +261,7 @@ print(f"unpaired: standard error {unpaired_error:.5f}, p = {unpaired_p:.4f}")
 #
 # So far we compared two *trained models*. To ask which *learner* is the better recipe, the training
 # rows must vary too. So we cross-validate both on the same splits. Here are logistic regression and
-# five nearest neighbours, on 569 breast tumours.
+# a vote of the five nearest neighbours, on 569 breast tumours.
 
 # %%
 from sklearn.datasets import load_breast_cancer
@@ -277,9 +275,9 @@ logistic = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cho
 neighbours = make_pipeline(StandardScaler(), KNeighborsClassifier())
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Five folds, repeated ten times, give $J = 50$ differences $d$. The textbook paired **t test**
-# divides their mean by its standard error, $\sqrt{\operatorname{var}(d)/J}$. Its p-value comes from
-# Student's t distribution: a Gaussian with wider tails, the wider the fewer its *degrees of freedom*.
+# Five folds, repeated ten times, give $J = 50$ differences $d$ in accuracy, with sample variance
+# $v$. The textbook paired **t test** divides their mean $\bar d$ by the naive standard error,
+# $\sqrt{v/J}$. Its p-value comes from Student's t distribution.
 
 
 # %%
@@ -296,19 +294,16 @@ naive = stats.ttest_1samp(d, 0)
 print(f"logistic is ahead by {d.mean():.1%}: t = {naive.statistic:.2f}, p = {naive.pvalue:.0e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That looks decisive. But the 50 runs reuse the same rows, so they are not 50 independent pieces of
-# evidence. [Lesson 04](04_cross_validation.ipynb) widened an interval for this reason. The same
-# repair gives the **corrected resampled t test**:
+# That looks decisive. But the 50 runs are not independent. The repair of
+# [lesson 04](04_cross_validation.ipynb) gives the **corrected resampled t test**:
 #
 # $$t = \frac{\bar d}{\sqrt{\left(\frac{1}{J} + \frac{n_\text{test}}{n_\text{train}}\right)
-# \operatorname{var}(d)}}, \qquad \text{with } J - 1 \text{ degrees of freedom.}$$
+# v}}, \qquad \text{with } J - 1 \text{ degrees of freedom.}$$
 
 # %%
-from helpers.resampled_t import corrected_t_test, five_by_two_t_test
-
 t = d.mean() / np.sqrt((1 / 50 + 1 / 4) * d.var(ddof=1))
 print(f"by hand: t = {t:.2f}, p = {2 * stats.t.sf(abs(t), df=49):.3f}")
-print("helper: ", corrected_t_test(d, n_train=4, n_test=1))
+print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio matters
 
 # %% [markdown]
 # The same 50 numbers, and the difference is no longer significant.
@@ -366,9 +361,9 @@ check("five_by_two_statistic", five_by_two_statistic)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Testing the tests
 #
-# Which test should we believe? We build a world where the null hypothesis is true. It has two equally useful features. One
-# learner sees the first, and the other the second. Each puts its threshold midway between the class
-# means. Any "significant" difference between them is a false alarm.
+# Which test should we believe? We build a world where the null hypothesis is true. It has two
+# equally useful features. One learner sees the first, and the other the second. Each puts its
+# threshold midway between the class means. Any "significant" difference between them is a false alarm.
 
 
 # %%
@@ -471,19 +466,19 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Three corrections
 #
-# Sort the $M$ p-values, smallest first. Each method sets a bar for the $i$-th. Those that it
-# accepts are its **discoveries**.
+# Sort the $M$ p-values, smallest first. Each method sets a bar for the $i$-th. The results that it
+# calls significant are its **discoveries**.
 #
 # | method | bar for the $i$-th | discoveries |
 # | --- | --- | --- |
 # | **Bonferroni** | level $/\,M$ | all that pass |
 # | **Holm** | level $/\,(M - i + 1)$ | all before the *first* that fails |
-# | **Benjamini–Hochberg** | level $\times\, i/M$ | all up to the *last* that passes |
+# | **Benjamini-Hochberg** | level $\times\, i/M$ | all up to the *last* that passes |
 #
 # Bonferroni's reason is short: $M$ chances of level$/M$ add up to the level. So the chance of *any*
 # false discovery, the **family-wise error**, is at most the level. Holm keeps the same promise, but
-# strikes each discovery off the count. Benjamini–Hochberg promises less: on average, at most that
-# *share* of its discoveries are false. This is the **false discovery rate**.
+# strikes each discovery off the count. Benjamini-Hochberg promises less: on average, the *share* of
+# false ones among its discoveries is at most the level. That share is the **false discovery rate**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is a contest of 50 models on 200 cases. This time 15 have some skill, with a true accuracy
@@ -526,7 +521,7 @@ for method in methods:
     print(f"{method:>10}: {adjust(p, method).round(3)}   same as statsmodels: {agrees}")
 
 # %% [markdown]
-# Of these five tests, Bonferroni accepts one, Holm two and Benjamini–Hochberg four. Look for NaN
+# Of these five tests, Bonferroni calls one significant, Holm two and Benjamini-Hochberg four. Look for NaN
 # before you call `multipletests`: it does not complain, and with `fdr_bh` one NaN spoils them all.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -550,7 +545,7 @@ pd.DataFrame(marks).T.round(3)
 # - With no correction, most contests hold a false discovery.
 # - Bonferroni and Holm keep that chance below 5%, and pay by missing most of the skilled models.
 #   Holm finds all that Bonferroni does, and sometimes more. Use it when each claim must stand.
-# - Benjamini–Hochberg finds many more, and keeps the false *share* below 5%. Use it to draw up a
+# - Benjamini-Hochberg finds many more, and keeps the false *share* below 5%. Use it to draw up a
 #   short list. It needs tests that are independent or that tend to agree; the other two do not.
 #
 # No correction mends the winner's *score*. For that you need a fresh test set.
@@ -596,7 +591,7 @@ check("holm_discoveries", holm_discoveries)
 # ## Too good to believe
 #
 # Your colleague has one more try. She exports 3,000 images to a table, reads it back, and
-# cross-validates a decision tree.
+# cross-validates a decision tree: a learner that asks a few yes-or-no questions about single columns.
 
 # %% slideshow={"slide_type": "skip"}
 # Her export. Read it after you have made your guess below.
@@ -660,7 +655,7 @@ print(f"error without that column: {honest_errors / 3000:.0%}")
 # | two models' errors, on one test set | McNemar's exact test |
 # | two models' AUCs, on one test set | DeLong's paired test |
 # | two learners, by cross-validation | the corrected t test, or 5×2cv |
-# | many at once | Holm for firm claims, Benjamini–Hochberg for a short list |
+# | many at once | Holm for firm claims, Benjamini-Hochberg for a short list |
 #
 # - Compare case by case. Overlapping intervals do not show that two models are alike.
 # - A p-value says how surprising the data would be with no real difference. Give the size of the

@@ -83,7 +83,7 @@ def plot_p_value_bars(
     ax.plot(ranks[~is_real], ranked[~is_real], "x", color=INK, label="a useless model")
     for name, bar, colour, style in [
         ("no correction", np.full(tests, level), GREY, ":"),
-        ("Benjamini–Hochberg", level * ranks / tests, PURPLE, "-"),
+        ("Benjamini-Hochberg", level * ranks / tests, PURPLE, "-"),
         ("Holm", level / (tests - ranks + 1), AMBER, "-."),
         ("Bonferroni", np.full(tests, level / tests), INK, "--"),
     ]:

@@ -66,7 +66,7 @@ plt.show()
 #
 # | the truth | we decide | its chance | in Part I's words |
 # | --- | --- | --- | --- |
-# | H0: zeros | H1 | $\alpha_n = P[T \ge \gamma \mid H_0]$ | false positive rate |
+# | H0: zeros | H1 | $\alpha_n = P[T \ge \gamma \mid H_0]$ | false positive rate, or false alarms |
 # | H1: other digits | H0 | $\beta_n = P[T < \gamma \mid H_1]$ | false negative rate, or misses |
 #
 # Raising γ lowers α and raises β. So one score is *better* than another if it has a smaller β at

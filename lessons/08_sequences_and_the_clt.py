@@ -40,9 +40,9 @@ use_style()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## One sequence at a time
 #
-# A sequence holds only zeros (H0, blue) or only other digits (H1, orange). We average its $n$
-# scores into $T$, and decide H1 when $T \ge \gamma$. We train lesson 07's D3F again, and score the
-# held-out images.
+# An envelope holds a **sequence** of $n$ images: only zeros (H0, blue) or only other digits (H1,
+# orange). We average their scores into $T$, and decide H1 when $T \ge \gamma$. We train lesson 07's
+# D3F again, and score the held-out images.
 
 # %% tags=["nbval-ignore-output"]
 mnist = load_mnist()
@@ -56,7 +56,7 @@ print(f"H1: {len(scores1):5,} scores, mean μ1 = {mu1:5.2f}, standard deviation 
 # %% [markdown]
 # These scores will stand in for those of all the digits that anyone might write.
 # [The paper](../docs/sources.md) calls them the **characterization set**. It lets training images
-# in too, which we do not: a network has an easy time with images that it has seen.
+# in too. We do not, and lesson 10 will show why.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is a sequence of zeros with a bad start: we have put the highest-scoring zero first. Under
@@ -373,7 +373,7 @@ plot_counts_and_clt(counted, forecast, hypothesis=1, ax=right)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The good news is that averaging works. Each extra image divides both errors by ten or twenty.
+# The good news is that averaging works. Each extra image divides both errors by roughly ten or twenty.
 # That is an *exponential* fall, far faster than the $1 / \sqrt{n}$ of the spread. Even a million
 # sequences soon run out, but the trend points to five or six images for our target.
 #
@@ -413,8 +413,8 @@ plt.show()
 # CLT were exact, they would sit on the dashed curve $Q(z)$. The upright line is γ, and $\alpha_n$
 # is the height at which the circles cross it.
 #
-# **Predict.** As $n$ grows, the CLT says that the circles must move towards the curve. Hold γ at
-# −4. Will the forecast of $\alpha_n$ get better? Watch the upright line too.
+# **Predict.** As $n$ grows, the CLT says that the circles must move towards the curve. Set γ to
+# −4, and raise $n$. Will the forecast of $\alpha_n$ get better? Watch the upright line too.
 
 # %% slideshow={"slide_type": "slide"}
 gaussian_tail_explorer(scores0)

@@ -77,9 +77,8 @@ plt.show()
 
 # %%
 for n in (10, 100, 1000):
-    print(
-        f"n = {n:4}   error {coin_error(n):9.2e}   −log(error)/n = {-np.log(coin_error(n)) / n:.3f}"
-    )
+    error = coin_error(n)
+    print(f"n = {n:4}   error {error:9.2e}   −log(error)/n = {-np.log(error) / n:.3f}")
 
 # %% [markdown]
 # It is settling a little above 0.5. We want that number *without* the binomial formula, since a
@@ -103,8 +102,8 @@ def lmgf(scores: np.ndarray, s: float) -> float:
 print(f"φ(2) = {lmgf(coin, 2):.3f}, and by hand {np.log(0.9 + 0.1 * np.exp(2)):.3f}")
 
 # %% [markdown]
-# **Predict.** What is $φ(0)$? The explorer offers three kinds of score with the same mean and the
-# same variance, so the CLT cannot tell them apart. Can φ?
+# **Predict.** What is $φ(0)$? The explorer offers our coin, its mirror image and a bell. All have
+# the same mean and the same variance, so the CLT cannot tell them apart. Can φ?
 
 # %% slideshow={"slide_type": "slide"}
 coin_tails.lmgf_explorer()
@@ -286,7 +285,6 @@ coin_tails.tilt_explorer()
 weights = np.exp(best_s * coin)
 weights /= weights.sum()
 print(f"weights {weights.round(3)}")
-print(f"tilted mean {weights @ coin:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: the tilted mean and variance
@@ -438,13 +436,13 @@ check("log_ldp_error", log_ldp_error)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From a coin to a network
 #
-# Nobody knows the distribution of a network's scores. The paper's move is to let a sample stand in
-# for it, the **characterization set**, and to replace each expectation by a mean over that sample.
-# Our code already does so. We only swap the ten scores of the coin for those of the held-out zeros.
+# Nobody knows the distribution of a network's scores. The paper's move is to replace each
+# expectation by a mean over the scores at hand, lesson 08's characterization set. Our code already
+# does so. We only swap the ten scores of the coin for those of the held-out zeros.
 
 # %% tags=["nbval-ignore-output"]
 mnist = load_mnist()
-d3f = train_d3f(mnist, epochs=30, seed=0)
+d3f = train_d3f(mnist, epochs=30, seed=0, progress=False)
 scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
 
 gaps = np.array([s * 0.0 - lmgf(scores0, s) for s in s_grid])  # the threshold is now γ = 0
@@ -488,10 +486,11 @@ wrong = sequences[sequences.mean(axis=1) >= -5]
 figures.plot_scores_in_errors(test.h0, -5, wrong)
 plt.show()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown]
 # The circles know nothing of tilting, yet they follow the green outline. When a rare thing happens,
 # it happens in the least unlikely way, and that way is the tilt.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Does the formula work?
 #
 # Back to γ = 0. The formula is `method="ldp"`. To check it we need errors far too rare to count, so

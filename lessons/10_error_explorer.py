@@ -39,15 +39,15 @@ use_style()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A promise to keep
 #
-# A machine sorts envelopes into batches, and reads ten digits of each batch to decide: all zeros
-# (H0), or all other digits (H1)? Its buyer asks how often it will get a batch of zeros wrong. That
-# is $\alpha_{10}$, the chance under H0 that $T$, the mean of ten scores, reaches γ.
+# A customer's envelopes hold ten digits each: all zeros (H0), or all other digits (H1). How often
+# will we get an envelope of zeros wrong? That is $\alpha_{10}$, the chance under H0 that $T$, the
+# mean of ten scores, reaches γ. The customer wants the number in the contract.
 #
 # We train the network of lesson 07, and score the held-out images.
 
 # %% tags=["nbval-ignore-output"]
 mnist = load_mnist()
-d3f = train_d3f(mnist, epochs=30, seed=0)
+d3f = train_d3f(mnist, epochs=30, seed=0, progress=False)
 scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
 test = SequenceTest(scores0, scores1)
 test
@@ -63,8 +63,9 @@ print(f"LDP       {test.errors(0, 10, method='ldp').alpha:.1e}")
 print(f"counting  {counted.h0}")
 
 # %% [markdown]
-# The formulas are far apart, and counting cannot choose between them. It saw no error at all, so it
-# gives only an upper bound, and both formulas are well under it. Which number goes in the contract?
+# The formulas are far apart, and counting cannot choose between them: it saw no error at all.
+# Lesson 09's importance sampling sided with the LDP. But it is random, and needs a new run for each
+# γ and $n$. We would like a referee with no luck in it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The paper's evidence
@@ -105,7 +106,7 @@ plt.show()
 # between two slopes.
 #
 # The paper also finds that the LDP fits best. But its counts stop near $10^{-4}$, and ours near
-# $10^{-5}$. The buyer's question lies far below both.
+# $10^{-5}$. The customer's question lies far below both.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: read a rate off a curve
@@ -147,7 +148,7 @@ check("rate_from_curve", rate_from_curve)
 # Resampling estimates one definite number: the chance that $n$ draws from our list of scores have a
 # mean of γ or more. That number can be calculated.
 #
-# Start by rounding the H0 scores to whole numbers, so that one score is like a roll of a loaded die.
+# Start by rounding the H0 scores to whole numbers, so that one score is like a roll of a many-sided die.
 # The chances for the sum of two rolls are the **convolution** of the die with itself: for each
 # total, add up the chances of all the pairs that make it. Convolve again for each further roll.
 
@@ -165,14 +166,13 @@ by_convolution = chances[totals >= 0].sum()
 print(f"α at n = {n} and γ = 0, for the rounded scores: {by_convolution:.4e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2: a tail by convolution
+# ### Exercise 2: the other tail
 #
-# A score is 0, 1, 2, … with the given `chances`. Return the chance that the **sum** of `n` scores is
-# `k` or more.
+# Under H1, a score is 0, 1, 2, … with the given `chances`. Return $\beta_n$, by convolution.
 
 
 # %% tags=["exercise"]
-def tail_by_convolution(chances: np.ndarray, n: int, k: int) -> float:
+def tail_by_convolution(chances: np.ndarray, n: int, gamma: float) -> float:
     return ...
 
 
@@ -181,7 +181,7 @@ check("tail_by_convolution", tail_by_convolution)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# After the loop, entry `j` of the array is the chance that the sum is `j`.
+# After the loop, entry `j` of the array is the chance that the sum is `j`. Which sums are misses?
 #
 # </details>
 
@@ -189,11 +189,11 @@ check("tail_by_convolution", tail_by_convolution)
 # <details><summary>Solution</summary>
 #
 # ```python
-# def tail_by_convolution(chances: np.ndarray, n: int, k: int) -> float:
+# def tail_by_convolution(chances: np.ndarray, n: int, gamma: float) -> float:
 #     total = np.array([1.0])
 #     for _ in range(n):
 #         total = np.convolve(total, chances)
-#     return total[k:].sum()
+#     return total[np.arange(len(total)) / n < gamma].sum()
 # ```
 #
 # </details>
@@ -258,7 +258,7 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The method `exact`
 #
-# `errors(method="exact")` does this for scores as they are, with no rounding. It is within 1% of the
+# `errors(method="exact")` does this for real scores, which you need not round. It is within 1% of the
 # true chance, and [better still](../docs/methods.md) for evenly spaced scores such as votes. A
 # referee needs checking too, so we compare it with importance sampling, deep in the tail.
 
@@ -266,7 +266,7 @@ plt.show()
 deep = test.errors(0, 100, method="exact")
 sampled = test.simulate(0, 100, trials=20_000, rng=0, method="importance", confidence_level=0.999)
 print(f"exact                {deep.alpha:.2e}")
-print(f"importance sampling  {sampled.h0}")
+print(f"importance sampling  {sampled.alpha:.2e}  [{sampled.h0.low:.2e}, {sampled.h0.high:.2e}]")
 
 # %% [markdown]
 # The exact value lies inside the simulation's 99.9% interval. Mind what the word means, though:
@@ -276,7 +276,7 @@ print(f"importance sampling  {sampled.h0}")
 # ## One more formula: the saddlepoint
 #
 # The LDP's prefactor divides by the tilt $s$, so it blows up as γ nears the mean, just where the CLT
-# is at its best. The **saddlepoint** formula joins the two. It is a normal tail $Q$, like the CLT's,
+# is at its best. The **saddlepoint** formula joins the two. It is a Gaussian tail $Q$, like the CLT's,
 # but at a distance that is built from the rate:
 #
 # $$\alpha_n \approx Q\!\left(w + \frac{1}{w}\log\frac{u}{w}\right), \qquad
@@ -294,7 +294,7 @@ for method in ["saddlepoint", "exact", "ldp", "clt"]:
     print(f"{method:12} {test.errors(0, 10, method=method).alpha:.3e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# So the buyer has an answer, and it is the LDP's. The CLT's promise was wildly optimistic.
+# So the customer has an answer, and the LDP was close to it. The CLT's promise was wildly optimistic.
 #
 # Does the verdict hold at other lengths? Divide each formula by the exact value, so that 1 is perfect.
 
@@ -308,8 +308,8 @@ plt.show()
 
 # %% [markdown]
 # The first few lengths are ragged, since single high scores decide them. Then the LDP and the
-# saddlepoint both settle, the saddlepoint sooner. The CLT gets *worse*: it
-# has the wrong slope, so each further image multiplies its mistake.
+# saddlepoint both settle, the saddlepoint sooner. The CLT gets *worse*: it has
+# the wrong slope, so each further image multiplies its mistake.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: how far off?
@@ -393,50 +393,10 @@ explorer
 #    can say: the longer the sequences, the fewer there are, and the triangles rise.
 # 7. **Scores.** With the pool, $\alpha_n$ looks smaller. The network is the same, so it has not
 #    improved. Most of the pool's zeros are images that it was trained on, and those flatter it.
-
-# %% tags=["nbval-ignore-output"]
-for name, scores in [("held out", test), ("training + test", pool)]:
-    print(
-        f"{name:16} I0 = {scores.rates(0).i0:.2f}   α at n = 10: {scores.errors(0, 10).alpha:.1e}"
-    )
-
-# %% [markdown]
+#
 # The choice of images moves the answer far more than the choice between LDP, saddlepoint and exact.
 # Use held-out scores. Even then, the explorer cautions that few of them carry the tail.
 # [Lesson 12](12_when_to_distrust.ipynb) measures what that does.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 4: choose γ for long sequences
-#
-# For large $n$, whichever error vanishes more slowly is all that matters. Given some thresholds and
-# the two rates at each, return the threshold at which the *worse* error vanishes fastest.
-
-
-# %% tags=["exercise"]
-def balanced_threshold(gammas: np.ndarray, i0: np.ndarray, i1: np.ndarray) -> float:
-    return ...
-
-
-check("balanced_threshold", balanced_threshold)
-
-# %% [markdown] tags=["hint"]
-# <details><summary>Hint</summary>
-#
-# `np.minimum(i0, i1)` is the rate of the worse error at each threshold.
-#
-# </details>
-
-# %% [markdown] tags=["solution"]
-# <details><summary>Solution</summary>
-#
-# ```python
-# def balanced_threshold(gammas: np.ndarray, i0: np.ndarray, i1: np.ndarray) -> float:
-#     return gammas[np.argmax(np.minimum(i0, i1))]
-# ```
-#
-# It is where the two rate functions cross in the explorer.
-#
-# </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
@@ -455,16 +415,15 @@ check("balanced_threshold", balanced_threshold)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
 #
-# 1. A million simulated sequences show no error. May you report $\alpha_n = 0$?
-# 2. The CLT becomes true as $n$ grows. Why does its estimate of $\alpha_n$ get worse?
+# 1. `exact` says that $\alpha_n = 0$. What do you know about γ, and what about new digits?
+# 2. γ is just above $\mu_0$. Which of the three formulas should you avoid, and why?
 # 3. `exact` and importance sampling agree at $10^{-100}$. What does that prove, and what does it not?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
 #
-# 1. No. Report an upper bound, of a few in a million.
-# 2. It describes $T$ within a few $\sigma/\sqrt{n}$ of the mean. A fixed γ lies ever more of those
-#    units away as $n$ grows.
+# 1. γ is above every H0 score at hand. A new zero may still score higher, so its error is not 0.
+# 2. The LDP. The tilt $s$ is almost 0 there, and its prefactor divides by $s$.
 # 3. That the arithmetic is right for these scores. Both use the same scores, so it says nothing of
 #    how well they stand for new digits.
 #

@@ -9,9 +9,9 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 12 · What could make all this wrong?
 #
-# From 980 zeros we have predicted errors far below one in a billion. The mathematics is sound, and
-# `exact` does it without approximation. Would you sign your name under the number? Here the two
-# halves of the course meet: a rate is an estimate, and Part I taught us to question estimates.
+# From 980 zeros we have promised one error in a million, and with ten images far less than that.
+# The mathematics is sound. Would you sign your name under the number? Here the two halves of the
+# course meet: a rate is an estimate, and Part I taught us to question estimates.
 #
 # **You will learn to**
 #
@@ -28,13 +28,11 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import stats
 
-from helpers import SequenceTest, load_mnist, train_d3f
+from helpers import SequenceTest, load_mnist, rate_band, train_d3f, vote_bound
 from helpers.exercises import check
 from helpers.explorers import tail_risks as explorers
 from helpers.plots import tail_risks as figures
 from helpers.plots import use_style
-from helpers.rate_bands import rate_band
-from helpers.votes import vote_bound
 
 use_style()
 rng = np.random.default_rng(0)
@@ -42,12 +40,12 @@ rng = np.random.default_rng(0)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The promise
 #
-# A customer will show our network ten images, all zeros or all other digits. We decide on the mean
-# score, with γ = 0. How often will ten zeros raise a false alarm?
+# Back to the contract of lesson 10. The customer's envelopes hold ten images, and we decide on the
+# mean score, with γ = 0. How often will ten zeros raise a false alarm?
 
 # %% tags=["nbval-ignore-output"]
 mnist = load_mnist()
-d3f = train_d3f(mnist, epochs=30, seed=0)
+d3f = train_d3f(mnist, epochs=30, seed=0, progress=False)
 scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
 test = SequenceTest(scores0, scores1)
 promise = test.errors(0.0, 10)
@@ -61,8 +59,8 @@ promise
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is the sample fair? Training images flatter
 #
-# [The paper](../docs/sources.md) allows training images in the characterization set. It is tempting:
-# there are six times as many training zeros. Compare the two upper tails.
+# We have seen that the training images, which [the paper](../docs/sources.md) lets in, flatter the
+# network. Where does the flattery hide? Compare the two upper tails.
 
 # %% alt="Two falling curves on a log scale. They are close for ordinary scores, but the training zeros' tail ends near the threshold while the held-out tail runs far past it."
 seen0 = d3f(mnist.train_images[mnist.train_labels == 0])
@@ -73,10 +71,8 @@ plt.show()
 pools = {"held-out": scores0, "both": np.append(seen0, scores0), "training": seen0}
 for name, scores in pools.items():
     pool = SequenceTest(scores, scores1)
-    print(
-        f"{name:9} {len(scores):5} zeros   μ0 = {pool.h0.mean:.1f}   "
-        f"I0 = {pool.rates(0.0).i0:.2f}   α at n = 10: {pool.errors(0.0, 10).alpha:.0e}"
-    )
+    mean, rate, alpha = pool.h0.mean, pool.rates(0.0).i0, pool.errors(0.0, 10).alpha
+    print(f"{name:9} {len(scores):5} zeros   μ0 = {mean:.1f}   I0 = {rate:.2f}   α = {alpha:.0e}")
 
 # %% [markdown]
 # The means are close, so nothing looks amiss. But training works hardest on the images that it gets
@@ -169,15 +165,13 @@ rates = np.array([SequenceTest(again, [1.0]).rates(0.0).i0 for again in resample
 low, high = np.quantile(rates, [0.025, 0.975], method="nearest")
 standard_error = np.sqrt(1 / ess - 1 / len(scores0))
 print(f"I0 = {test.rates(0.0).i0:.2f}, 95% bootstrap interval [{low:.2f}, {high:.2f}]")
-print(
-    f"its half-width is {(high - low) / 2:.2f}; 1.96 standard errors are {1.96 * standard_error:.2f}"
-)
+print(f"half-width {(high - low) / 2:.2f}, and by the formula {1.96 * standard_error:.2f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: from the exponent to the error
 #
-# The formula and the bootstrap roughly agree, and a doubt of that size looks mild. But the error is about $e^{-nI}$. By
-# what factor does it grow, if the true rate is 1.96 standard errors below the estimate?
+# The formula and the bootstrap roughly agree, and a doubt of that size looks mild. But the error is
+# about $e^{-nI}$. By what factor does it grow, if the true rate is 1.96 standard errors below the estimate?
 
 
 # %% tags=["exercise"]
@@ -426,8 +420,8 @@ explorers.vote_explorer(test)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: a guarantee of your own
 #
-# Of `m` held-out H0 cases, `wrong` scored γ or more. Return the guaranteed bound on $α_n$ for a
-# vote of any `n`, from the 95% Clopper–Pearson interval.
+# Now bound the other error. Of `m` held-out H1 cases, `wrong` scored below γ. Return the guaranteed
+# bound on $β_n$ for a vote of any `n`, from the 95% Clopper–Pearson interval.
 
 
 # %% tags=["exercise"]
@@ -440,7 +434,7 @@ check("vote_guarantee", vote_guarantee)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# H1 needs $n/2$ votes, rounded up. `stats.binom.sf(k, n, p)` is the chance of *more than* `k`.
+# A tie goes to H1, so how many wrong votes make a miss? `stats.binom.sf(k, n, p)` is the chance of *more than* `k`.
 #
 # </details>
 
@@ -450,7 +444,7 @@ check("vote_guarantee", vote_guarantee)
 # ```python
 # def vote_guarantee(wrong: int, m: int, n: int) -> float:
 #     p_high = stats.binomtest(wrong, m).proportion_ci(0.95, method="exact").high
-#     return stats.binom.sf(np.ceil(n / 2) - 1, n, p_high)
+#     return stats.binom.sf(n // 2, n, p_high)
 # ```
 #
 # </details>

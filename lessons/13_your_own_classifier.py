@@ -10,7 +10,7 @@
 # # 13 · What about my scores?
 #
 # Nothing in this course needed digits, or a network. It needed a score and a true class for each
-# of some held-out cases. We now run the whole analysis on two new problems, and then on yours.
+# of some held-out cases. We now run the whole analysis on two other problems, and then on yours.
 #
 # **You will learn to**
 #
@@ -31,12 +31,20 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from helpers import LabelledScores, SequenceTest
-from helpers.auc import auc_interval
-from helpers.classifiers import classifier_scores, to_log_odds
+# %% slideshow={"slide_type": "skip"}
+from helpers import (
+    LabelledScores,
+    SequenceTest,
+    auc_interval,
+    classifier_scores,
+    confusion_counts,
+    load_scores,
+    sample_scores_path,
+    to_log_odds,
+    trust_verdict,
+)
 
 # %% slideshow={"slide_type": "skip"}
-from helpers.confusion import confusion_counts
 from helpers.exercises import check
 from helpers.explorers.errors import error_explorer
 from helpers.explorers.upload import ScoreUpload
@@ -44,8 +52,6 @@ from helpers.plots import use_style
 from helpers.plots.confusion import plot_confusion, plot_score_histograms
 from helpers.plots.roc import plot_roc
 from helpers.plots.verdicts import plot_true_errors
-from helpers.score_files import load_scores, sample_scores_path
-from helpers.trust import trust_verdict
 
 use_style()
 
@@ -91,7 +97,7 @@ except ValueError as error:
 
 # %%
 def show_one_look(cases: LabelledScores, threshold: float) -> None:
-    _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4))
+    _, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), gridspec_kw={"wspace": 0.1})
     counts = confusion_counts(cases.labels, cases.scores >= threshold)
     plot_confusion(counts, title=f"at γ = {threshold:g}", ax=left)
     plot_roc(cases.labels, cases.scores, threshold=threshold, ax=right)
@@ -111,7 +117,7 @@ auc_interval(mail.labels, mail.scores)
 # ## Step 2: choose what to average
 #
 # The file holds probabilities $p$. Evidence adds up on another scale, the log-odds
-# $\log\frac{p}{1-p}$ of [lesson 07](07_train_a_d3f.ipynb). But real files hold a trap.
+# $\log\frac{p}{1-p}$ of [lesson 07](07_train_a_d3f.ipynb). But we meet that lesson's trap again.
 
 # %%
 with np.errstate(divide="ignore"):
@@ -200,7 +206,7 @@ explorer
 #   left, inflate σ0, and a bell curve spreads that to both sides. Which way the CLT errs depends on
 #   your scores, so do not count on either.
 # - LDP stays close to exact, as it did on the digits.
-# - Move γ up to 2. A caution appears: few honest messages score that high, so α rests on few.
+# - Move γ up to 2. A caution appears: few honest messages score that high, so few scores carry α.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Step 4: a plan
@@ -240,7 +246,7 @@ for scale, scores in ("probabilities", mail.scores), ("log-odds", spam.scores):
 #
 # We have just promised one in a million, from fewer than 3,000 messages. Recall from
 # [lesson 12](12_when_to_distrust.ipynb) that a rate from $m$ scores has a standard error of about
-# $\sqrt{1/\text{ESS} - 1/m}$, and that $n$ multiplies it in the exponent.
+# $\sqrt{1/\text{ESS} - 1/m}$, and that $n$ multiplies it in the exponent. We round 1.96 to 2.
 
 # %%
 rate = test.rates(plan.gamma).i0

@@ -9,15 +9,15 @@ _LENGTHS = np.array([10, 20, 30])
 EXERCISES = {
     "tail_by_convolution": [
         Case(
-            (np.array([0.5, 0.3, 0.2]), 2, 3),
-            0.16,
+            (np.array([0.5, 0.3, 0.2]), 2, 1.5),
+            0.84,
             {
-                "A sum equal to k is in the tail: a tie goes to H1.": 0.04,
-                "That is the sum of n + 1 scores. Start from a sum of no scores, [1.0].": 0.365,
-                "That is the chance of a sum below k.": 0.84,
+                "A mean equal to γ is no miss: a tie goes to H1.": 0.96,
+                "Compare the mean with γ, not the sum.": 0.55,
+                "That is the chance of a mean of γ or more. A miss is a mean below γ.": 0.16,
             },
         ),
-        Case((np.array([0.9, 0.1]), 5, 5), 1e-5),
+        Case((np.array([0.1, 0.9]), 4, 0.25), 1e-4),
     ],
     "powers_of_ten_off": [
         Case(
@@ -48,23 +48,5 @@ EXERCISES = {
             },
         ),
         Case((_LENGTHS, np.array([-22.0, -42.0, -62.0])), 2.0),
-    ],
-    "balanced_threshold": [
-        Case(
-            (
-                np.array([-2.0, -1.0, 0.0, 1.0, 2.0]),
-                np.array([0.1, 0.5, 1.0, 1.6, 2.5]),
-                np.array([4.0, 3.0, 2.2, 1.5, 0.9]),
-            ),
-            1.0,
-            {
-                "The slower error decides, so make the smaller rate large, not the sum.": -2.0,
-                "That is the place in the array. Return the threshold there.": 3,
-                "That is the rate. Return the threshold that gives it.": 1.5,
-            },
-        ),
-        Case(
-            (np.array([5.0, 6.0, 7.0]), np.array([1.0, 2.0, 3.0]), np.array([1.1, 0.5, 0.0])), 5.0
-        ),
     ],
 }

@@ -53,23 +53,13 @@ EXERCISES = {
     ],
     "vote_guarantee": [
         Case(
-            (2, 100, 5),
-            0.00312904,
+            (8, 200, 4),
+            0.001739916061,
             {
-                "That uses the observed share. A guarantee needs the interval's upper end.": (
-                    7.76192e-5
-                ),
-                "sf(k) is the chance of more than k, so pass one less than the votes needed.": (
-                    1.15797e-4
-                ),
+                "A tie goes to H1, so it is no miss. More than half must be wrong.": 0.03225739023,
+                "That uses the estimate of p. Use the top of its interval.": 0.00024832,
             },
-            rtol=1e-3,
         ),
-        Case(
-            (0, 50, 2),
-            0.137185,
-            {"A tie goes to H1: half of the votes are enough.": 0.00505830},
-            rtol=1e-3,
-        ),
+        Case((0, 100, 5), 0.0004496033324),
     ],
 }

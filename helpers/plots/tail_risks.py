@@ -24,7 +24,7 @@ def plot_upper_tails(
 ) -> Axes:
     """For each set of H0 scores, the share at or above each value, on a log scale."""
     ax = axes_or_new(ax)
-    colours = (HYPOTHESIS_COLOURS[0], *SERIES_COLOURS[1:])
+    colours = (HYPOTHESIS_COLOURS[0], *SERIES_COLOURS[2:])
     for (name, scores), colour in zip(samples.items(), colours, strict=False):
         shares = np.arange(len(scores), 0, -1) / len(scores)
         ax.step(np.sort(scores), shares, where="pre", color=colour, label=name)

@@ -2,18 +2,17 @@ import numpy as np
 import pytest
 
 
-def _strict_tail(chances, n, k):
+def _tie_is_a_miss(chances, n, gamma):
     total = np.array([1.0])
     for _ in range(n):
         total = np.convolve(total, chances)
-    return total[k + 1 :].sum()
+    return total[np.arange(len(total)) / n <= gamma].sum()
 
 
 MISTAKES = {
-    "tail_by_convolution": _strict_tail,
+    "tail_by_convolution": _tie_is_a_miss,
     "powers_of_ten_off": lambda estimate, truth: np.log10(np.exp(estimate) / np.exp(truth)),
     "rate_from_curve": lambda n, log_alpha: -log_alpha[-1] / n[-1],
-    "balanced_threshold": lambda gammas, i0, i1: gammas[np.argmax(i0 + i1)],
 }
 
 

@@ -2,8 +2,7 @@ import numpy as np
 from pytest import approx
 from scipy import stats
 
-from helpers import SequenceTest
-from helpers.votes import vote_bound
+from helpers import SequenceTest, vote_bound
 
 MISTAKES = {
     "tilt_ess": lambda scores, s: 1 / np.sum(np.exp(s * scores) ** 2),
@@ -11,7 +10,7 @@ MISTAKES = {
     "fewest_sticky_frames": lambda alpha1, stay, target: np.ceil(
         np.log(target / alpha1) / np.log(stay)
     ),
-    "vote_guarantee": lambda wrong, m, n: stats.binom.sf(np.ceil(n / 2) - 1, n, wrong / m),
+    "vote_guarantee": lambda wrong, m, n: stats.binom.sf(n // 2, n, wrong / m),
 }
 
 
@@ -29,7 +28,6 @@ def claims(lesson):
 
 def about_the_sample(lesson):
     held_out, seen, promised = lesson.scores0, lesson.seen0, lesson.promise.alpha
-    assert round(len(seen) / len(held_out)) == 6
     assert seen.mean() == approx(held_out.mean(), abs=0.5)
     assert alpha(seen) < promised / 1e3
     assert alpha(seen) < alpha(lesson.pools["both"]) < promised

@@ -253,8 +253,8 @@ print("from scipy:", stats.mannwhitneyu(risk[ill], risk[~ill]).statistic)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: your own AUC
 #
-# Compute the AUC, from pairs or from ranks, without `roc_auc_score`. `labels` is an array of 0 and
-# 1. The check tries ties, tiny gaps and a backwards ranking.
+# Compute the AUC, from pairs or from ranks, without `roc_auc_score`. `labels` is an array of
+# 0 and 1. The check tries ties, tiny gaps and a backwards ranking.
 
 
 # %% tags=["exercise"]

@@ -532,8 +532,8 @@ print(f"AUC {wins.mean():.2f}; Wilson on the pairs:", wilson(wins.sum(), wins.si
 # that are in order. The AUC is the mean placement in either class, and each class adds the usual
 # variance of a mean. With $N_+$ positives and $N_-$ negatives,
 #
-# $$\operatorname{var}(\text{AUC}) \approx \frac{\text{variance of the positives' placements}}{N_+}
-# + \frac{\text{variance of the negatives' placements}}{N_-}.$$
+# $$\operatorname{var}(\text{AUC}) \approx \frac{\text{variance of the positives' placements}}{N_+} +
+# \frac{\text{variance of the negatives' placements}}{N_-}.$$
 
 # %%
 of_positives, of_negatives = wins.mean(axis=1), wins.mean(axis=0)

@@ -83,8 +83,8 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # ## Three sets, three jobs
 #
 # It gets worse. A **learner**, the recipe that turns rows into a model, has **settings** that
-# training does not choose. `C` above is one: the smaller it is, the more the weights are held near
-# 0. Choosing settings is called **tuning**. It is learning too, so it needs rows of its own.
+# training does not choose. `C` above is one: the smaller it is, the more the weights are held
+# near 0. Choosing settings is called **tuning**. It is learning too, so it needs rows of its own.
 #
 # | set | its job | how often you use it |
 # | --- | --- | --- |

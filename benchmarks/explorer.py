@@ -26,7 +26,7 @@ def main() -> None:
     survey = ErrorSurvey(SequenceTest(*scores), 30, np.array(gammas))
 
     def anew(gamma: float = opening["gamma"], n: int = opening["n"]) -> None:
-        figure, state = new_figure(), (survey, gamma, n, RESAMPLED, ("empirical", *CURVES))
+        figure, state = new_figure(3.9), (survey, gamma, n, RESAMPLED, ("empirical", *CURVES))
         ErrorPicture(figure, [survey], 1e-20).draw(*state)
         error_readout(*state).html()
         figure.savefig(io.BytesIO(), format="png")

@@ -16,7 +16,7 @@ from scipy import stats
 from helpers.inputs import Integers, open_probability
 from helpers.labelled import LabelledScores
 from helpers.labels import labelled_scores
-from helpers.results import Readable
+from helpers.results import Readable, with_remarks
 
 # With fewer cases than this in a class, a nominal 95% interval covers noticeably less.
 SMALL_CLASS = 30
@@ -41,7 +41,7 @@ class AucInterval(Readable):
             f"AUC {self.value:{form}}, {100 * self.confidence_level:g}% interval "
             f"[{self.low:{form}}, {self.high:{form}}]"
         )
-        return _with_cautions(line, self.warnings)
+        return with_remarks(line, self.warnings)
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class AucComparison(Readable):
             f"[{self.low:{form}}, {self.high:{form}}]\n"
             f"z = {self.statistic:.2f}, {pvalue}"
         )
-        return _with_cautions(lines, self.warnings)
+        return with_remarks(lines, self.warnings)
 
 
 def auc_interval(
@@ -188,7 +188,3 @@ def _format_for(variance: float) -> str:
     """Three decimals, or as many as show two digits of the standard error."""
     decimals = 1 - math.floor(math.log10(variance) / 2) if variance > 0 else 0
     return f".{max(3, decimals)}f"
-
-
-def _with_cautions(text: str, warnings: tuple[str, ...]) -> str:
-    return "\n".join([text, *(f"Caution: {warning}" for warning in warnings)])

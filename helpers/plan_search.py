@@ -14,13 +14,12 @@ from scipy.special import ndtri, ndtri_exp
 
 from helpers.inputs import Floats, Integers
 from helpers.tails.distribution import ScoreDistribution
-from helpers.tails.exact import exact
+from helpers.tails.exact import DEFAULT_RTOL, exact
 from helpers.tails.lattice import ROUNDING
 from helpers.tails.tail import Tail
 
 Targets = tuple[float, float]
 
-RTOL = 0.01  # that of `SequenceTest.errors`, so that the two agree
 _ROUGH_RTOL = 0.3
 TIE = 1e-12  # an error equal to its target meets it, whichever way its log was rounded
 _CERTAIN = 40.0  # standard deviations: further out than any target
@@ -100,7 +99,7 @@ class Search:
 
     def _settle_one(self, n: int, others: Integers, first_gamma: float) -> None:
         def imbalance(gamma: float) -> float:
-            self._try(gamma, self._open(others), RTOL)
+            self._try(gamma, self._open(others), DEFAULT_RTOL)
             if not self._open(np.array([n])).size:
                 return 0.0
             return self._excess(0, gamma, n) - self._excess(1, gamma, n)
@@ -114,16 +113,16 @@ class Search:
         fails = []
         for side, target in enumerate(self.targets):
             logs, relative_errors = exact(self._tail(side, gamma), ns, rtol)
-            doubt = 0 if rtol == RTOL else np.log1p(2 * relative_errors)
+            doubt = 0 if rtol == DEFAULT_RTOL else np.log1p(2 * relative_errors)
             fails.append(logs - doubt > math.log(target) + TIE)
-            if rtol == RTOL and len(ns) < 1000:
+            if rtol == DEFAULT_RTOL and len(ns) < 1000:
                 self._known |= {(side, gamma, n): x for n, x in zip(ns.tolist(), logs, strict=True)}
         too_low, too_high = ns[fails[0]], ns[fails[1]]
         self.low[too_low] = np.maximum(self.low[too_low], _next_mean(self.h0, gamma, too_low))
         self.high[too_high] = np.minimum(
             self.high[too_high], _next_mean(self.h1, gamma, too_high, back=1)
         )
-        if rtol == RTOL and (works := ns[~fails[0] & ~fails[1]]).size and works[0] < self.n:
+        if rtol == DEFAULT_RTOL and (works := ns[~fails[0] & ~fails[1]]).size and works[0] < self.n:
             self.n, self.gamma = int(works[0]), gamma
 
     def _tail(self, side: int, gamma: float) -> Tail:
@@ -134,7 +133,9 @@ class Search:
     def _excess(self, side: int, gamma: float, n: int) -> float:
         """Positive if α (side 0) or β (side 1) fails. As a normal quantile it is nearly linear."""
         if (side, gamma, n) not in self._known:
-            self._known[side, gamma, n] = exact(self._tail(side, gamma), np.array([n]), RTOL)[0][0]
+            self._known[side, gamma, n] = exact(
+                self._tail(side, gamma), np.array([n]), DEFAULT_RTOL
+            )[0][0]
         log_error, target = self._known[side, gamma, n], self.targets[side]
         size = abs(np.clip(ndtri_exp(log_error), -_CERTAIN, _CERTAIN) - ndtri(target)) + TIE
         return float(size if log_error > math.log(target) + TIE else -size)

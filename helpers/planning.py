@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from scipy.special import ndtri
 
 from helpers.plan_search import TIE, OffLattice, Search, Targets, short_decimal
-from helpers.results import Readable, format_probability
+from helpers.results import ErrorPair, format_probability, with_remarks
 from helpers.sequence_results import Errors
 from helpers.tails.distribution import ScoreDistribution
 
 
 @dataclass(frozen=True, eq=False)
-class Plan(Readable):
+class Plan(ErrorPair):
     """Average `n` scores and decide H1 when T ≥ `gamma`. `alpha` and `beta` are the errors reached.
 
     `data_ran_out` says that γ is past the last score of a class, so that an error is 0 only for
@@ -33,14 +33,6 @@ class Plan(Readable):
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
-    @property
-    def alpha(self) -> float:
-        return math.exp(self.log_alpha)
-
-    @property
-    def beta(self) -> float:
-        return math.exp(self.log_beta)
-
     def __str__(self) -> str:
         heading = "Not a safe plan" if self.data_ran_out else "Plan"
         lines = [f"{heading}: n = {self.n:,} and γ = {self.gamma!r}, by {self.method}"]
@@ -52,9 +44,7 @@ class Plan(Readable):
                 f"{name} = {format_probability(reached)} "
                 f"(target {format_probability(math.log(target))}, effective sample size {ess:,.1f})"
             )
-        lines += [f"Note: {note}" for note in self.notes]
-        lines += [f"Caution: {warning}" for warning in self.warnings]
-        return "\n".join(lines)
+        return with_remarks("\n".join(lines), self.warnings, self.notes)
 
 
 def smallest_test(
@@ -83,7 +73,7 @@ def smallest_test(
     if _is_finely_rounded(h0) or _is_finely_rounded(h1):
         quick0, quick1 = (OffLattice(h.scores) if _is_finely_rounded(h) else h for h in (h0, h1))
         reached = errors_at(Search(quick0, quick1, targets, limit).run(*by_clt))
-        logs = reached.log_alpha, reached.log_beta
+        logs = reached.logs
         if all(log <= math.log(target) + TIE for log, target in zip(logs, targets, strict=True)):
             return reached
     return errors_at(Search(h0, h1, targets, limit).run(*by_clt))

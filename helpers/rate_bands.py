@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.inputs import Floats, Seed, finite_array, open_probability, whole_number
-from helpers.results import Readable, text_table
-from helpers.sequence_results import Numbers
+from helpers.results import Numbers, Readable, text_table, with_remarks
 from helpers.tails.cautions import SIDES, SMALL_ESS
 from helpers.tails.distribution import ScoreDistribution
 from helpers.tails.lattice import as_written
@@ -42,7 +41,7 @@ class RateBand(Readable):
             [f"{gamma:.4g}", f"{value:.3g}", f"[{low:.3g}, {high:.3g}]", f"{ess:,.1f}"]
             for gamma, value, low, high, ess in zip(*columns, strict=True)
         ]
-        return "\n".join([text_table([header, *rows]), *(f"Caution: {w}" for w in self.warnings)])
+        return with_remarks(text_table([header, *rows]), self.warnings)
 
 
 def rate_band(

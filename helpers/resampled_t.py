@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from helpers.inputs import Floats, finite_array, finite_number, finite_vector, open_probability
-from helpers.results import Readable
+from helpers.results import Readable, with_remarks
 
 # 0.03 - 0.01 and 0.05 - 0.03 differ in the last bit. That is round-off, not spread.
 _ROUND_OFF = 1e-12
@@ -19,33 +19,33 @@ _NO_SPREAD = (
 
 @dataclass(frozen=True)
 class TTest(Readable):
-    """A two-sided test that the true difference is 0. `caution` is empty when all is well."""
+    """A two-sided test that the true difference is 0. `warnings` is empty when all is well."""
 
     statistic: float
     pvalue: float
     df: int
-    caution: str = ""
+    warnings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         line = f"t = {self.statistic:.3g}, degrees of freedom = {self.df}, p = {self.pvalue:.3g}"
-        return f"{line}\n{self.caution}".strip()
+        return with_remarks(line, self.warnings)
 
 
 @dataclass(frozen=True)
 class TInterval(Readable):
-    """The mean over splits, with its interval. `caution` is empty when all is well."""
+    """The mean over splits, with its interval. `warnings` is empty when all is well."""
 
     value: float
     standard_error: float
     low: float
     high: float
     confidence_level: float
-    caution: str = ""
+    warnings: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         level = f"{100 * self.confidence_level:g}%"
         line = f"mean {self.value:.3g}, {level} interval [{self.low:.3g}, {self.high:.3g}]"
-        return f"{line}\n{self.caution}".strip()
+        return with_remarks(line, self.warnings)
 
 
 def corrected_t_test(differences: ArrayLike, *, n_train: float, n_test: float) -> TTest:
@@ -68,7 +68,9 @@ def corrected_t_interval(
     level = open_probability(confidence_level, "confidence_level")
     mean, error = float(values.mean()), _corrected_error(values, n_train, n_test)
     margin = float(stats.t.isf((1 - level) / 2, len(values) - 1)) * error
-    return TInterval(mean, error, mean - margin, mean + margin, level, "" if error else _NO_SPREAD)
+    return TInterval(
+        mean, error, mean - margin, mean + margin, level, () if error else (_NO_SPREAD,)
+    )
 
 
 def five_by_two_t_test(differences: ArrayLike) -> TTest:
@@ -113,4 +115,4 @@ def _t_test(difference: float, error: float, df: int) -> TTest:
     else:
         statistic = math.copysign(math.inf, difference) if difference else 0.0
     pvalue = float(2 * stats.t.sf(abs(statistic), df))
-    return TTest(statistic, pvalue, df, "" if error else _NO_SPREAD)
+    return TTest(statistic, pvalue, df, () if error else (_NO_SPREAD,))

@@ -2,6 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+Numbers = Any  # a number or an array, as the argument was
 
 
 class Readable:
@@ -10,6 +15,35 @@ class Readable:
     def __init_subclass__(cls) -> None:
         # Set on each subclass, since @dataclass would override an inherited one.
         cls.__repr__ = cls.__str__  # type: ignore[method-assign]
+
+
+class ErrorPair(Readable):
+    """α and β, kept as natural logs because they can be too small for a float."""
+
+    log_alpha: Numbers
+    log_beta: Numbers
+
+    @property
+    def alpha(self) -> Numbers:
+        return np.exp(self.log_alpha)
+
+    @property
+    def beta(self) -> Numbers:
+        return np.exp(self.log_beta)
+
+    @property
+    def logs(self) -> tuple[Numbers, Numbers]:
+        """Indexed by hypothesis: log α, then log β."""
+        return self.log_alpha, self.log_beta
+
+    def _table(self, n: Numbers, header: Sequence[str]) -> str:
+        columns = zip(*map(np.ravel, (n, *self.logs)), strict=True)
+        rows = [[f"{length:,}", *map(format_probability, logs)] for length, *logs in columns]
+        return text_table([header, *rows])
+
+
+def with_remarks(text: str, warnings: Sequence[str], notes: Sequence[str] = ()) -> str:
+    return "\n".join([text, *(f"Note: {n}" for n in notes), *(f"Caution: {w}" for w in warnings)])
 
 
 def format_probability(log_value: float) -> str:

@@ -15,11 +15,12 @@ from helpers.inputs import (
     whole_numbers,
 )
 from helpers.planning import Plan, smallest_test
-from helpers.sequence_results import Errors, Estimate, Numbers, Rates, Simulation
+from helpers.results import Numbers
+from helpers.sequence_results import Errors, Estimate, Rates, Simulation
 from helpers.tails import approximations, cautions, simulation
 from helpers.tails.cautions import SIDES
 from helpers.tails.distribution import ScoreDistribution
-from helpers.tails.exact import exact
+from helpers.tails.exact import DEFAULT_RTOL, exact
 from helpers.tails.lattice import as_written
 from helpers.tails.tail import Tail
 
@@ -68,7 +69,7 @@ class SequenceTest:
         return Rates(gammas[()], i0, i1, ess0, ess1, tuple(notes), tuple(warnings))
 
     def errors(
-        self, gamma: float, n: ArrayLike, method: str = "exact", *, rtol: float = 0.01
+        self, gamma: float, n: ArrayLike, method: str = "exact", *, rtol: float = DEFAULT_RTOL
     ) -> Errors:
         """α_n and β_n by "exact", "clt", "ldp" or "saddlepoint", at one n or an array of them.
 

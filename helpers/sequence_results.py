@@ -1,22 +1,22 @@
 """What `SequenceTest` returns. A field is a number, or an array shaped like the argument."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from helpers.results import Readable, format_probability, text_table
+from helpers.results import (
+    ErrorPair,
+    Numbers,
+    Readable,
+    format_probability,
+    text_table,
+    with_remarks,
+)
 from helpers.tails.simulation import clopper_pearson
-
-Numbers = Any  # a number or an array, as the argument was
 
 
 def _rows(*columns: Numbers) -> zip:
     return zip(*map(np.ravel, columns), strict=True)
-
-
-def _with_remarks(text: str, notes: tuple[str, ...], warnings: tuple[str, ...]) -> str:
-    return "\n".join([text, *(f"Note: {n}" for n in notes), *(f"Caution: {w}" for w in warnings)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +39,11 @@ class Rates(Readable):
             )
         ]
         table = text_table([["γ", "I0", "I1", "ESS0", "ESS1"], *rows])
-        return _with_remarks(table, self.notes, self.warnings)
+        return with_remarks(table, self.warnings, self.notes)
 
 
 @dataclass(frozen=True, eq=False)
-class Errors(Readable):
+class Errors(ErrorPair):
     """α_n and β_n. NaN means that the method does not apply, and `notes` then says why.
 
     `warnings` says when the scores at hand are too few to speak for new data.
@@ -59,27 +59,10 @@ class Errors(Readable):
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
-    @property
-    def alpha(self) -> Numbers:
-        return np.exp(self.log_alpha)
-
-    @property
-    def beta(self) -> Numbers:
-        return np.exp(self.log_beta)
-
-    @property
-    def logs(self) -> tuple[Numbers, Numbers]:
-        """Indexed by hypothesis: log α, then log β."""
-        return self.log_alpha, self.log_beta
-
     def __str__(self) -> str:
-        rows = [
-            [f"{n:,}", format_probability(log_alpha), format_probability(log_beta)]
-            for n, log_alpha, log_beta in _rows(self.n, self.log_alpha, self.log_beta)
-        ]
-        table = text_table([["n", "α", "β"], *rows])
+        table = self._table(self.n, ["n", "α", "β"])
         heading = f"Errors at γ = {self.gamma:.4g}, by {self.method}"
-        return _with_remarks(f"{heading}\n{table}", self.notes, self.warnings)
+        return with_remarks(f"{heading}\n{table}", self.warnings, self.notes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,4 +152,4 @@ class Simulation(Readable):
             f"with {100 * self.confidence_level:g}% intervals"
         )
         table = text_table([("n", "α", "β"), *rows])
-        return _with_remarks(f"{heading}\n{table}", self.notes, self.warnings)
+        return with_remarks(f"{heading}\n{table}", self.warnings, self.notes)

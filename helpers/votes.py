@@ -8,9 +8,8 @@ from scipy import stats
 from scipy.special import rel_entr
 
 from helpers.inputs import Floats, Integers, open_probability, whole_numbers
-from helpers.results import Readable, format_probability, text_table
+from helpers.results import ErrorPair, Numbers
 from helpers.sequence import MAX_N, SequenceTest
-from helpers.sequence_results import Numbers
 from helpers.tails.simulation import clopper_pearson
 from helpers.tails.tail import Tail, reaches_zero
 
@@ -18,7 +17,7 @@ _SMALLEST_SAFE_TAIL = 1e-200
 
 
 @dataclass(frozen=True, eq=False)
-class VoteBound(Readable):
+class VoteBound(ErrorPair):
     """Upper bounds on a majority vote's α_n and β_n.
 
     `p0` and `p1` bound the chance of one wrong vote, and `i0` and `i1` are the rates they assure.
@@ -34,24 +33,11 @@ class VoteBound(Readable):
     log_alpha: Numbers
     log_beta: Numbers
 
-    @property
-    def alpha(self) -> Numbers:
-        return np.exp(self.log_alpha)
-
-    @property
-    def beta(self) -> Numbers:
-        return np.exp(self.log_beta)
-
     def __str__(self) -> str:
-        columns = map(np.ravel, (self.n, self.log_alpha, self.log_beta))
-        rows = [
-            [f"{n:,}", format_probability(log_alpha), format_probability(log_beta)]
-            for n, log_alpha, log_beta in zip(*columns, strict=True)
-        ]
         lines = [
             f"Majority vote at γ = {self.gamma:.4g}, with {100 * self.confidence_level:g}% "
             "confidence in all bounds together",
-            text_table([["n", "α at most", "β at most"], *rows]),
+            self._table(self.n, ["n", "α at most", "β at most"]),
         ]
         for k, (chance, rate) in enumerate([(self.p0, self.i0), (self.p1, self.i1)]):
             outcome = f"rate at least {rate:.3g}" if rate else "the error need not vanish"

@@ -84,6 +84,17 @@ def test_lesson_10_before_during_and_after_a_run(lab, page, clone):
     shows_a_picture_and_no_error()
 
 
+def test_the_keyboard_turns_the_slides(lab, page):
+    browser.open_notebook(page, lab, "notebooks/00_start_here.ipynb")
+    page.locator(".jp-Notebook h1").click()
+    browser.command(page, "deck:start")
+    slide = page.locator(".jp-deck-mod-visible").first
+    page.keyboard.press("Space")
+    expect(slide).to_contain_text("Does everything work?", timeout=30_000)
+    page.keyboard.press("PageUp")
+    expect(slide).to_contain_text("You will learn to", timeout=30_000)
+
+
 @pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)
 def test_every_slide_fits_and_its_sliders_are_live(lab, page, script):
     browser.open_notebook(page, lab, f"notebooks/{notebook_of(script).name}")

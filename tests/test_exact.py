@@ -98,6 +98,13 @@ def test_real_scores_against_enumeration(kind):
             assert pair == close(by_enumeration(scores, gamma, n, slack), ON_REALS), (gamma, n)
 
 
+@pytest.mark.parametrize("outlier", [-1e9, -1e30, -1e100])
+def test_a_huge_outlier_only_spoils_the_sequences_that_hold_it(outlier):
+    ordinary, ns = np.random.default_rng(0).normal(size=999), np.array([1, 2, 5, 100])
+    expected = logs(ordinary, 0.5, ns)[0] + ns * math.log(0.999)
+    assert logs(np.r_[ordinary, outlier], 0.5, ns)[0] == close(expected, 1e-4)
+
+
 @pytest.mark.parametrize("n", [3, 12, 100, 1000, 10_000])
 def test_three_real_values_stay_lumpy_in_long_sequences(n):
     scores = [-1.0, -1.0, -1.0, math.sqrt(2) / 7, math.pi]

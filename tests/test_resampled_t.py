@@ -49,7 +49,7 @@ def test_units_do_not_matter_and_swapping_the_models_flips_the_sign(factor):
     corrected = corrected_t_test(np.multiply(DIFFERENCES, factor), **SIZES)
     for result in corrected, five_by_two_t_test(np.multiply(PAIRS, factor)):
         assert result.statistic == pytest.approx(2 * np.sign(factor))
-        assert not result.caution
+        assert not result.warnings
 
 
 def test_models_that_never_differ_give_p_of_one():

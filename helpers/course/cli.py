@@ -14,6 +14,7 @@ from helpers.course.copying import add_missing, student_files
 NAME = "vanishing-errors"
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
 SAVE_HOOK = "helpers.course.notebooks.keep_pictures_on_save"
+_LARGEST_UPLOAD = 101 * 2**20
 _FOLDER_COMMANDS = {
     "lab": (".", "put the course in DIR and open JupyterLab; later options go to JupyterLab"),
     "copy": (".", "put the course in DIR, adding only what is missing"),
@@ -144,6 +145,7 @@ def _open_jupyterlab(folder: Path, jupyter_options: list[str]) -> None:
         "ServerApp.root_dir": folder,
         "LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
         "ContentsManager.pre_save_hook": SAVE_HOOK,
+        "ServerApp.tornado_settings": {"websocket_max_message_size": _LARGEST_UPLOAD},
     }
     given = {word.lstrip("-").split("=")[0] for word in jupyter_options}
     defaults = [f"--{name}={value}" for name, value in settings.items() if name not in given]

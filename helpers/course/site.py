@@ -48,20 +48,20 @@ def build_site(folder: Path) -> Path:
 
 def site_sources() -> dict[str, bytes]:
     files = manual_files()
+    front = (ROOT / "README.md").read_text("utf-8")
     names = [script.stem for script in lesson_scripts()]
     sections = {
         "Part I: one observation": [f"notebooks/{name}" for name in names if name < _PART_II],
         "Part II: many observations": [f"notebooks/{name}" for name in names if name > _PART_II],
-        "Manual": [name for name in files if name.endswith(".md")],
+        "Manual": sorted((name for name in files if name.endswith(".md")), key=front.rfind),
     }
-    front = (ROOT / "README.md").read_text("utf-8")
     for caption, pages in sections.items():
         front += "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```\n"])
     files["index.md"] = front.encode()
     for script in lesson_scripts():
         files |= _lesson_files(script.stem, nbformat.read(notebook_of(script), 4))
     return {
-        name: re.sub(rb"\.ipynb(?=[)#])", b".md", content) if name.endswith(".md") else content
+        name: re.sub(rb"\.ipynb(?=[)#\n])", b".md", content) if name.endswith(".md") else content
         for name, content in files.items()
     }
 
@@ -72,7 +72,8 @@ def _lesson_files(name: str, notebook: NotebookNode) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            blocks.append(cell.source)
+            # JupyterLab's anchors keep a heading's capitals, and Sphinx's do not.
+            blocks.append(re.sub(r"\]\(#[^)]+\)", lambda link: link[0].lower(), cell.source))
             continue
         blocks.append(f"````python\n{cell.source}\n````")
         for output in [] if has_tag(cell, "exercise") else cell.outputs:

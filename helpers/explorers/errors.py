@@ -37,7 +37,7 @@ def error_explorer(
     wanted = (first.h0.mean + first.h1.mean) / 2 if gamma is None else gamma
     opening = gammas[np.argmin(np.abs(gammas - finite_number(wanted, "gamma")))]
     surveys = {name: ErrorSurvey(test, longest, gammas) for name, test in named.items()}
-    figure = new_figure(3.6)
+    figure = new_figure(3.9)
     picture = ErrorPicture(figure, list(surveys.values()), open_probability(floor, "floor"))
 
     def draw(

@@ -12,8 +12,9 @@ from helpers.score_files import load_scores, sample_scores_path
 
 # Jupyter's server drops a larger message before the kernel hears of it, so we can only forewarn.
 _SIZE_ADVICE = (
-    "The button takes up to 10 MB. A larger file never arrives, and jams it until you run this "
-    "cell again. Put such a file beside this notebook instead, and type its name as the path."
+    "The button takes up to 100 MB (10 MB unless the course's own command started Jupyter). "
+    "A larger file never arrives, and jams it until you run this cell again. Put such a file "
+    "beside this notebook instead, and type its name as the path."
 )
 _FIELDS = {
     "label": ("label=", "column, if not obvious"),

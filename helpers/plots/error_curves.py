@@ -49,9 +49,10 @@ def plot_estimates(n: ArrayLike, estimate: Estimate, colour: str, ax: Axes | Pen
     gaps = np.full(seen.sum(), np.nan)
     bars = np.column_stack([estimate.low[seen], estimate.high[seen], gaps])
     ax.plot(np.repeat(n[seen], 3), bars.ravel(), color=colour, linewidth=1.4)
-    style = METHOD_STYLES["empirical"] | {"color": colour}
+    style: dict[str, Any] = METHOD_STYLES["empirical"] | {"color": colour}
     ax.plot(n[seen], estimate.value[seen], **style)
-    ax.plot(n[unseen], estimate.high[unseen], **style | {"marker": "v"})
+    style["marker"] = "v"
+    ax.plot(n[unseen], estimate.high[unseen], **style)
 
 
 def method_key(methods: Sequence[str]) -> list[Line2D]:

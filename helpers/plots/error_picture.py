@@ -38,7 +38,10 @@ class ErrorPicture:
             set_error_axes(axes[name], surveys[0].lengths[-1], floor)
             axes[name].set_title(title, color=colour)
         figure.legend(
-            handles=method_key(["empirical", *CURVES]), loc="outside lower right", ncols=5
+            handles=method_key(["empirical", *CURVES]),
+            loc="outside lower right",
+            ncols=5,
+            handlelength=2.6,
         )
         self._pens = {name: Pen(ax) for name, ax in axes.items()}
 

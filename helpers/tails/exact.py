@@ -14,6 +14,7 @@ from helpers.tails.tilting import Tilt, tilt_to_zero
 # One transform serves a whole band. Fixed bands make a result independent of the other n asked.
 _BANDS = ((3, 10), (11, 100), (101, 1000), (1001, 10_000), (10_001, 100_000))
 _MOST_SUMS = 30_000
+DEFAULT_RTOL = 0.01
 
 
 @dataclass(frozen=True, eq=False)

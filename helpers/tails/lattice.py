@@ -34,6 +34,9 @@ def find_lattice(values: Floats) -> Lattice | None:
         return None
     fractions = (values - values[0]) / span
     slack = max(1e-13, ROUNDING * max(abs(values[0]), abs(values[-1])) / span)
+    typical = np.quantile(np.abs(values[values != 0]), 0.5, method="lower")
+    if slack * span > 1e-6 * typical:
+        return None  # beside a huge outlier, ordinary scores would all pass for one point
     steps = 1
     while steps <= MAX_STEPS and slack * steps < 1e-3:
         indices = np.rint(fractions * steps)

@@ -1,5 +1,6 @@
 """Sphinx's settings. Mathematics becomes MathML, so a page needs no script and no network."""
 
+import re
 from typing import Any
 
 from docutils import nodes
@@ -23,7 +24,8 @@ def _typeset(writer: Any, node: nodes.Element) -> None:
     mathml = convert(node.astext(), display="inline" if isinstance(node, nodes.math) else "block")
     if ">\\" in mathml:  # how latex2mathml passes on a command that it does not know
         logging.getLogger(__name__).warning(f"Cannot typeset {node.astext()}", location=node)
-    writer.body.append(mathml)
+    spaced = r'<mo lspace="0.17em" rspace="0.17em">\1</mo>'
+    writer.body.append(re.sub("<mi>(log|exp)</mi>", spaced, mathml))
     raise nodes.SkipNode
 
 

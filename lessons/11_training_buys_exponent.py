@@ -9,7 +9,7 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 11 · How much training, and how many observations?
 #
-# A customer wants both errors below one in a million. We have two things to spend: more training
+# Our customer wants both errors below one in a million. We have two things to spend: more training
 # for the network, or more images for each decision. This lesson finds what each of them buys, and
 # ends with a number to give the customer.
 #
@@ -50,7 +50,7 @@ use_style()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## One curve for a classifier
 #
-# We start with a poor network. It has had one **epoch**: one pass over its training images. Its
+# We start with a poor network, trained for one epoch in place of thirty. Its
 # errors still vanish, roughly as $α_n \approx e^{-nI_0}$ and $β_n \approx e^{-nI_1}$. Here are its
 # rates on held-out images, as γ runs from $μ_0$ to $μ_1$.
 
@@ -191,7 +191,7 @@ print(best)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The ends: Stein's limit
 #
-# Suppose that α need not vanish: 5% will do, at every $n$. Then γ need only be 1.64 standard errors
+# Suppose that α need not vanish: 5% will do, at every $n$. Then γ need only be $1.64\,σ_0/\sqrt n$
 # above $μ_0$. It creeps down to $μ_0$ as $n$ grows, and β gets all the rate there is:
 # $I_1(μ_0) = I_0(μ_0) - μ_0 = -μ_0$. This is **Stein's limit**. It is the same for any fixed α.
 
@@ -296,8 +296,8 @@ plt.show()
 # - A band shows the luck of training, and nothing else. All eight networks are scored on the same
 #   test images, so it says nothing of the luck in *those*.
 #
-# The paper also allows the training images into the set that estimates the rates. There are more of
-# them, so that is tempting. Let us draw the same networks' curves from the images that they learnt.
+# In lesson 10, training images flattered the network. Does that grow with training? Let us draw the
+# same networks' curves from the images that they learnt.
 
 # %% alt="Rate curves from held-out and from training images, side by side. They agree at 1 epoch. The training curves go on moving outwards, far past the held-out ones, and get shorter." slideshow={"slide_type": "slide"}
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 4.2), sharey=True)
@@ -358,8 +358,8 @@ print(f"n ≥ {enough:.1f} is enough")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### By the CLT
 #
-# The usual recipe takes $T$ to be normal. Let $Q(z_0) = α$ and $Q(z_1) = β$. Then γ must lie at
-# least $z_0$ standard errors above $μ_0$, and $z_1$ below $μ_1$:
+# The usual recipe takes $T$ to be Gaussian. Let $Q(z_0) = α$ and $Q(z_1) = β$. Then γ must lie at
+# least $z_0$ standard deviations of $T$ above $μ_0$, and $z_1$ below $μ_1$:
 #
 # $$μ_0 + z_0 \frac{σ_0}{\sqrt n} \;\le\; γ \;\le\; μ_1 - z_1 \frac{σ_1}{\sqrt n}.$$
 #
@@ -470,9 +470,8 @@ votes = SequenceTest([0] * 7 + [1] * 3, [0] * 3 + [1] * 7)
 print("The plan has n =", votes.plan(alpha=0.1, beta=0.1).n)
 for n in 8, 9, 10, 11:
     options = [votes.errors(needed / n, n) for needed in range(n + 1)]
-    print(
-        f"n = {n:>2}: the larger error is at best {min(max(o.alpha, o.beta) for o in options):.3f}"
-    )
+    lowest = min(max(option.alpha, option.beta) for option in options)
+    print(f"n = {n:>2}: the larger error is at best {lowest:.3f}")
 
 # %% [markdown]
 # Nine votes meet the targets, and ten do not: a tie of five against five must go to one side. So if

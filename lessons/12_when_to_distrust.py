@@ -76,7 +76,7 @@ for name, scores in pools.items():
 
 # %% [markdown]
 # The means are close, so nothing looks amiss. But training works hardest on the images that it gets
-# wrong, and those *are* the tail. The training zeros promise an error over a thousand times smaller
+# wrong, and those *are* the tail. The training zeros promise an $α_{10}$ over a thousand times smaller
 # than the held-out ones do. Mixing the two only dilutes the honest tail.
 #
 # **The cure** is that of [lesson 04](04_cross_validation.ipynb): use scores that training never saw.

@@ -37,7 +37,7 @@ c.JupyterHub.authenticator_class = "dummy"
 c.DummyAuthenticator.password = {password!r}
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {str(folder / "{username}")!r}
-c.Spawner.args += {browser.QUIET_OPTIONS!r}
+c.Spawner.args += {[*browser.QUIET_OPTIONS, "--ServerApp.log_level=ERROR"]!r}
 """
 
 

@@ -35,7 +35,7 @@ def test_the_file_chosen_last_counts(tmp_path):
     assert upload.cases.scores.tolist() == [5, 6] and not upload.path.value
 
 
-@pytest.mark.skipif(browser.CHROMIUM is None, reason="needs Chromium")
+@browser.needs_chromium
 def test_in_jupyterlab_a_file_arrives_and_its_names_stay_text(tmp_path):
     source = "from helpers.explorers.upload import ScoreUpload\nScoreUpload()"
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
@@ -55,3 +55,10 @@ def test_in_jupyterlab_a_file_arrives_and_its_names_stay_text(tmp_path):
         page.keyboard.press("Enter")
         browser.expect(widget).to_contain_text("3 scores: 1 positive")
         browser.expect(widget).to_contain_text("'<b>x</b> $a_b^$'")
+
+        # Past the 10 MB at which a server's default settings drop it.
+        large = b"label,score\n" + b"dog,0.123456789012345678\ncat,0.5\n" * 400_000
+        with page.expect_file_chooser() as chooser:
+            widget.get_by_text("Upload a CSV").click()
+        chooser.value.set_files({"name": "large.csv", "mimeType": "text/csv", "buffer": large})
+        browser.expect(widget).to_contain_text("800,000 scores", timeout=120_000)

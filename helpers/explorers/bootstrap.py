@@ -48,7 +48,7 @@ def bootstrap_explorer(world: LabelledScores) -> Explorer:
         errors = counts[1] + counts[2]
         verdict = "covers" if low <= truth <= high else "misses"
         lines = [
-            f"This test set has {errors} error(s), and F1 = {estimate:.3f}.",
+            f"Errors in this test set: {errors}. Its F1 = {estimate:.3f}.",
             f"The interval [{low:.3f}, {high:.3f}] is {high - low:.3f} wide, and {verdict} the "
             f"true F1 of {truth:.3f}.",
         ]

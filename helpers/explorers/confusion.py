@@ -10,6 +10,7 @@ from helpers.explorers.controls import slider, stops
 from helpers.explorers.readout import Readout
 from helpers.labels import labelled_scores
 from helpers.plots.confusion import RIGHT_OPACITY, WRONG_OPACITY, plot_confusion_frame, write_counts
+from helpers.plots.pen import fill_steps
 from helpers.plots.style import GREY, H0_COLOUR, H1_COLOUR, INK, THRESHOLD_STYLE
 
 POPULATION = 1_000_000
@@ -46,9 +47,7 @@ def confusion_explorer(
         ):
             for part, opacity in (~wrong, RIGHT_OPACITY), (wrong, WRONG_OPACITY):
                 shown = np.maximum(heights * part, 0.5)
-                histograms.fill_between(
-                    EDGES, [*shown, 0.5], 0.5, step="post", fc=(colour, opacity), ec=colour
-                )
+                fill_steps(EDGES, shown, 0.5, histograms, fc=(colour, opacity), ec=colour)
         histograms.axvline(threshold, **THRESHOLD_STYLE)
 
         recall = float(np.mean(cases.scores1 >= threshold))

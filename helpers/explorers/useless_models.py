@@ -49,7 +49,7 @@ def useless_models_explorer() -> Explorer:
             [
                 f"The winner scores {right[best] / n:.1%}, with p = {pvalues[best]:.2g}. "
                 f"On {n:,} new cases it scores {right_again[best] / n:.1%}.",
-                f"Of {models:,} model(s), {np.sum(pvalues <= LEVEL)} reach the bar for one test "
+                f"Of M = {models:,}, {np.sum(pvalues <= LEVEL)} reach the bar for one test "
                 f"(p ≤ {LEVEL}), and {np.sum(pvalues <= LEVEL / models)} reach Bonferroni's "
                 f"(p ≤ {LEVEL}/{models:,}).",
             ]

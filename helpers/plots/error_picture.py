@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.patches import Polygon
 
 from helpers.error_survey import ErrorSurvey
 from helpers.plots.error_curves import (
@@ -15,7 +14,7 @@ from helpers.plots.error_curves import (
     plot_estimates,
     set_error_axes,
 )
-from helpers.plots.pen import Pen
+from helpers.plots.pen import Pen, fill_steps
 from helpers.plots.style import HYPOTHESIS_COLOURS, INK, METHOD_STYLES, THRESHOLD_STYLE
 
 CURVES = ("clt", "ldp", "exact")
@@ -78,9 +77,8 @@ class ErrorPicture:
         spread = max(scores.std / math.sqrt(n), float(np.ptp(survey.gammas)) / 1000)
         x = scores.mean + spread * _STANDARD_UNITS
         counts = np.diff(np.searchsorted(survey.means(n, sampling, side), x[::2]))
-        heights = np.r_[0, np.repeat(counts / max(1, counts.max()), 2), 0]
-        outline = np.column_stack([np.repeat(x[::2], 2), heights])
-        pen.ax.add_artist(Polygon(outline, color=colour, alpha=0.4, linewidth=0))
+        heights = counts / max(1, counts.max())
+        fill_steps(x[::2], heights, 0, pen.ax, color=colour, alpha=0.4, linewidth=0)
         if gaussian:
             style = METHOD_STYLES["clt"] | {"color": colour, "linewidth": 1.4}
             pen.plot(x, np.exp(-(_STANDARD_UNITS**2) / 2), **style)

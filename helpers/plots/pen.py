@@ -1,4 +1,4 @@
-"""Drawing the same kinds of line again and again, without making them anew."""
+"""Quick ways to draw, for figures that are redrawn at every move of a slider."""
 
 from collections import Counter
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
 
@@ -30,3 +31,9 @@ class Pen:
             self._lines[key] = self.ax.add_line(Line2D([], [], animated=True, **style))
         self._lines[key].set_data(np.atleast_1d(x), np.atleast_1d(y))
         self._lines[key].set_visible(True)
+
+
+def fill_steps(edges: ArrayLike, heights: ArrayLike, base: float, ax: Axes, **style: Any) -> None:
+    """A histogram as one shape, without the costly rescaling that `ax.stairs` prepares for."""
+    outline = np.column_stack([np.repeat(edges, 2), np.r_[base, np.repeat(heights, 2), base]])
+    ax.add_artist(Polygon(outline, **style))

@@ -2,7 +2,7 @@
 
 python -m benchmarks.classroom BIN [COMMAND ...]
 
-BIN holds `jupyterhub` and `vanishing-errors`; `configurable-http-proxy` and Chromium are on the PATH.
+BIN has `jupyterhub` and `vanishing-errors`; the PATH has `configurable-http-proxy` and Chromium.
 COMMAND goes before the hub's, to run it as a user who cannot write to the installation.
 """
 

@@ -69,21 +69,22 @@ class SequenceTest:
         return Rates(gammas[()], i0, i1, ess0, ess1, tuple(notes), tuple(warnings))
 
     def errors(
-        self, gamma: float, n: ArrayLike, method: str = "exact", *, rtol: float = DEFAULT_RTOL
+        self, gamma: float, n: ArrayLike, method: str = "exact", *, rtol: float | None = None
     ) -> Errors:
         """α_n and β_n by "exact", "clt", "ldp" or "saddlepoint", at one n or an array of them.
 
-        "exact" is for draws with replacement from the scores at hand, and is within `rtol` of
-        that chance. On a lattice it is within 1e-6.
+        "exact" is for draws with replacement from the scores at hand, and is within 1% of that
+        chance, or 1e-6 on a lattice. `rtol` sets one tolerance for both, which can be far quicker.
         """
         one_of(method, "method", METHODS)
+        quick, rtol = rtol is not None, DEFAULT_RTOL if rtol is None else rtol
         if not 1e-4 <= finite_number(rtol, "rtol") <= 1:
             raise ValueError(f"rtol must lie between 0.0001 and 1, not {rtol}.")
         ns, tails = whole_numbers(n, "n", most=MAX_N), self.tails(gamma)
         lengths, logs, notes = ns.ravel(), [], _rate_notes(tails)
         for tail, side in zip(tails, SIDES, strict=True):
             if method == "exact":
-                values, relative_errors = exact(tail, lengths, rtol)
+                values, relative_errors = exact(tail, lengths, rtol, quick=quick)
                 notes += cautions.accuracy_notes(side, lengths, relative_errors, rtol)
             else:
                 values = getattr(approximations, method)(tail, lengths)

@@ -66,6 +66,15 @@ def test_an_interrupted_copy_leaves_no_half_written_file(capsys, tmp_path, monke
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
+def test_the_draft_of_a_killed_copy_is_swept_away(capsys, tmp_path):
+    draft = tmp_path / "notebooks" / ".vanishing-errors-draft-0"
+    draft.parent.mkdir()
+    draft.write_text("half")
+    os.utime(draft, (0, 0))
+    run(capsys, "copy", tmp_path)
+    assert not draft.exists()
+
+
 def test_check_passes_here_and_names_the_cure_for_missing_data(capsys, tmp_path, monkeypatch):
     monkeypatch.setattr(mnist, "DATA", tmp_path)
     status, printed, _ = run(capsys, "check")

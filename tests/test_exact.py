@@ -70,6 +70,14 @@ def test_hundredths_in_long_sequences(n):
     assert logs(steps / 100, 0.55, n) == close(by_multinomial(steps, 55, n), ON_LATTICE)
 
 
+@pytest.mark.parametrize("rtol", [0.25, 0.01])
+def test_a_fine_lattice_stays_within_a_given_tolerance(rtol):
+    scores = np.random.default_rng(0).normal(0, 3, 200).round(4)
+    for gamma, n in (2.0, 4), (np.sort(scores)[-3], 6):
+        errors = SequenceTest(scores, scores).errors(gamma, n, rtol=rtol)
+        assert errors.logs == close(by_enumeration(scores, gamma, n, 1e-9), math.log1p(rtol))
+
+
 def test_single_precision_decimals_tie_as_written():
     steps = [0, 1, 1, 3, 7, 9]
     found = logs(np.float32(np.divide(steps, 10)), 0.7, 3)

@@ -1,12 +1,16 @@
 """Putting course files in a folder without ever touching what is already there."""
 
 import os
+import time
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from helpers.course.content import ROOT
+
+_DRAFT = ".vanishing-errors-draft-"
+_ABANDONED_SECONDS = 60
 
 
 @dataclass
@@ -40,6 +44,9 @@ def manual_files() -> dict[str, bytes]:
 
 def add_missing(files: Mapping[str, bytes], folder: Path) -> Report:
     report = Report(folder)
+    for draft in folder.glob(f"*/{_DRAFT}*"):  # left by a run that was killed outright
+        if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+            draft.unlink()
     for name, content in files.items():
         target = folder / name
         if not os.path.lexists(target) and _create(target, content):
@@ -52,7 +59,7 @@ def add_missing(files: Mapping[str, bytes], folder: Path) -> Report:
 def _create(target: Path, content: bytes) -> bool:
     """Write beside the target, then give the whole file its name. False if another got there."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    draft = target.with_name(f"{_DRAFT}{uuid.uuid4().hex}")
     try:
         with draft.open("xb") as stream:
             stream.write(content)

@@ -75,7 +75,7 @@ def error_readout(
     survey: ErrorSurvey, gamma: float, n: int, sampling: str, methods: Collection[str]
 ) -> Readout:
     """Each method's errors at one γ and n, and how far each is from exact."""
-    exact = survey.test.errors(gamma, n)
+    exact = survey.test.errors(gamma, n, rtol=0.01)
     notes = list(exact.notes)
     table = [[f"n = {n}", "α", "against exact", "β", "against exact"]]
     for method in filter(methods.__contains__, CURVES):

@@ -8,24 +8,25 @@ import numpy as np
 
 from helpers.inputs import Floats, Integers
 from helpers.tails.tail import Tail, reaches_zero
-from helpers.tails.tilted_sums import Allowance, TiltedSum, on_lattice, on_the_line
+from helpers.tails.tilted_sums import MAX_GRID, Allowance, TiltedSum, on_lattice, on_the_line
 from helpers.tails.tilting import Tilt, tilt_to_zero
 
 # One transform serves a whole band. Fixed bands make a result independent of the other n asked.
 _BANDS = ((3, 10), (11, 100), (101, 1000), (1001, 10_000), (10_001, 100_000))
 _MOST_SUMS = 30_000
+_QUICK_GRID = 2**16
 DEFAULT_RTOL = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class _Walk:
-    """A sum of draws from the sorted offsets `y`, which are in steps if `whole_steps`."""
+    """A sum of draws from the sorted offsets `y`, in steps if they lie on a lattice."""
 
     y: Floats
     chances: Floats
     inclusive: bool
     slack: float
-    whole_steps: bool
+    largest_lattice: int  # 0 where there is no lattice
 
     def mirrored(self) -> "_Walk":
         """The walk whose tail is the complement of this one's."""
@@ -34,8 +35,11 @@ class _Walk:
         )
 
 
-def exact(tail: Tail, n: Integers, rtol: float) -> tuple[Floats, Floats]:
-    """The log of the chance at each n, and a bound on the chance's relative error."""
+def exact(tail: Tail, n: Integers, rtol: float, *, quick: bool = False) -> tuple[Floats, Floats]:
+    """The log of the chance at each n, and a bound on the chance's relative error.
+
+    A lattice is computed to rounding error. If `quick`, a fine one is only held to `rtol`.
+    """
     lattice = tail.distribution.lattice
     unit = lattice.step if lattice else float(tail.offsets[-1] - tail.offsets[0]) or 1.0
     walk = _Walk(
@@ -43,7 +47,7 @@ def exact(tail: Tail, n: Integers, rtol: float) -> tuple[Floats, Floats]:
         tail.distribution.chances,
         tail.inclusive,
         tail.slack / unit,
-        whole_steps=lattice is not None,
+        largest_lattice=0 if lattice is None else _QUICK_GRID if quick else MAX_GRID,
     )
     ns, back = np.unique(n, return_inverse=True)
     logs, errors = np.empty(len(ns)), np.zeros(len(ns))
@@ -109,7 +113,9 @@ def _solve(
             return np.where(logs < -1, near_one, np.log(-np.expm1(np.minimum(logs, 0)))), log_errors
 
     tilted = TiltedSum(y, tilt.weights, tilt.s, walk.inclusive, walk.slack)
-    factors = on_lattice(tilted, ns, band[1]) if walk.whole_steps else None
+    factors = (
+        on_lattice(tilted, ns, band[1], walk.largest_lattice) if walk.largest_lattice else None
+    )
     bounds: Floats = np.zeros(len(ns))
     if factors is None:
         factors, bounds = on_the_line(tilted, ns, band, Allowance(rtol, tilt.rate))

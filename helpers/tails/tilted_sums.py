@@ -66,10 +66,10 @@ class Allowance:
         return self.rtol / (1 + self.rtol) * np.minimum(factors, complement)
 
 
-def on_lattice(tilted: TiltedSum, ns: Integers, longest: int) -> Floats | None:
-    """For offsets a whole number of steps apart. None if the lattice is too fine to hold."""
+def on_lattice(tilted: TiltedSum, ns: Integers, longest: int, largest: int) -> Floats | None:
+    """For offsets a whole number of steps apart. None if that needs a grid above `largest`."""
     stretch, period = tilted.window(longest, log_odds=36)
-    if period > MAX_GRID:
+    if period > largest:
         return None
     terms = math.floor(stretch) + 2
     size = fft.next_fast_len(math.ceil(period) + 4, real=True)

@@ -50,7 +50,7 @@ def explorer(lesson):
     assert 0.4 < width(readouts(5000, 1000)) / width(opening) < 0.5
     assert sum("covers" in one.lines[1] for one in opening) >= 16
     flawless = shown.set(n=200, test_set=6).readout
-    assert "has 0 error" in flawless.lines[0] and "[1.000, 1.000]" in flawless.lines[1]
+    assert "test set: 0." in flawless.lines[0] and "[1.000, 1.000]" in flawless.lines[1]
     assert "does not apply" in flawless.warnings[0]
     shown.set(n=1000, test_set=1)  # its controls are moved next, and B moves nothing without errors
 

@@ -16,7 +16,7 @@ from helpers.inputs import Floats, Integers
 from helpers.tails.distribution import ScoreDistribution
 from helpers.tails.exact import DEFAULT_RTOL, exact
 from helpers.tails.lattice import ROUNDING
-from helpers.tails.tail import Tail
+from helpers.tails.tail import Tail, error_tail
 
 Targets = tuple[float, float]
 
@@ -126,9 +126,7 @@ class Search:
             self.n, self.gamma = int(works[0]), gamma
 
     def _tail(self, side: int, gamma: float) -> Tail:
-        if side == 0:
-            return Tail(self.h0, gamma, inclusive=True)
-        return Tail(self.h1.negated, -gamma, inclusive=False)
+        return error_tail((self.h0, self.h1)[side], gamma, side)
 
     def _excess(self, side: int, gamma: float, n: int) -> float:
         """Positive if α (side 0) or β (side 1) fails. As a normal quantile it is nearly linear."""

@@ -10,7 +10,7 @@ from helpers.results import Numbers, Readable, text_table, with_remarks
 from helpers.tails.cautions import SIDES, SMALL_ESS
 from helpers.tails.distribution import ScoreDistribution
 from helpers.tails.lattice import as_written
-from helpers.tails.tail import Tail
+from helpers.tails.tail import Tail, error_tail
 
 MAX_SCORES = 100_000
 MAX_RESAMPLES = 10_000
@@ -69,10 +69,7 @@ def rate_band(
             "Use a random sample of them."
         )
     pool = ScoreDistribution(scores)
-    if hypothesis == 0:
-        tails = [Tail(pool, float(one), inclusive=True) for one in gammas.flat]
-    else:
-        tails = [Tail(pool.negated, -float(one), inclusive=False) for one in gammas.flat]
+    tails = [error_tail(pool, float(one), hypothesis) for one in gammas.flat]
     value, ess = np.transpose([(tail.rate, tail.effective_sample_size) for tail in tails])
     rates = _resampled_rates(tails, resamples, np.random.default_rng(rng))
     # No interpolation, since a resample with no score past γ has an infinite rate.

@@ -22,7 +22,7 @@ from helpers.tails.cautions import SIDES
 from helpers.tails.distribution import ScoreDistribution
 from helpers.tails.exact import DEFAULT_RTOL, exact
 from helpers.tails.lattice import as_written
-from helpers.tails.tail import Tail
+from helpers.tails.tail import Tail, error_tail
 
 MAX_N = 100_000
 METHODS = ("exact", "clt", "ldp", "saddlepoint")
@@ -47,11 +47,11 @@ class SequenceTest:
         return f"SequenceTest\nH0: {self.h0}\nH1: {self.h1}"
 
     def tails(self, gamma: float) -> tuple[Tail, Tail]:
-        """The two ways to be wrong. A tie goes to H1, so only H0's tail includes it."""
+        """The two ways to be wrong: under H0, and under H1."""
         gamma = finite_number(as_written(np.asarray(gamma)), "gamma")
         if abs(gamma) > 1e150:
             raise ValueError(f"gamma is {gamma:g}, past the limit of ±1e150.")
-        return Tail(self.h0, gamma, inclusive=True), Tail(self.h1.negated, -gamma, inclusive=False)
+        return error_tail(self.h0, gamma, 0), error_tail(self.h1, gamma, 1)
 
     def rates(self, gamma: ArrayLike) -> Rates:
         """I0 and I1, in α_n ≈ exp(−n·I0) and β_n ≈ exp(−n·I1), at one γ or an array of them."""

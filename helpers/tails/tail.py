@@ -68,6 +68,13 @@ class Tail:
         return 2 * ROUNDING * float(abs(self.gamma) + np.abs(self.offsets[quartiles]).max())
 
 
+def error_tail(scores: ScoreDistribution, gamma: float, hypothesis: int) -> Tail:
+    """How H0 (0) or H1 (1) is decided wrongly. A tie goes to H1, so only H0's tail includes it."""
+    if hypothesis == 0:
+        return Tail(scores, gamma, inclusive=True)
+    return Tail(scores.negated, -gamma, inclusive=False)
+
+
 def reaches_zero(totals: Floats, slack: float | Floats, inclusive: bool) -> np.ndarray:
     """Which sums of offsets are in the tail, when those within `slack` of 0 are ties."""
     return totals >= -slack if inclusive else totals > slack

@@ -17,6 +17,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=10.1
+  - pooch>=1.8
   - pytest-xdist
   - scikit-learn>=1.6
   - scipy>=1.15

@@ -9,10 +9,10 @@ import numpy as np
 
 from benchmarks.timing import held_out_scores, report, seconds
 from helpers import SequenceTest
-from helpers.explorers.base import new_figure
 from helpers.explorers.error_picture import CURVES, ErrorPicture
 from helpers.explorers.error_survey import RESAMPLED, ErrorSurvey
 from helpers.explorers.errors import FLOORS, error_explorer, error_readout
+from helpers.explorers.toolkit.base import new_figure
 from helpers.plots import use_style
 
 

@@ -14,7 +14,7 @@ import nbformat
 from benchmarks.timing import report, seconds
 from helpers.course.content import lesson_scripts
 from helpers.course.notebooks import read_lesson
-from helpers.course.site import build_site
+from helpers.course.site.pages import build_site
 from tests import browser
 
 # The baseline shares the explorer's code and caches, and paints the whole figure at each move.

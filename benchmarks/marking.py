@@ -8,7 +8,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.timing import report, seconds
-from helpers.course.homework import write_course
+from helpers.course.homework.marking_folder import write_course
 from tests.homework.course import SET, answered, exported_marks, hand_in, nbgrader, read
 
 

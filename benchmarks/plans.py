@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.timing import report, seconds
 from helpers import LabelledScores, SequenceTest, trust_verdict
-from helpers.course.report import report_page
+from helpers.reports.page import report_page
 
 TARGET = 1e-6
 

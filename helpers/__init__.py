@@ -5,7 +5,7 @@ Figures are in `helpers.plots` and sliders in `helpers.explorers`; importing thi
 
 import sys
 
-from helpers import _moved
+from helpers._compat.old_paths import OldPaths, old_attributes
 from helpers._core.results import spell_out_what_stdout_lacks
 from helpers.evaluation.auc import AucComparison, AucInterval, auc_interval, compare_auc
 from helpers.evaluation.confusion import Confusion, confusion_counts
@@ -55,6 +55,6 @@ __all__ = [
 # fmt: on
 
 # First, so that Python does not load a second copy of a module from an old package's new folder.
-sys.meta_path.insert(0, _moved.OldPaths())
-__getattr__ = _moved.old_attribute
+sys.meta_path.insert(0, OldPaths())
+__getattr__ = old_attributes(__name__)
 spell_out_what_stdout_lacks()

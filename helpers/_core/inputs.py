@@ -1,8 +1,7 @@
 """Checks on arguments. Each raises a ValueError that names the cause."""
 
-from collections.abc import Callable, Sized
-from functools import wraps
-from typing import Any, TypeVar
+from collections.abc import Sized
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.int64]
 Seed = int | np.random.Generator | None
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def unmasked(values: Any, name: str) -> Any:
@@ -115,21 +113,3 @@ def one_of(value: Any, name: str, options: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"Unknown {name} {value!r}. Choose from {', '.join(options)}.")
     return value
-
-
-def old_keywords(**renamed: str) -> Callable[[_Function], _Function]:
-    """Let a function take each old keyword, given as old="new", in place of the new one."""
-
-    def decorate(function: _Function) -> Any:
-        @wraps(function)
-        def call(*arguments: Any, **keywords: Any) -> Any:
-            for old in renamed.keys() & keywords.keys():
-                if renamed[old] in keywords:
-                    raise ValueError(f"{old}= is the old name of {renamed[old]}=. Give only one.")
-                keywords[renamed[old]] = keywords.pop(old)
-            return function(*arguments, **keywords)
-
-        vars(call)["old_keywords"] = renamed
-        return call
-
-    return decorate

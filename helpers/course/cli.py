@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from typing import NoReturn
 
 from helpers.course.content import IN_CLONE, lesson_scripts
-from helpers.course.copying import add_missing
+from helpers.course.copies.copying import add_missing
 
 NAME = "vanishing-errors"
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
@@ -129,14 +129,14 @@ def _run(options: argparse.Namespace, jupyter_options: list[str]) -> int:
         raise ValueError(f"{folder} names no user. For a folder in your home, write ~/NAME.")
     folder = folder.absolute()
     if options.command == "reset":
-        from helpers.course.resetting import reset
+        from helpers.course.copies.resetting import reset
 
         for line in reset(options.lesson, folder):
             print(line)
         return 0
 
     if options.command == "homework":
-        from helpers.course.homework import write_course
+        from helpers.course.homework.marking_folder import write_course
 
         sets = None if options.sets is None else Path(os.path.expanduser(options.sets))
         for line in write_course(folder, options.seed, sets):
@@ -151,14 +151,14 @@ def _run(options: argparse.Namespace, jupyter_options: list[str]) -> int:
         _refuse_unknown(jupyter_options)
     _make_writable(folder)
     if options.command == "site":
-        from helpers.course.site import build_site
+        from helpers.course.site.pages import build_site
 
         if options.stills and options.lessons:
             raise ValueError("--stills records no lesson. Leave out either it or the numbers.")
         recorded = [] if options.stills else lesson_scripts(tuple(options.lessons))
         print(f"Open {build_site(folder, recorded)}")
         return 0
-    from helpers.course.editions import TEACHING_NOTES, release, released_files, solved_files
+    from helpers.course.copies.editions import TEACHING_NOTES, release, released_files, solved_files
 
     if options.command == "handout":
         release(options.lessons, folder)
@@ -172,7 +172,7 @@ def _run(options: argparse.Namespace, jupyter_options: list[str]) -> int:
 
 
 def _report(options: argparse.Namespace) -> None:
-    from helpers.course.report import report_page
+    from helpers.reports.page import report_page
     from helpers.scores.files import load_scores
     from helpers.sequences.trust import trust_verdict
 

@@ -56,7 +56,7 @@ def _kernel() -> str:
 
         from helpers.course.notebooks import execute
 
-        cell = nbformat.v4.new_code_cell("import helpers.explorers.base, statsmodels")
+        cell = nbformat.v4.new_code_cell("import helpers.explorers.toolkit.base, statsmodels")
         execute(nbformat.v4.new_notebook(cells=[cell]))
     except Exception as error:  # a kernel can fail in many ways, and the cure is the same
         cause = (str(error).strip() or repr(error)).splitlines()[-1]

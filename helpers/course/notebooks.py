@@ -12,7 +12,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from helpers.course.content import notebook_of
-from helpers.course.copying import set_aside
+from helpers.course.copies.copying import set_aside
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _INLINE = "module://matplotlib_inline.backend_inline"

@@ -13,6 +13,7 @@ from sklearn.neural_network import MLPClassifier
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
+from helpers._compat.old_keywords import old_keywords
 from helpers._core.inputs import (
     Floats,
     Integers,
@@ -20,7 +21,6 @@ from helpers._core.inputs import (
     complete,
     finite_array,
     flat,
-    old_keywords,
     whole_number,
 )
 from helpers.examples.mnist import SIDE, Mnist

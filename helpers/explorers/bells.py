@@ -4,9 +4,9 @@ import numpy as np
 from scipy import stats
 
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import H0_COLOUR, H1_COLOUR, THRESHOLD_STYLE
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from helpers._core.inputs import Floats, Integers, finite_number
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.pen import fill_steps
 from helpers.plots.style import GREEN, INK
 from helpers.scores.labelled import LabelledScores

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import GREEN, GREY
 from helpers.scores.labelled import LabelledScores
 from helpers.sequences.rate_curves import rate_curve

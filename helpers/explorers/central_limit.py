@@ -8,9 +8,9 @@ from scipy import stats
 
 from helpers._core.inputs import Floats, Integers
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import fitted_threshold, slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import fitted_threshold, slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.error_curves import plot_counted_errors
 from helpers.plots.pen import Pen, fill_steps
 from helpers.plots.style import GREY, H0_COLOUR, HYPOTHESIS_COLOURS, METHOD_STYLES, THRESHOLD_STYLE

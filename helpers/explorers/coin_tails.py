@@ -6,9 +6,9 @@ from scipy.special import logsumexp
 
 from helpers._core.inputs import Floats
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import choice, slider
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import choice, slider
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import GREEN, GREY, H0_COLOUR, INK, METHOD_STYLES, THRESHOLD_STYLE, key
 from helpers.sequences.distribution import ScoreDistribution
 

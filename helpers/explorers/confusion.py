@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike
 
 from helpers._core.inputs import Floats
 from helpers.evaluation.confusion import Confusion, format_share
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import round_steps, stops, threshold
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import round_steps, stops, threshold
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.confusion import RIGHT_OPACITY, WRONG_OPACITY, plot_confusion, write_counts
 from helpers.plots.pen import fill_steps
 from helpers.plots.style import GREY, H0_COLOUR, H1_COLOUR, INK, THRESHOLD_STYLE

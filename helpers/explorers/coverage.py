@@ -4,9 +4,9 @@ import numpy as np
 from scipy import stats
 
 from helpers.evaluation.coverage import INTERVAL_METHODS, interval_table
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import choice, slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import choice, slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.intervals import TRUE_ERRORS, draw_coverage, draw_intervals, frame_coverage
 from helpers.plots.style import INK
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.examples.dice import FACES, DiceTest, face_chances
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import choice, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import choice, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import GREEN, GREY, INK, key
 
 ROLLS = (1, 2, 3, 5, 10, 15, 20)

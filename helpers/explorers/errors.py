@@ -7,11 +7,11 @@ import numpy as np
 
 from helpers._core.inputs import Floats, finite_number, open_probability, whole_number
 from helpers._core.results import format_gap, format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import choice, round_steps, slider, switch, threshold
 from helpers.explorers.error_picture import CURVES, ErrorPicture
 from helpers.explorers.error_survey import BLOCKS, IMPORTANCE, RESAMPLED, ErrorSurvey
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import choice, round_steps, slider, switch, threshold
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import METHOD_NAMES
 from helpers.sequences.cautions import SIDES, missing_notes, roughness_notes
 from helpers.sequences.sequence import SequenceTest

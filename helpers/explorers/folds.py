@@ -9,9 +9,9 @@ from sklearn.model_selection import PredefinedSplit
 
 from helpers._core.inputs import Floats, Integers
 from helpers.examples.clinic import PATIENTS, SCANS_EACH, simulate_studies
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import choice, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import choice, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.folds import TEST_COLOUR, TRAIN_COLOUR
 from helpers.plots.style import AMBER, GREEN, INK
 

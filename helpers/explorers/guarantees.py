@@ -6,9 +6,9 @@ import numpy as np
 from scipy import fft, special
 
 from helpers._core.inputs import Floats
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.pen import Pen
 from helpers.plots.style import GREEN, H0_COLOUR, INK, key
 from helpers.sequences.guarantee import upper_band

@@ -4,9 +4,9 @@ import numpy as np
 
 from helpers._core.inputs import Floats, Integers
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import GREEN, GREY, INK, METHOD_STYLES, PURPLE, key
 
 FLOOR = 1e-8

@@ -12,9 +12,9 @@ from matplotlib.ticker import MaxNLocator
 
 from helpers._core.inputs import finite_vector, open_probability
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import OpenSlider
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import OpenSlider
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.error_curves import plot_error_curve
 from helpers.plots.style import GREY, HYPOTHESIS_COLOURS, INK, METHOD_NAMES, METHOD_STYLES, key
 from helpers.sequences.planning import Plan

@@ -7,9 +7,9 @@ from scipy.special import boxcox
 
 from helpers._core.inputs import Floats
 from helpers.examples.training_study import IMAGES, TrainingStudy
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.pen import fill_steps
 from helpers.plots.rate_curves import IMAGE_STYLES, plot_rate_curve, plot_rate_frame
 from helpers.plots.style import GREEN, GREY, H0_COLOUR, H1_COLOUR, key

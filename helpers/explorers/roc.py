@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers.evaluation.operating_points import OperatingPoints, operating_points
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import round_steps, slider, stops, threshold
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import round_steps, slider, stops, threshold
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.costs import log_cost_axis
 from helpers.plots.roc import POINT_STYLE, plot_roc_frame
 from helpers.plots.style import GREEN, GREY, HYPOTHESIS_COLOURS, INK, PURPLE, THRESHOLD_STYLE, key

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from helpers.examples.d3f import D3F
 from helpers.examples.mnist import SIDE, Bytes
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.digits import in_a_row, plot_digits
 from helpers.plots.style import AMBER, HYPOTHESIS_COLOURS
 

@@ -5,9 +5,9 @@ from scipy import special
 
 from helpers._core.inputs import Floats
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import HYPOTHESIS_COLOURS, INK, THRESHOLD_STYLE
 
 MEAN = 0.5  # with a standard deviation of 1, scores around ∓0.5 are true log-likelihood ratios

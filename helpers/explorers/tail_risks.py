@@ -11,9 +11,9 @@ from helpers._core.inputs import Floats
 from helpers._core.results import format_probability
 from helpers.examples.d3f import D3F
 from helpers.examples.mnist import SIDE, Bytes
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import fitted_threshold, round_steps, slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import fitted_threshold, round_steps, slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.digits import in_a_row, plot_digits
 from helpers.plots.pen import fill_steps
 from helpers.plots.style import AMBER, GREEN, GREY, H0_COLOUR, INK, METHOD_STYLES, THRESHOLD_STYLE

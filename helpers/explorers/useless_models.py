@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.ticker import PercentFormatter
 from scipy import stats
 
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import AMBER, GREEN, GREY, INK, PURPLE, key
 
 MODELS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import round_steps, stops
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import round_steps, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import GREY, H0_COLOUR, THRESHOLD_STYLE, key
 from helpers.sequences.cautions import SMALL_ESS
 from helpers.sequences.groups import GroupedTest

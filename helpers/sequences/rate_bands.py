@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers._compat.old_keywords import old_keywords
 from helpers._core.inputs import (
     Floats,
     Seed,
     finite_array,
-    old_keywords,
     open_probability,
     whole_number,
 )

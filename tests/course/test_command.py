@@ -9,11 +9,13 @@ import sys
 import nbformat
 import pytest
 
-from helpers.course import copying, health, site
+from helpers.course import health
 from helpers.course.cli import main
 from helpers.course.content import ROOT, lesson_scripts, notebook_of
-from helpers.course.editions import exercises_in, fill_in_solutions
+from helpers.course.copies import copying
+from helpers.course.copies.editions import exercises_in, fill_in_solutions
 from helpers.course.notebooks import build, cell_inputs, read_lesson
+from helpers.course.site import pages as site
 from helpers.examples import mnist
 
 FIRST, TENTH = "notebooks/00_start_here.ipynb", "notebooks/10_error_explorer.ipynb"

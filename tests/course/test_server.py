@@ -71,7 +71,7 @@ def test_what_is_saved_reopens_and_only_authors_are_paired(clone, tmp_path, comm
         assert "Is each score positive?" in (clone / SCRIPT).read_text("utf-8")
         assert cell_inputs(request(lab)[0]) != cell_inputs(mine)
 
-    # That is the state in which release 1.0.0 left a student's lesson.
+    # That is the state in which the first release left a student's lesson.
     (clone / "jupytext").unlink()
     with browser.running_lab(clone, tmp_path / "later", command) as lab:
         assert cell_inputs(request(lab)[0]) == cell_inputs(mine)

@@ -104,7 +104,7 @@ def kernels_own(lesson, states, folder):
     last = next(k for k, c in enumerate(notebook.cells) if re.search(r"_explorer\(", c.source))
     source = f"""
 from pathlib import Path
-from helpers.explorers.controls import labelled_stops
+from helpers.explorers.toolkit.controls import labelled_stops
 explorer = Out[max(Out)]
 for k, labels in enumerate({states!r}):
     pairs = zip(explorer.controls.items(), labels, strict=True)

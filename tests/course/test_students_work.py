@@ -7,8 +7,9 @@ import subprocess
 import nbformat
 import pytest
 
-from helpers.course import cli, content, editions, notebooks, resetting
-from helpers.course.editions import has_tag
+from helpers.course import cli, content, notebooks
+from helpers.course.copies import editions, resetting
+from helpers.course.copies.editions import has_tag
 from helpers.course.notebooks import cell_inputs
 from tests.course.test_command import FIRST, TENTH, run
 
@@ -92,7 +93,7 @@ def test_build_keeps_an_older_notebook_that_jupyterlab_saved(clone, monkeypatch)
 @pytest.mark.parametrize("left", ["the mark", "one lesson", "one renamed lesson"])
 def test_a_handout_gains_no_solution(capsys, tmp_path, left):
     run(capsys, "handout", tmp_path)
-    if left != "the mark":  # as release 1.0.0 wrote it
+    if left != "the mark":  # as the first release wrote it
         (tmp_path / ".vanishing-errors-handout").unlink()
     for path in tmp_path.glob("notebooks/*"):
         if left == "the mark" or path != tmp_path / FIRST:

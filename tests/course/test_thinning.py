@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from helpers.course.thinning import MOST_STATES, Control, grids, limits
+from helpers.course.site.thinning import MOST_STATES, Control, grids, limits
 
 
 def slider(labels, opening=0, label="x"):

@@ -1,15 +1,13 @@
 """Every exercise's check, against right answers, known mistakes, near misses and mutants."""
 
 import ast
-import json
 from itertools import takewhile
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from helpers.course.content import lesson_scripts
-from helpers.course.editions import exercises_in
+from helpers.course.copies.editions import exercises_in
 from helpers.course.notebooks import read_lesson
 from helpers.exercises import Case, check
 from helpers.exercises.case import CASES_FOLDER
@@ -19,7 +17,6 @@ from tests.exercises.mutants import mutants, passes
 
 pytestmark = pytest.mark.slow
 each_lesson = pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)
-RELEASED = json.loads((Path(__file__).parents[1] / "released/solutions.json").read_bytes())
 
 
 def imports_before(lesson, blank):
@@ -78,8 +75,6 @@ def test_the_blank_is_untried_and_the_solution_right(script):
         for code, status in [(exercise.blank.source, "untried"), (exercise.solved_code, "correct")]:
             verdict = check(name, run(f"{imports}\n{code}")[name])
             assert verdict.status == status, verdict
-        if name in RELEASED:
-            assert (verdict := check(name, run(RELEASED[name])[name])), verdict
 
 
 @each_lesson

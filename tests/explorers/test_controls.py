@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from helpers import SequenceTest
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import choice, slider, stops, switch
 from helpers.explorers.errors import error_explorer
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import choice, slider, stops, switch
+from helpers.explorers.toolkit.readout import Readout
 
 COINS = SequenceTest([0, 0, 0, 1], [0, 1, 1, 1])
 

@@ -9,10 +9,10 @@ from PIL import Image
 
 from helpers import SequenceTest
 from helpers._core.results import format_probability
-from helpers.explorers.base import Explorer, new_figure
-from helpers.explorers.controls import slider, stops
 from helpers.explorers.errors import error_explorer
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.controls import slider, stops
+from helpers.explorers.toolkit.readout import Readout
 from helpers.sequences.sampled_means import SampledMeans
 from tests.lessons.in_kernel import move_every_control, shown
 

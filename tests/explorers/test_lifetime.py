@@ -10,18 +10,18 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 from jupyter_client.manager import start_new_kernel
 
 from helpers import SequenceTest
-from helpers.explorers.base import Explorer, new_figure
+from helpers._compat.upload import ScoreUpload
 from helpers.explorers.bells import bell_explorer
 from helpers.explorers.error_survey import ErrorSurvey
 from helpers.explorers.errors import error_explorer
-from helpers.explorers.readout import Readout
-from helpers.explorers.upload import ScoreUpload
+from helpers.explorers.toolkit.base import Explorer, new_figure
+from helpers.explorers.toolkit.readout import Readout
 from tests import browser
 
 SET_UP = """
 import weakref, ipywidgets
 from helpers.explorers.bells import bell_explorer
-from helpers.explorers.upload import ScoreUpload
+from helpers._compat.upload import ScoreUpload
 made = []
 def new(make=bell_explorer):
     made.append(weakref.ref(one := make()))

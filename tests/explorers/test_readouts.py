@@ -37,7 +37,7 @@ from helpers.explorers import (
     tail_risks,
     useless_models,
 )
-from helpers.explorers.base import Explorer
+from helpers.explorers.toolkit.base import Explorer
 from helpers.sequences.rate_curves import rate_curve
 
 NUMBER = re.compile(r"(?<![\w.])[-+]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import nbformat
 import pytest
 
-from helpers.explorers.upload import ScoreUpload
+from helpers._compat.upload import ScoreUpload
 from tests import browser
 
 PETS = "label,<b>x</b> $a_b^$\ncat,0.1\ndog,0.9\ncat,0.3\n"
@@ -120,7 +120,7 @@ def test_where_nothing_can_be_saved_an_upload_still_loads(tmp_path, monkeypatch)
 
 @browser.needs_chromium
 def test_in_jupyterlab_a_file_arrives_and_its_names_stay_text(tmp_path):
-    source = "from helpers.explorers.upload import ScoreUpload\nScoreUpload()"
+    source = "from helpers._compat.upload import ScoreUpload\nScoreUpload()"
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)], metadata=kernel)
     (course := tmp_path / "course").mkdir()

@@ -6,9 +6,9 @@ import sqlite3
 
 import pytest
 
-from helpers.course import homework
 from helpers.course.content import ROOT
-from helpers.course.problem_sets import set_files
+from helpers.course.homework import marking_folder as homework
+from helpers.course.homework.problem_sets import set_files
 from tests.course.test_command import run
 from tests.course.test_students_work import files_in
 
@@ -125,7 +125,7 @@ def test_it_says_what_it_lacks(capsys, write, script, monkeypatch):
 
 def test_a_second_call_adds_sets_and_keeps_everything_else(write, script, tmp_path):
     write()
-    kept = NOTEBOOK, "course/nbgrader_config.py", "course/submitted/a/mine/mine.ipynb"
+    kept = NOTEBOOK, "course/homework/nbgrader_config.py", "course/submitted/a/mine/mine.ipynb"
     for name in kept:
         put(tmp_path / name, "mine")
     script.with_name("next.py").write_text(SCRIPT)

@@ -5,7 +5,7 @@ import json
 import pytest
 from nbformat import v4
 
-from helpers.course.editions import exercises_in
+from helpers.course.copies.editions import exercises_in
 from helpers.exercises import Case, check
 
 CASES = [Case((3,), 6, {"That is the square.": 9}), Case((5,), 10, {"That is the square.": 25})]

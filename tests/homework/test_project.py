@@ -9,7 +9,7 @@ import pytest
 
 from helpers.course.cli import main
 from helpers.course.content import ROOT
-from helpers.course.problem_sets import set_files
+from helpers.course.homework.problem_sets import set_files
 from tests.homework.test_sets import SEEDS, SOLUTION, cells_of, files_of, is_answer
 
 SCRIPT = ROOT / "homework" / "project.py"

@@ -203,7 +203,7 @@ def test_no_distribution_holds_a_set(tmp_path):
         zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel,
         tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist,
     ):
-        assert "helpers/course/nbgrader_config.txt" in wheel.namelist()
+        assert "helpers/course/homework/nbgrader_config.txt" in wheel.namelist()
         for name in wheel.namelist() + sdist.getnames():
             assert "homework/" not in name and SET not in name
         assert not [name for name in wheel.namelist() if b"def line_cost" in wheel.read(name)]

@@ -14,7 +14,7 @@ import nbformat
 import pytest
 
 from helpers.course.content import ROOT
-from helpers.course.problem_sets import set_files
+from helpers.course.homework.problem_sets import set_files
 
 pytestmark = pytest.mark.slow
 SEEDS = [987_654_321 + k for k in range(int(os.environ.get("HOMEWORK_SEEDS", 3)))]

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import ipywidgets
 
-from helpers.explorers.base import Explorer
+from helpers.explorers.toolkit.base import Explorer
 
 
 def companion(lesson_name):

@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from nbval.plugin import IPyNbCell
 
-from helpers.course.editions import exercises_in, has_tag
+from helpers.course.copies.editions import exercises_in, has_tag
 from tests.lessons.tolerance import agrees
 
 

@@ -9,7 +9,7 @@ from scipy import stats
 from statsmodels.stats.contingency_tables import mcnemar
 
 from helpers.course.content import ROOT
-from helpers.course.editions import fill_in_solutions
+from helpers.course.copies.editions import fill_in_solutions
 from helpers.course.notebooks import read_lesson
 
 REFERENCE = json.loads((ROOT / "tests/reference/validation.json").read_text("utf-8"))

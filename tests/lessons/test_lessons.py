@@ -9,7 +9,7 @@ import pytest
 from jupytext.config import load_jupytext_configuration_file
 
 from helpers.course.content import ROOT, lesson_scripts, notebook_of
-from helpers.course.editions import exercises_in
+from helpers.course.copies.editions import exercises_in
 from helpers.course.notebooks import WIDGET_VIEW, cell_inputs, read_lesson
 
 ENDING = ["Recap", "Test yourself", "What to read", "Next"]

@@ -7,12 +7,13 @@ from importlib.util import resolve_name
 
 import pytest
 
-from helpers._moved import MOVED
+from helpers._compat.old_paths import MOVED
 from helpers.course.content import ROOT, lesson_scripts
 
 PACKAGE = ROOT / "helpers"
 # From the bottom up. Each row may import its own folders and libraries, and those of earlier rows.
 LAYERS = [
+    ["helpers._compat.old_paths", "helpers._compat.old_keywords"],
     ["helpers._core", "helpers.data"],
     ["helpers.scores"],
     ["helpers.evaluation"],
@@ -20,7 +21,9 @@ LAYERS = [
     ["helpers.examples"],
     ["helpers.plots", "matplotlib", "seaborn"],
     ["helpers.explorers", "ipywidgets"],
+    ["helpers.reports"],
     ["helpers.course", "helpers.exercises"],
+    ["helpers._compat"],  # the rest of it forwards to any folder, and no folder needs it
 ]
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
 ENGINE = "helpers.sequences._tails"
@@ -47,12 +50,14 @@ def faults(source, package):
             yield f"{name} is above {folder}"
         if not heights and within(name, "helpers"):
             yield f"{name} is the public list or an old path"
+        if any(within(name, old) for old in MOVED):
+            yield f"{name} has moved"
         if within(name, ENGINE) and folder != "helpers.sequences":
             yield f"{name} is private"
 
 
 def test_imports_point_down_in_every_folder():
-    assert {path.name for path in PACKAGE.glob("*.py")} == {"__init__.py", "_moved.py"}
+    assert {path.name for path in PACKAGE.glob("*.py")} == {"__init__.py"}
     for path in PACKAGE.glob("*/**/*.py"):
         package = ".".join(path.parent.relative_to(ROOT).parts)
         assert list(faults(path.read_text("utf-8"), package)) == [], path
@@ -65,6 +70,7 @@ def test_imports_point_down_in_every_folder():
         ("def f():\n    import os, matplotlib.pyplot", ENGINE),
         ("from ..evaluation.auc import auc_interval", "helpers.scores"),
         ("from helpers import SequenceTest", "helpers.scores"),
+        ("from helpers._compat.upload import ScoreUpload", "helpers.explorers"),
         ("from helpers.sequences._tails.exact import exact", "helpers.plots"),
     ],
 )

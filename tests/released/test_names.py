@@ -2,20 +2,20 @@
 
 import importlib
 import inspect
-import json
 import pickle
 import re
+import tomllib
 from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from packaging.version import Version
 
-import helpers
-from helpers._moved import MOVED
-from helpers.exercises.checking import all_exercises
+from helpers.course.content import ROOT
+from helpers.exercises import check
+from tests.released.lists import SOLUTIONS, listed_in
 
-HERE = Path(__file__).parent
-LINES = [line for line in (HERE / "names.txt").read_text().splitlines() if line[0] != "#"]
+LINES, MODULES = listed_in("names.txt"), listed_in("modules.txt")
 ENTRY = re.compile(r"([\w.]+):([\w.]+)(?:\((.*)\))?((?: @ [\w.]+)*)")
 
 
@@ -55,18 +55,35 @@ def test_a_changed_signature_is_noticed(changed):
         assert_old_calls_bind(changed, "a, b=")
 
 
-def test_every_released_exercise_still_has_its_check():
-    assert set(json.loads((HERE / "solutions.json").read_bytes())) <= set(all_exercises())
+@pytest.mark.slow
+@pytest.mark.parametrize("release", SOLUTIONS)
+def test_every_released_solution_still_passes_its_check(release):
+    for name, code in SOLUTIONS[release].items():
+        variables = {}
+        exec(code, variables)
+        assert (verdict := check(name, variables[name])), f"{name}: {verdict}"
 
 
-@pytest.mark.parametrize("old", MOVED)
-def test_an_old_path_is_the_new_module_itself(old):
-    module = importlib.import_module(old)
-    assert module is importlib.import_module(MOVED[old])
-    assert module.__name__ == module.__spec__.name == MOVED[old]
+@pytest.mark.parametrize("path", MODULES)
+def test_a_released_module_imports_and_is_no_second_copy(path):
+    module = importlib.import_module(path)
+    assert module is importlib.import_module(module.__name__)
+    assert module.__name__ == module.__spec__.name
+    file = Path(module.__file__).with_suffix("").as_posix().removesuffix("/__init__")
+    assert file.endswith(module.__name__.replace(".", "/"))
 
 
-def test_old_modules_are_still_attributes_of_the_package(monkeypatch):
-    monkeypatch.delitem(vars(helpers), "auc", raising=False)
-    assert helpers.auc.auc_interval is helpers.auc_interval
-    assert not hasattr(helpers, "no_such_module")
+@pytest.mark.parametrize(
+    ("package", "module", "name"),
+    [("helpers", "auc", "auc_interval"), ("helpers.explorers", "base", "Explorer")],
+)
+def test_old_modules_are_still_attributes_of_their_package(package, module, name, monkeypatch):
+    package = importlib.import_module(package)
+    monkeypatch.delitem(vars(package), module, raising=False)
+    assert callable(getattr(getattr(package, module), name))
+    assert not hasattr(package, "no_such_module")
+
+
+def test_the_version_is_not_that_of_an_earlier_release():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert Version(project["version"]) > max(map(Version, listed_in("versions.txt")))

@@ -7,8 +7,8 @@ from html import escape
 from nbformat import NotebookNode
 from PIL import Image
 
-from helpers.course.editions import has_tag
-from helpers.explorers.still import CAPTION_HEIGHT, png
+from helpers.course.copies.editions import has_tag
+from helpers.explorers.toolkit.still import CAPTION_HEIGHT, png
 
 
 def picture_files(lesson: str, notebook: NotebookNode) -> dict[str, bytes]:

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import nbformat
 
 from helpers.course.content import ROOT, lesson_scripts, notebook_of
-from helpers.course.copying import add_missing, set_aside
-from helpers.course.editions import for_folder
+from helpers.course.copies.copying import add_missing, set_aside
+from helpers.course.copies.editions import for_folder
 from helpers.course.notebooks import cell_inputs, read_lesson
 
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from helpers.course.content import HOMEWORK_RECORD, IN_CLONE, ROOT
-from helpers.course.copying import add_missing
-from helpers.course.problem_sets import set_files
+from helpers.course.copies.copying import add_missing
+from helpers.course.homework.problem_sets import set_files
 
 _CONFIG = Path(__file__).with_name("nbgrader_config.txt")
 _GUESSABLE = 10**12

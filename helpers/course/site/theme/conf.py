@@ -5,7 +5,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.util import logging
 
-from helpers.course.mathml import typeset
+from helpers.course.site.mathml import typeset
 
 project = html_title = "Vanishing Errors"
 copyright = "The Vanishing Errors contributors. Text CC BY 4.0, code MIT"

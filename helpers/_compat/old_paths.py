@@ -1,12 +1,14 @@
-"""Where each module of release 1.0.0 is now. An old path imports the very same module."""
+"""Where each released module is now. An old path imports the very same module as the new one."""
 
 import importlib
 import sys
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-# Each new home, and the old modules that went there under their own last name.
+# Each new folder, and the old modules that went there under their own last name.
 _HOMES = {
+    # from the first release
     "_core": "inputs results",
     "scores": "classifiers labelled labels",
     "evaluation": "auc confusion coverage little_bootstraps operating_points out_of_bag "
@@ -17,12 +19,21 @@ _HOMES = {
     "tails.tilted_sums tails.tilting",
     "examples": "clinic d3f dice mnist training_study zero_detector",
     "explorers": "error_survey plots.error_picture",
+    # from the second
+    "_compat": "explorers.upload",
+    "course.copies": "course.copying course.editions course.resetting",
+    "course.homework": "course.marking course.problem_sets",
+    "course.site": "course.mathml course.outputs course.recording course.slides course.thinning",
+    "explorers.toolkit": "explorers.base explorers.controls explorers.lifetime explorers.readout "
+    "explorers.still explorers.vector",
 }
-MOVED = {
+_RENAMED = {
+    "helpers.course.report": "helpers.reports.page",
     "helpers.score_files": "helpers.scores.files",
     "helpers.sequence_results": "helpers.sequences.results",
     "helpers.tails": "helpers.sequences._tails",
-} | {
+}
+MOVED = _RENAMED | {
     f"helpers.{old}": f"helpers.{home}.{old.split('.')[-1]}"
     for home, modules in _HOMES.items()
     for old in modules.split()
@@ -43,8 +54,12 @@ class OldPaths:
         sys.modules[module.__name__] = importlib.import_module(MOVED[module.__name__])
 
 
-def old_attribute(name: str) -> ModuleType:
-    """`helpers.auc` after a bare `import helpers`, which used to load that module."""
-    if f"helpers.{name}" not in MOVED:
-        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
-    return importlib.import_module(f"helpers.{name}")
+def old_attributes(package: str) -> Callable[[str], ModuleType]:
+    """A `__getattr__` for a package, so that `helpers.auc` still works after `import helpers`."""
+
+    def moved_module(name: str) -> ModuleType:
+        if f"{package}.{name}" not in MOVED:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return importlib.import_module(f"{package}.{name}")
+
+    return moved_module

@@ -13,8 +13,8 @@ from nbformat import NotebookNode
 from tqdm import tqdm
 
 from helpers.course.content import IN_CLONE, ROOT, RUN_ALL_FIRST, lesson_scripts, notebook_of
-from helpers.course.copying import manual_files
-from helpers.course.outputs import outputs_html, picture_files
+from helpers.course.copies.copying import manual_files
+from helpers.course.site.outputs import outputs_html, picture_files
 
 _MARKER = ".buildinfo"  # Sphinx leaves this in a site that it has made
 _NEEDS = ("sphinx", "myst_parser", "furo", "latex2mathml", "sphinx_revealjs")
@@ -39,7 +39,7 @@ def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
         raise ValueError(f"{folder} holds other files. Choose an empty or new folder.")
     from sphinx.cmd.build import build_main
 
-    from helpers.course.slides import deck, reveal_files
+    from helpers.course.site.slides import deck, reveal_files
 
     (folder / _MARKER).touch()  # so that an interrupted build can be run again
     notebooks = _notebooks(recorded, folder.absolute() / "recordings")
@@ -50,7 +50,7 @@ def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
         )
     with TemporaryDirectory() as scratch:
         _write(site_sources(notebooks), source := Path(scratch, "source"))
-        settings = Path(__file__).parent / "site_theme"
+        settings = Path(__file__).parent / "theme"
         options = ["--fail-on-warning", "--quiet", "-c", settings, "-d", Path(scratch, "cache")]
         (folder / _MARKER).unlink()  # Sphinx warns of one that it cannot read
         try:
@@ -64,7 +64,7 @@ def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
 
 def _notebooks(recorded: Sequence[Path], folder: Path) -> dict[str, NotebookNode]:
     """Every lesson. A recorded one comes from its fresh run, so that a page agrees with itself."""
-    from helpers.course.recording import record_lesson
+    from helpers.course.site.recording import record_lesson
 
     folder.mkdir(exist_ok=True)
     notebooks = {script.stem: nbformat.read(notebook_of(script), 4) for script in lesson_scripts()}

@@ -12,7 +12,7 @@ import nbformat
 import numpy as np
 from nbformat import NotebookNode
 
-from helpers.course.editions import has_tag
+from helpers.course.copies.editions import has_tag
 from helpers.course.notebooks import read_lesson
 
 # What each tag means to nbgrader. Any other cell is there to be read or run, and is locked.

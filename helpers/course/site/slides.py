@@ -15,11 +15,11 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from helpers.course.content import RUN_ALL_FIRST, teaching_notes
-from helpers.course.editions import has_tag
-from helpers.course.mathml import typeset
-from helpers.course.outputs import outputs_html
+from helpers.course.copies.editions import has_tag
+from helpers.course.site.mathml import typeset
+from helpers.course.site.outputs import outputs_html
 
-_PAGE = Path(__file__).parent / "site_theme/slides.html"
+_PAGE = Path(__file__).parent / "theme/slides.html"
 _REVEAL_FILES = ("LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js")
 _LAYS_OUT = re.compile(r"\b(pd|plt|sns|ax)\.")  # code that only arranges a table or a figure
 _MARKDOWN = MarkdownIt("commonmark").enable("table")

@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.course.content import HOMEWORK_RECORD, ROOT, lesson_scripts, notebook_of
-from helpers.course.copying import manual_files
+from helpers.course.copies.copying import manual_files
 from helpers.course.notebooks import read_lesson
 
 _CHECK = re.compile(r'^check\(\s*"(\w+)",\s*\w+(?:,\s*cases=(?s:.+))?,?\s*\)$', re.MULTILINE)
@@ -130,7 +130,7 @@ def _released(folder: Path) -> set[str]:
 
 
 def _is_handout(folder: Path) -> bool:
-    """Release 1.0.0 left no mark, so its hand-outs are known by hints with no solutions."""
+    """The first release left no mark, so its hand-outs are known by hints with no solutions."""
     paths = [*folder.glob("*.ipynb"), *folder.glob("notebooks/*.ipynb")]
     solved = _tagged(paths, "solution")
     bare = _tagged(paths, "hint") - solved

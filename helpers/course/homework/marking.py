@@ -1,4 +1,8 @@
-"""Steps added to nbgrader's. Instructors' nbgrader_config.py files name them: keep the names."""
+"""Steps added to nbgrader's own.
+
+Instructors' nbgrader_config.py files name them as `helpers.course.marking.NAME`, so both that path
+and the names must keep working.
+"""
 
 import re
 from pathlib import Path

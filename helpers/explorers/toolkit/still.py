@@ -6,7 +6,7 @@ import textwrap
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import AMBER, INK
 
 CAPTION_HEIGHT = 26  # pixels above the figure

@@ -20,11 +20,11 @@ from nbformat import NotebookNode
 
 from helpers.course.content import teaching_notes
 from helpers.course.notebooks import execute, freeze_outputs, read_lesson
-from helpers.course.thinning import Control, grids, limits
-from helpers.explorers.base import Explorer
-from helpers.explorers.controls import is_slider, labelled_stops, nearest_stop
-from helpers.explorers.lifetime import on_page
-from helpers.explorers.vector import svg_document
+from helpers.course.site.thinning import Control, grids, limits
+from helpers.explorers.toolkit.base import Explorer
+from helpers.explorers.toolkit.controls import is_slider, labelled_stops, nearest_stop
+from helpers.explorers.toolkit.lifetime import on_page
+from helpers.explorers.toolkit.vector import svg_document
 
 _OUTLINE = re.compile(r' d="[^"]*"| [xy]="[^"]*"')
 _SPARE_DIGITS = re.compile(r"(?<=\.\d)\d+")

@@ -14,8 +14,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from helpers.explorers.lifetime import Shown, watch
-from helpers.explorers.readout import Readout
+from helpers.explorers.toolkit.lifetime import Shown, watch
+from helpers.explorers.toolkit.readout import Readout
 from helpers.scores.files import load_scores, sample_scores_path
 from helpers.scores.labelled import LabelledScores
 

@@ -15,11 +15,17 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from helpers.explorers.controls import OpenSlider, is_ours, is_slider, nearest_stop, with_value
-from helpers.explorers.lifetime import Shown, watch
-from helpers.explorers.readout import Readout
-from helpers.explorers.still import captioned, png
-from helpers.explorers.vector import SVG_DPI, svg_document, svg_pieces
+from helpers.explorers.toolkit.controls import (
+    OpenSlider,
+    is_ours,
+    is_slider,
+    nearest_stop,
+    with_value,
+)
+from helpers.explorers.toolkit.lifetime import Shown, watch
+from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.still import captioned, png
+from helpers.explorers.toolkit.vector import SVG_DPI, svg_document, svg_pieces
 
 # In pixels. The picture shrinks on a short screen, so that the whole explorer is in view.
 _TOOLBARS_AND_CONTROLS, _TEXT_ROW, _SHORTEST_PICTURE = 205, 21, 230

@@ -1,0 +1,1 @@
+"""The copies of the course that students and instructors work in."""

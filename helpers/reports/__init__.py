@@ -1,0 +1,1 @@
+"""The page on a user's own scores."""

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from helpers._core.inputs import open_probability
+from helpers._core.messages import InputError
 from helpers._core.results import ErrorPair, format_probability, with_remarks
 from helpers.sequences._tails.lattice import FINE_STEPS
 from helpers.sequences.distribution import ScoreDistribution
@@ -86,10 +87,13 @@ def smallest_test(
 
     def errors_at(found: tuple[int, float] | None) -> _Reached:
         if found is None or found[0] > MAX_N:
-            raise ValueError(
-                f"No n up to the limit of {MAX_N:,} meets α ≤ {targets[0]:g} and "
-                f"β ≤ {targets[1]:g}: the two classes score too much alike. Relax the targets, "
-                "or improve the classifier."
+            raise InputError(
+                "no n is enough",
+                "No n up to the limit of {limit:,} meets α ≤ {alpha:g} and β ≤ {beta:g}: the two "
+                "classes score too much alike. Relax the targets, or improve the classifier.",
+                limit=MAX_N,
+                alpha=targets[0],
+                beta=targets[1],
             )
         return errors(found[1], found[0])
 
@@ -112,21 +116,27 @@ def _for_search(scores: ScoreDistribution, rough_n: int) -> ScoreDistribution:
 
 
 def require_right_way_round(h0: ScoreDistribution, h1: ScoreDistribution) -> None:
+    means = {"mean0": h0.mean, "mean1": h1.mean}
     if h0.mean > h1.mean and np.median(h0.scores) < np.median(h1.scores):
-        raise ValueError(
-            f"H0's typical score is below H1's, but extreme ones put its mean, {h0.mean:.4g}, "
-            f"above H1's, {h1.mean:.4g}. Look for stray scores, or clip them: "
-            'plan(method="guaranteed") does.'
+        raise InputError(
+            "outliers swap the means",
+            "H0's typical score is below H1's, but extreme ones put its mean, {mean0:.4g}, above "
+            "H1's, {mean1:.4g}. Look for outliers, or clip them, as a guaranteed plan does.",
+            **means,
         )
     if h0.mean > h1.mean:
-        raise ValueError(
-            f"The classes are the wrong way round: H0's mean score, {h0.mean:.4g}, is above H1's, "
-            f"{h1.mean:.4g}. Swap the two sets of scores, or negate both."
+        raise InputError(
+            "classes swapped",
+            "The classes are the wrong way round: H0's mean score, {mean0:.4g}, is above H1's, "
+            "{mean1:.4g}. Swap the two sets of scores, or negate both.",
+            **means,
         )
     if h0.mean == h1.mean:
-        raise ValueError(
-            f"Both classes have the mean score {h0.mean:.4g}, so no n makes both errors vanish. "
-            "Improve the classifier."
+        raise InputError(
+            "equal means",
+            "Both classes have the mean score {mean0:.4g}, so no n makes both errors vanish. "
+            "Improve the classifier.",
+            **means,
         )
 
 

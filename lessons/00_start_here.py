@@ -70,7 +70,7 @@ plt.show()
 # **Predict.** Can any threshold make both kinds of error rare when $n = 1$? What will a larger
 # $n$ do? Make your guess before you touch a slider: a surprise teaches more than a picture does.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"n": 25, "threshold": 0}]
 from helpers.explorers.bells import bell_explorer
 
 bell_explorer()

@@ -29,7 +29,7 @@ def read_lesson(script: Path) -> NotebookNode:
 
 def cell_inputs(notebook: NotebookNode) -> list[tuple[Any, ...]]:
     """All that an author writes."""
-    marks = ("tags", "slideshow", "alt")
+    marks = ("tags", "slideshow", "alt", "stops", "states")
     return [(c.cell_type, c.source, *map(c.metadata.get, marks)) for c in notebook.cells]
 
 

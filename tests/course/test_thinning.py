@@ -1,9 +1,12 @@
 import math
+import operator
 
 import numpy as np
 import pytest
 
+from helpers.course.site.recording import needed_states
 from helpers.course.site.thinning import MOST_STATES, Control, grids, limits
+from helpers.explorers.bells import bell_explorer
 
 
 def slider(labels, opening=0, label="x"):
@@ -16,26 +19,39 @@ def states(recorded):
 
 def test_few_states_are_all_kept_and_nothing_is_said():
     controls = [slider(range(7)), Control("m", "menu", "abc", 1), slider(range(5))]
-    recorded = grids(controls, "")
+    recorded = grids(controls)
     assert states(recorded) == 7 * 3 * 5 and limits(controls, recorded) == ""
     assert recorded[0][1] == [1]
 
 
+def test_a_stop_that_the_lesson_names_is_kept():
+    assert 13 in grids([slider(range(50))], [(13,)], most=3)[0][0]
+    assert 13 not in grids([slider(range(50))], most=3)[0][0]
+
+
+def test_a_named_state_is_kept_however_many_menus_it_changes():
+    controls = [slider(range(90)), *[Control("m", "menu", "abcd", 0)] * 5]
+    state = (37, 1, 2, 3, 1, 2)
+
+    def is_kept(recorded):
+        return any(all(map(operator.contains, grid, state)) for grid in recorded)
+
+    recorded = grids(controls, [state])
+    assert is_kept(recorded) and not is_kept(grids(controls))
+    assert all(37 in grid[0] for grid in recorded)  # so no menu moves the slider
+
+
+def test_marks_name_stops_by_value_or_by_label():
+    marks = {"stops": {"n": [3]}, "states": [{"n": 25, "threshold": "-1.90"}, {"threshold": 0.3}]}
+    assert needed_states(bell_explorer(), marks) == [(20, 2), (1, 24), (23, 0)]
+
+
 @pytest.mark.parametrize(
-    ("prose", "label"),
-    [
-        ("Set γ = −3.5.", "-3.50"),
-        ("at $n = 1{,}000$", "1,000"),
-        ("a prevalence of 0.1%", "0.1%"),
-        ("a target of $10^{-9}$", "1e-9"),
-        ("a target of 1e-9", "10⁻⁹"),
-    ],
+    ("stops", "cause"), [({"threshold": [0.35]}, "no stop at 0.35"), ({"m": [1]}, "No control")]
 )
-def test_a_stop_that_the_lesson_names_is_kept(prose, label):
-    labels = ["other"] * 50
-    labels[13] = label
-    assert 13 in grids([slider(labels)], prose, most=3)[0][0]
-    assert 13 not in grids([slider(labels)], "H0 and lesson 77", most=3)[0][0]
+def test_a_mark_that_names_no_stop_is_refused(stops, cause):
+    with pytest.raises(ValueError, match=cause):
+        needed_states(bell_explorer(), {"stops": stops})
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -43,7 +59,7 @@ def test_any_explorer_is_thinned_to_its_budget_and_the_page_says_so(seed):
     rng = np.random.default_rng(seed)
     sliders = [slider(range(n), rng.integers(n), f"s{n}") for n in rng.integers(40, 90, 2)]
     others = [Control("m", "menu", "abcd"[:n], 0) for n in rng.integers(2, 5, rng.integers(7))]
-    recorded = grids(controls := sliders + others, "")
+    recorded = grids(controls := sliders + others)
     assert 0.9 * MOST_STATES < states(recorded) <= MOST_STATES
     for grid in recorded:
         for one, stops in zip(sliders, grid, strict=False):

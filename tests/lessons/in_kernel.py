@@ -3,13 +3,20 @@
 import gc
 import importlib
 import itertools
+import operator
 import re
 import warnings
 from types import SimpleNamespace
 
 import ipywidgets
 
+from helpers.course.site.recording import needed_states, recorded_controls
+from helpers.course.site.thinning import grids
 from helpers.explorers.toolkit.base import Explorer
+from helpers.explorers.toolkit.lifetime import on_page
+from tests.lessons.prose import prose_of
+
+MARKS = {}
 
 
 def companion(lesson_name):
@@ -64,7 +71,9 @@ def move_every_control(explorer):
 
 
 def hold_claims(lesson_name, variables):
-    companion(lesson_name).claims(SimpleNamespace(**variables))
+    prose = prose_of(lesson_name)
+    tools = {"says": prose.says, "quotes": prose.quotes}
+    companion(lesson_name).claims(SimpleNamespace(**variables | tools))
 
 
 def move_every_explorer():
@@ -76,3 +85,19 @@ def move_every_explorer():
             before = [shown(other) for other in others]
             move_every_control(explorer)
             assert [shown(other) for other in others] == before
+
+
+def note_explorers(marks):
+    """Runs after a lesson's cell, and notes what that cell asks of the explorer that it showed."""
+    new = [one for one in on_page() if isinstance(one, Explorer) and one not in MARKS]
+    assert len(new) == 1 or not (new or marks), "stops and states belong on an explorer's own cell"
+    for explorer in new:
+        MARKS[explorer] = recorded_controls(explorer), needed_states(explorer, marks)
+
+
+def find_each_state_on_the_site():
+    assert MARKS, "the lesson has no explorer"
+    for controls, needed in MARKS.values():
+        recorded = grids(list(controls.values()), needed)
+        for state in needed:
+            assert any(all(map(operator.contains, grid, state)) for grid in recorded), state

@@ -12,7 +12,10 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 from helpers.course.copies.editions import exercises_in, has_tag
+from helpers.course.site.recording import state_marks
 from tests.lessons.tolerance import agrees
+
+_TOOLS = "from tests.lessons import in_kernel as _in_kernel\n_in_kernel"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -21,6 +24,7 @@ def pytest_collection_modifyitems(config, items):
     for parent, group in groupby(items, lambda item: item.parent):
         cells = list(group)
         if isinstance(cells[0], IPyNbCell) and parent.path.parent == config.rootpath / "notebooks":
+            cells = [item for cell in cells for item in (cell, *_note_of_explorer(parent, cell))]
             cells += [_silent_cell(parent, *step) for step in _further_steps(parent)]
             for item in cells:
                 item.compare_outputs = partial(_compare, item)
@@ -30,13 +34,20 @@ def pytest_collection_modifyitems(config, items):
     items[:] = extended
 
 
+def _note_of_explorer(lesson, item):
+    marks = state_marks(item.cell)
+    if marks or any("readout" in output.get("metadata", {}) for output in item.cell.outputs):
+        name = f"the marks of cell {item.cell_num}"
+        yield _silent_cell(lesson, name, f"{_TOOLS}.note_explorers({marks!r})")
+
+
 def _further_steps(lesson):
     for exercise in exercises_in(lesson.nb):
         verdict = f"_verdict = check({exercise.name!r}, {exercise.name})\nassert _verdict, _verdict"
         yield f"solution of {exercise.name}", f"{exercise.solved_code}\n{verdict}"
-    tools = "from tests.lessons import in_kernel\nin_kernel"
-    yield "the prose holds", f"{tools}.hold_claims({lesson.path.stem!r}, globals())"
-    yield "every control moves", f"{tools}.move_every_explorer()"
+    yield "the site keeps each stated stop", f"{_TOOLS}.find_each_state_on_the_site()"
+    yield "the prose holds", f"{_TOOLS}.hold_claims({lesson.path.stem!r}, globals())"
+    yield "every control moves", f"{_TOOLS}.move_every_explorer()"
 
 
 def _silent_cell(lesson, name, source):

@@ -9,8 +9,10 @@ import base64
 import gzip
 import itertools
 import json
+import math
 import re
 from dataclasses import asdict
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +20,8 @@ import ipywidgets as widgets
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.course.content import teaching_notes
 from helpers.course.notebooks import execute, freeze_outputs, read_lesson
-from helpers.course.site.thinning import Control, grids, limits
+from helpers.course.site.thinning import Control, State, grids, limits
 from helpers.explorers.toolkit.base import Explorer
 from helpers.explorers.toolkit.controls import is_slider, labelled_stops, nearest_stop
 from helpers.explorers.toolkit.lifetime import on_page
@@ -29,18 +30,62 @@ from helpers.explorers.toolkit.vector import svg_document
 _OUTLINE = re.compile(r' d="[^"]*"| [xy]="[^"]*"')
 _SPARE_DIGITS = re.compile(r"(?<=\.\d)\d+")
 _recorded: set[Explorer] = set()
+Marks = dict[str, Any]
 
 
-def recording(explorer: Explorer, prose: str) -> dict[str, Any]:
-    """`prose` is what the lesson says of the explorer: the stops that it names are kept."""
-    values, controls = {}, []
+def state_marks(cell: NotebookNode) -> Marks:
+    return {mark: cell.metadata[mark] for mark in ("stops", "states") if mark in cell.metadata}
+
+
+def recorded_controls(explorer: Explorer) -> dict[str, Control]:
+    """The explorer's sliders, menus and switches, by the names that `draw` knows them by."""
+    controls = {}
     for name, widget in explorer.controls.items():
         if stops := labelled_stops(widget):
-            labels, values[name] = zip(*stops, strict=True)
+            labels, values = zip(*stops, strict=True)
             kind = "switch" if isinstance(widget, widgets.Checkbox) else "menu"
-            opening = values[name].index(nearest_stop(widget, widget.value, name))
             kind = "slider" if is_slider(widget) else kind
-            controls.append(Control(widget.description, kind, labels, opening))
+            opening = values.index(nearest_stop(widget, widget.value, name))
+            controls[name] = Control(widget.description, kind, labels, opening)
+    return controls
+
+
+def needed_states(explorer: Explorer, marks: Marks) -> list[State]:
+    """The states that a cell asks for, in its `stops` and `states` marks.
+
+    `stops={"n": [5, 12]}` names values of one control at a time.
+    `states=[{"n": 5, "scale": "log"}]` names values of several at once.
+    A control that is not named stays as it opened.
+    """
+    controls = recorded_controls(explorer)
+    singly = [{name: value} for name, values in marks.get("stops", {}).items() for value in values]
+    states = []
+    for wanted in [*singly, *marks.get("states", [])]:
+        if unknown := wanted.keys() - controls.keys():
+            raise ValueError(f"No control {sorted(unknown)}. Choose from {list(controls)}.")
+        stops = {name: _stop_at(explorer, name, value) for name, value in wanted.items()}
+        states.append(tuple(stops.get(name, one.opening) for name, one in controls.items()))
+    return states
+
+
+def _stop_at(explorer: Explorer, name: str, wanted: Any) -> int:
+    """The place of a value or a label among a control's stops."""
+    stops = labelled_stops(explorer.controls[name])
+    for place, (label, value) in enumerate(stops):
+        are_numbers = isinstance(value, Real) and isinstance(wanted, Real)
+        if wanted in (label, value) or (are_numbers and math.isclose(value, wanted)):
+            return place
+    labels = ", ".join(label for label, _ in stops)
+    raise ValueError(f"The control {name} has no stop at {wanted!r}. Its stops are {labels}.")
+
+
+def recording(explorer: Explorer, marks: Marks) -> dict[str, Any]:
+    """`marks` are those of the explorer's cell, which name the states that must be kept."""
+    by_name = recorded_controls(explorer)
+    controls = list(by_name.values())
+    values = {
+        name: [value for _, value in labelled_stops(explorer.controls[name])] for name in by_name
+    }
     numbers: dict[str, int] = {}
 
     def state(places: tuple[int, ...]) -> list[int]:
@@ -49,7 +94,7 @@ def recording(explorer: Explorer, prose: str) -> dict[str, Any]:
         texts = [readout.html(), *map(_shortened, pieces)]
         return [numbers.setdefault(text, len(numbers)) for text in texts]
 
-    recorded = grids(controls, prose)
+    recorded = grids(controls, needed_states(explorer, marks))
     return {
         "backdrop": svg_document(explorer.figure, [explorer.backdrop]),
         "controls": [*map(asdict, controls)],
@@ -69,14 +114,14 @@ def _shortened(piece: str) -> str:
     return _OUTLINE.sub(lambda found: _SPARE_DIGITS.sub("", found[0]), piece)
 
 
-def write_new_explorer(prose: str, path: str) -> None:
+def write_new_explorer(marks: Marks, path: str) -> None:
     """Runs in a lesson's kernel after each cell, and records the explorer that it showed."""
     new = [one for one in on_page() - _recorded if isinstance(one, Explorer)]
     if len(new) > 1:
         raise ValueError("The site can record one explorer from a cell. Split the cell above.")
     for explorer in new:
         _recorded.add(explorer)
-        text = json.dumps(recording(explorer, prose), ensure_ascii=False, separators=(",", ":"))
+        text = json.dumps(recording(explorer, marks), ensure_ascii=False, separators=(",", ":"))
         packed = base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
         Path(path).write_bytes(f'document.currentScript.recording = "{packed}"\n'.encode())
 
@@ -85,22 +130,14 @@ def record_lesson(script: Path, folder: Path) -> NotebookNode:
     """Run a lesson, and write its recordings into `folder`. Their cells get a `recording` mark."""
     lesson = read_lesson(script)
     cells, lesson.cells = lesson.cells, []
-    notes = teaching_notes(script.stem)
     for place, cell in enumerate(cells):
         lesson.cells.append(cell)
         if cell.cell_type == "code":
-            prose = "\n".join([*_prose_around(cells, place), notes[notes.find("\nExplorer") :]])
+            marks = state_marks(cell)
             cell.metadata.recording = name = f"{script.stem}_{place}.js"
-            call = f"write_new_explorer({prose!r}, {str(folder / name)!r})"
+            call = f"write_new_explorer({marks!r}, {str(folder / name)!r})"
             source = f"from {__name__} import write_new_explorer\n{call}"
             lesson.cells.append(nbformat.v4.new_code_cell(source))
     freeze_outputs(execute(lesson))
     lesson.cells = cells
     return lesson
-
-
-def _prose_around(cells: list[NotebookNode], place: int) -> list[str]:
-    """The last Predict before a cell, and the first Notice after it."""
-    before = [cell.source for cell in cells[:place] if "**Predict.**" in cell.source]
-    after = [cell.source for cell in cells[place:] if "**Notice.**" in cell.source]
-    return before[-1:] + after[:1]

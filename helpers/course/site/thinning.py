@@ -2,13 +2,11 @@
 
 import itertools
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 MOST_STATES = 2000  # for one explorer, unless its lesson names more stops than that allows
 MOST_GRIDS = 48
-_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?")
 
 
 @dataclass(frozen=True)
@@ -21,32 +19,36 @@ class Control:
     opening: int
 
 
-def grids(
-    controls: Sequence[Control], prose: str, most: int = MOST_STATES
-) -> list[list[list[int]]]:
-    """Grids of states, each a list of stops for every control, recorded in all combinations.
+State = tuple[int, ...]  # a stop for every control
+Grid = list[list[int]]  # some stops for every control, which are recorded in all combinations
+Setting = tuple[int | None, ...]  # a stop for every menu and switch, and None for every slider
 
-    A grid has one setting of the menus and switches. Every grid keeps each slider's ends, its
-    opening stop, and the stops that `prose` names.
+
+def grids(
+    controls: Sequence[Control], needed: Sequence[State] = (), most: int = MOST_STATES
+) -> list[Grid]:
+    """The states to record, as one grid for each setting of the menus and switches.
+
+    Every grid keeps each slider's ends, its opening stop, and its stop in each `needed` state. So
+    a reader who has moved a slider to such a stop can change a menu, and the slider stays there.
     """
-    named = _numbers(re.sub(r"(?m)^\d+\. ", "", prose))  # a list's numbers name no stop
-    needed = [
-        {0, one.opening, len(one.labels) - 1}
-        | {place for place, label in enumerate(one.labels) if _numbers(label) & named}
-        for one in controls
+    always = [
+        {0, one.opening, len(one.labels) - 1, *(state[place] for state in needed)}
+        for place, one in enumerate(controls)
     ]
-    found: list[list[list[int]]] = []
-    changes = _settings(controls)
+    settings = _usual_settings(controls) | {_setting_of(controls, state) for state in needed}
+    ordered = sorted(settings, key=lambda setting: (_changes(controls, setting), setting))
+    found: list[Grid] = []
     # The opening grid may take half of the states. Each later one takes its share of those left.
-    for place, setting in enumerate(sorted(changes, key=changes.__getitem__)):
-        share = most / (len(changes) - place if place else min(2, len(changes)))
-        kept = [{*stops} if at is None else {at} for at, stops in zip(setting, needed, strict=True)]
+    for place, setting in enumerate(ordered):
+        share = most / (len(ordered) - place if place else min(2, len(ordered)))
+        kept = [{*stops} if at is None else {at} for at, stops in zip(setting, always, strict=True)]
         found.append(_filled(controls, kept, share))
         most -= math.prod(map(len, found[-1]))
     return found
 
 
-def limits(controls: Sequence[Control], recorded: list[list[list[int]]]) -> str:
+def limits(controls: Sequence[Control], recorded: list[Grid]) -> str:
     """What the page must say of the states that were left out."""
     thinned = [
         one.label
@@ -55,34 +57,34 @@ def limits(controls: Sequence[Control], recorded: list[list[list[int]]]) -> str:
     ]
     words = [f"Fewer stops than in JupyterLab: {', '.join(thinned)}."] if thinned else []
     if len(recorded) < math.prod(len(one.labels) for one in controls if one.kind != "slider"):
-        changes = max(_settings(controls).values())
-        words.append(f"At most {changes} of the menus and switches can be changed at once.")
+        changes = max(_changes(controls, setting) for setting in _usual_settings(controls))
+        words.append(
+            f"At most {changes} of the menus and switches can be changed at once, except as the "
+            "lesson describes."
+        )
     return " ".join(words)
 
 
-def _numbers(text: str) -> set[float]:
-    """The numbers in prose or a label, with powers of ten in TeX or in raised digits."""
-    text = re.sub(r"10([⁻⁰¹²³⁴-⁹]+)", r"10^\1", text)
-    text = text.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", "{}"))
-    text = text.replace("10^", "1e")
-    return {float(number.replace(",", "")) for number in _NUMBER.findall(text)}
+def _setting_of(controls: Sequence[Control], state: State) -> Setting:
+    pairs = zip(controls, state, strict=True)
+    return tuple(None if one.kind == "slider" else stop for one, stop in pairs)
 
 
-def _settings(controls: Sequence[Control]) -> dict[tuple[int | None, ...], int]:
-    """Settings of the menus and switches, with how many each changes. A slider's place has None."""
+def _changes(controls: Sequence[Control], setting: Setting) -> int:
+    """How many menus and switches are not as they opened."""
+    return sum(at not in (None, one.opening) for at, one in zip(setting, controls, strict=True))
+
+
+def _usual_settings(controls: Sequence[Control]) -> set[Setting]:
+    """All settings of the menus and switches or, if they are too many, those with few changes."""
     choices = [[None] if one.kind == "slider" else range(len(one.labels)) for one in controls]
-    changes = {
-        setting: sum(
-            at not in (None, one.opening) for at, one in zip(setting, controls, strict=True)
-        )
-        for setting in itertools.product(*choices)
-    }
+    changes = {setting: _changes(controls, setting) for setting in itertools.product(*choices)}
     counts = sorted(changes.values())
     too_many = max(2, counts[MOST_GRIDS]) if len(counts) > MOST_GRIDS else math.inf
-    return {setting: count for setting, count in changes.items() if count < too_many}
+    return {setting for setting, count in changes.items() if count < too_many}
 
 
-def _filled(controls: Sequence[Control], kept: list[set[int]], most: float) -> list[list[int]]:
+def _filled(controls: Sequence[Control], kept: list[set[int]], most: float) -> Grid:
     """Halve the widest gap of the slider that has the fewest stops, while there is room."""
     while roomy := [
         stops

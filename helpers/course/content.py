@@ -1,12 +1,12 @@
 """Where the lessons are, in a clone and in an installed package."""
 
-import re
 from pathlib import Path
 
 _PACKAGED = Path(__file__).parent / "material"
 IN_CLONE = not _PACKAGED.is_dir()
 ROOT = Path(__file__).parents[2] if IN_CLONE else _PACKAGED
 HOMEWORK_RECORD = "homework-record.json"  # in an nbgrader course: its seed, and what was written
+TEACHING_NOTES = "docs/teaching-notes"
 RUN_ALL_FIRST = (
     r"First choose \*\*Run ▸ Run All Cells\*\*.*"  # a line of each lesson, for JupyterLab
 )
@@ -26,7 +26,6 @@ def notebook_of(script: Path) -> Path:
 
 
 def teaching_notes(lesson: str) -> str:
-    """What the teaching page says under a lesson's number, as Markdown."""
-    page = (ROOT / "docs/teaching.md").read_text("utf-8")
-    found = re.search(rf"^### {lesson[:2]} .*?\n(.*?)(?=^#|\Z)", page, re.MULTILINE | re.DOTALL)
-    return found[1] if found else ""
+    """A lesson's page of teaching notes, as Markdown with no title. A lesson need not have one."""
+    page = ROOT / TEACHING_NOTES / f"{lesson[:2]}.md"
+    return page.read_text("utf-8").partition("\n")[2] if page.exists() else ""

@@ -7,7 +7,7 @@ import subprocess
 import nbformat
 import pytest
 
-from helpers.course import cli, content, notebooks
+from helpers.course import content, notebooks
 from helpers.course.copies import editions, resetting
 from helpers.course.copies.editions import has_tag
 from helpers.course.notebooks import cell_inputs
@@ -142,11 +142,12 @@ def test_a_handout_refuses_a_doubtful_number(capsys, tmp_path, monkeypatch, argu
 
 @pytest.mark.parametrize("command", [["handout"], ["copy"], ["lab"], ["reset", "00"]])
 def test_a_handout_gets_nothing_of_the_instructors(capsys, tmp_path, monkeypatch, command):
-    monkeypatch.setattr(cli, "_open_jupyterlab", lambda *_: None)
+    monkeypatch.setattr("helpers.course.lab.open_jupyterlab", lambda *_: None)
     run(capsys, "handout", tmp_path, "00")
     assert run(capsys, *command, tmp_path)[0] == 0
     for path, text in files_in(tmp_path).items():
-        assert path.name not in ("teaching.md", "homework.md") and path.suffix != ".py"
+        assert path.name not in ("teaching.md", "teaching-notes", "homework.md")
+        assert path.suffix != ".py" and path.parent.name != "teaching-notes"
         assert b"HIDDEN TESTS" not in text and b"Misconceptions to expect" not in text
         assert not re.search(rb"\]\([./a-z]*(teaching|homework)\.md", text), path
 

@@ -7,21 +7,23 @@ from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 
-from helpers.course.content import ROOT
+from helpers.course.content import ROOT, TEACHING_NOTES
 
 _DRAFT = ".vanishing-errors-draft-"
 _ABANDONED_SECONDS = 60
 
 
 def manual_files() -> dict[str, bytes]:
-    paths = [path for path in (ROOT / "docs").iterdir() if path.suffix in (".md", ".png")]
-    return {f"docs/{path.name}": path.read_bytes() for path in sorted(paths)}
+    found = [*ROOT.glob("docs/*"), *ROOT.glob(f"{TEACHING_NOTES}/*")]
+    paths = [path for path in found if path.suffix in (".md", ".png")]
+    return {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
 def add_missing(files: Mapping[str, bytes], folder: Path) -> str:
     """Write the files that `folder` lacks, and report on those that differ."""
     added, different = 0, []
-    for draft in folder.glob(f"*/{_DRAFT}*"):  # left by a run that was killed outright
+    # Drafts are left by a run that was killed outright.
+    for draft in *folder.glob(f"*/{_DRAFT}*"), *folder.glob(f"{TEACHING_NOTES}/{_DRAFT}*"):
         if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
             draft.unlink()
     for name, content in files.items():

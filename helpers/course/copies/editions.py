@@ -8,7 +8,13 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from helpers.course.content import HOMEWORK_RECORD, ROOT, lesson_scripts, notebook_of
+from helpers.course.content import (
+    HOMEWORK_RECORD,
+    ROOT,
+    TEACHING_NOTES,
+    lesson_scripts,
+    notebook_of,
+)
 from helpers.course.copies.copying import manual_files
 from helpers.course.notebooks import read_lesson
 
@@ -16,8 +22,7 @@ _CHECK = re.compile(r'^check\(\s*"(\w+)",\s*\w+(?:,\s*cases=(?s:.+))?,?\s*\)$', 
 _CODE_BLOCK = re.compile(r"^```python\n(.*?)^```\n?", re.MULTILINE | re.DOTALL)
 _SECRET_TAGS = {"solution", "answers"}
 _HANDOUT_MARK = ".vanishing-errors-handout"  # lists the notebooks released, or is empty for all
-TEACHING_NOTES = "docs/teaching.md"
-_FOR_INSTRUCTORS = (TEACHING_NOTES, "docs/homework.md")
+_FOR_INSTRUCTORS = ("docs/teaching.md", TEACHING_NOTES, "docs/homework.md")
 _LINK_FOR_INSTRUCTORS = re.compile(rb"\[([^][]+)\]\((?:teaching|homework)\.md[^)]*\)")
 
 
@@ -120,8 +125,13 @@ def for_folder(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:
     return {
         name: _LINK_FOR_INSTRUCTORS.sub(rb"\1", content) if name.endswith(".md") else content
         for name, content in _edited(files, remove_solutions).items()
-        if name not in _FOR_INSTRUCTORS
+        if not name.startswith(_FOR_INSTRUCTORS)
     }
+
+
+def left_for_instructors(folder: Path) -> list[Path]:
+    """The instructor's pages in `folder`, which an earlier copy may have put there."""
+    return [folder / name for name in _FOR_INSTRUCTORS if (folder / name).exists()]
 
 
 def _released(folder: Path) -> set[str]:

@@ -12,7 +12,14 @@ from joblib import Parallel, cpu_count, delayed
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from helpers.course.content import IN_CLONE, ROOT, RUN_ALL_FIRST, lesson_scripts, notebook_of
+from helpers.course.content import (
+    IN_CLONE,
+    ROOT,
+    RUN_ALL_FIRST,
+    TEACHING_NOTES,
+    lesson_scripts,
+    notebook_of,
+)
 from helpers.course.copies.copying import manual_files
 from helpers.course.site.outputs import outputs_html, picture_files
 
@@ -91,7 +98,9 @@ def site_sources(notebooks: dict[str, NotebookNode] | None = None) -> dict[str, 
         caption: [f"notebooks/{name}" for name in names if int(name[:2]) in numbers]
         for caption, numbers in _PARTS.items()
     }
-    sections["Manual"] = sorted((name for name in files if name.endswith(".md")), key=front.rfind)
+    notes = [name for name in files if name.startswith(TEACHING_NOTES)]
+    manual = [name for name in files if name.endswith(".md") and name not in notes]
+    sections |= {"Manual": sorted(manual, key=front.rfind), "Teaching notes": notes}
     for caption, pages in sections.items():
         front += "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```\n"])
     files["index.md"] = front.encode()

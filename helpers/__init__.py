@@ -20,6 +20,7 @@ from helpers.evaluation.resampled_t import (
 )
 from helpers.examples.d3f import D3F, train_d3f
 from helpers.examples.mnist import Mnist, load_mnist, load_writers
+from helpers.examples.voices import load_voices
 from helpers.scores.classifiers import classifier_scores, to_log_odds
 from helpers.scores.files import load_scores, sample_scores_path
 from helpers.scores.labelled import LabelledScores
@@ -45,7 +46,7 @@ __all__ = [
     # many observations
     "GroupedTest", "SequenceTest", "rate_band", "trust_verdict", "vote_bound",
     # examples
-    "D3F", "Mnist", "load_mnist", "load_writers", "train_d3f",
+    "D3F", "Mnist", "load_mnist", "load_voices", "load_writers", "train_d3f",
     # results
     "AucComparison", "AucInterval", "BagInterval", "Bounds", "Confusion", "Errors", "Estimate",
     "GroupErrors", "GroupEstimate", "Guarantee", "OutOfBagErrors", "Plan", "RateBand", "Rates",

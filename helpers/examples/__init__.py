@@ -1,1 +1,1 @@
-"""The course's worlds: MNIST and its networks, a simulated clinic, and two dice."""
+"""The course's examples: MNIST and its networks, nine voices, a simulated clinic, and two dice."""

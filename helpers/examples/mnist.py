@@ -1,18 +1,16 @@
 """The MNIST digits, read from the files that ship with the package."""
 
-import gzip
-import hashlib
 import io
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from helpers._core.inputs import one_of
+from helpers.examples.shipped_files import DATA_FOLDER, read_gzipped
 
-DATA = Path(__file__).parents[1] / "data" / "mnist"
+DATA = DATA_FOLDER / "mnist"
 SIDE = 28
 Bytes = NDArray[np.uint8]
 
@@ -65,26 +63,11 @@ def load_writers(part: str = "train") -> pd.DataFrame:
     539
     """
     name = f"{one_of(part, 'part', ('train', 'test'))}-writers.csv.gz"
-    return pd.read_csv(io.BytesIO(_unpacked(name)))
+    return pd.read_csv(io.BytesIO(read_gzipped(DATA / name)))
 
 
 def _read_idx(name: str) -> Bytes:
-    raw = _unpacked(name)
+    raw = read_gzipped(DATA / name)
     dimensions = raw[3]
     shape = np.frombuffer(raw, ">u4", count=dimensions, offset=4)
     return np.frombuffer(raw, np.uint8, offset=4 + 4 * dimensions).reshape(shape).copy()
-
-
-def _unpacked(name: str) -> bytes:
-    cure = (
-        "In a clone, restore it with `git restore helpers/data`. Otherwise repeat the command "
-        "that installed the course, with `--force-reinstall --no-deps` after `pip install`."
-    )
-    try:
-        packed = (DATA / name).read_bytes()
-        checksums = (DATA / "SHA256SUMS").read_bytes()
-    except OSError as error:
-        raise ValueError(f"Cannot read {error.filename}: {error.strerror}. {cure}") from None
-    if f"{hashlib.sha256(packed).hexdigest()}  {name}".encode() not in checksums:
-        raise ValueError(f"The data file {DATA / name} is damaged. {cure}")
-    return gzip.decompress(packed)

@@ -19,7 +19,7 @@ from helpers.scores.labelled import LabelledScores
 from helpers.sequences._tails.lattice import ROUNDING
 from helpers.sequences._tails.tail import reaches_zero
 from helpers.sequences.planning import MAX_N
-from helpers.sequences.sequence import SequenceTest
+from helpers.sequences.sequence import SequenceTest, error_tails
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +118,7 @@ class GroupedTest:
 
     def errors(self, gamma: float, n: ArrayLike, *, confidence_level: float = 0.95) -> GroupErrors:
         """The errors of n scores in a row from one group, at one n or an array of them."""
-        ns, tails = whole_numbers(n, "n", most=MAX_N), self.pooled.tails(gamma)
+        ns, tails = whole_numbers(n, "n", most=MAX_N), error_tails(self.pooled, gamma)
         level = open_probability(confidence_level, "confidence_level")
         self._require_groups(int(ns.max()))
         estimates = []

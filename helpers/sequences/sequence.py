@@ -18,6 +18,7 @@ from helpers._core.inputs import (
 )
 from helpers._core.results import Numbers
 from helpers.sequences import cautions, simulation
+from helpers.sequences._old_members import OldSequenceTest
 from helpers.sequences._tails import approximations
 from helpers.sequences._tails.exact import DEFAULT_RTOL, exact
 from helpers.sequences._tails.lattice import as_written
@@ -37,7 +38,7 @@ _COUNTERS = {
 }
 
 
-class SequenceTest:
+class SequenceTest(OldSequenceTest):
     """α_n = P[T ≥ γ | H0] and β_n = P[T < γ | H1], from any classifier's scores.
 
     `h0` and `h1` hold each hypothesis's `mean`, `variance`, `std`, `lmgf`, `rate` and `tilt`.
@@ -60,7 +61,7 @@ class SequenceTest:
     def __repr__(self) -> str:
         return f"SequenceTest\nH0: {self.h0}\nH1: {self.h1}"
 
-    def tails(self, gamma: float) -> tuple[Tail, Tail]:
+    def _error_tails(self, gamma: float) -> tuple[Tail, Tail]:
         """The two ways to be wrong: under H0, and under H1."""
         gamma = finite_number(as_written(np.asanyarray(gamma)), "gamma")
         if abs(gamma) > 1e150:
@@ -72,13 +73,13 @@ class SequenceTest:
         gammas = finite_array(as_written(np.asanyarray(gamma)), "gamma")
         columns = np.empty((4, gammas.size))
         for place, one in enumerate(gammas.flat):
-            tails = self.tails(float(one))
+            tails = self._error_tails(float(one))
             columns[:, place] = [*(t.rate for t in tails), *_sample_sizes(tails)]
         i0, i1, ess0, ess1 = (_shaped(column, gammas) for column in columns)
         notes, warnings = [], []
         if gammas.size:
             # Over many γ, the remarks are about the end of the range that is hardest for each side.
-            tails = self.tails(gammas.max())[0], self.tails(gammas.min())[1]
+            tails = self._error_tails(gammas.max())[0], self._error_tails(gammas.min())[1]
             notes, warnings = _rate_notes(tails), _warnings(tails)
         return Rates(gammas[()], i0, i1, ess0, ess1, tuple(notes), tuple(warnings))
 
@@ -94,7 +95,7 @@ class SequenceTest:
         quick, rtol = rtol is not None, DEFAULT_RTOL if rtol is None else rtol
         if not 1e-4 <= finite_number(rtol, "rtol") <= 1:
             raise ValueError(f"rtol must lie between 0.0001 and 1, not {rtol}.")
-        ns, tails = whole_numbers(n, "n", most=MAX_N), self.tails(gamma)
+        ns, tails = whole_numbers(n, "n", most=MAX_N), self._error_tails(gamma)
         lengths, logs, notes = ns.ravel(), [], _rate_notes(tails)
         for tail, side in zip(tails, SIDES, strict=True):
             if method == "exact":
@@ -127,7 +128,7 @@ class SequenceTest:
 
         The errors and mean lengths are for the scores at hand: within 2%, or 1e-6 on a lattice.
         """
-        return sequential_test((self.h0, self.h1), self.tails(gamma)[0].gamma, lower, upper)
+        return sequential_test((self.h0, self.h1), self._error_tails(gamma)[0].gamma, lower, upper)
 
     def plan_sequential(self, alpha: float, beta: float) -> Sequential:
         """A sequential test that meets both targets on the scores at hand, and is short."""
@@ -163,7 +164,7 @@ class SequenceTest:
             reached.log_beta,
             reached.ess0,
             reached.ess1,
-            any(tail.is_impossible for tail in self.tails(reached.gamma)),
+            any(tail.is_impossible for tail in self._error_tails(reached.gamma)),
             notes,
             reached.warnings,
         )
@@ -185,7 +186,7 @@ class SequenceTest:
         intervals speak for new data, but it has only as many sequences as the scores can fill.
         """
         one_of(method, "method", tuple(_COUNTERS))
-        ns, tails = whole_numbers(n, "n", most=MAX_N), self.tails(gamma)
+        ns, tails = whole_numbers(n, "n", most=MAX_N), self._error_tails(gamma)
         trials = whole_number(trials, "trials", most=simulation.MAX_TRIALS)
         level = open_probability(confidence_level, "confidence_level")
         if method != "blocks" and (draws := trials * int(ns.sum())) > simulation.MAX_DRAWS:
@@ -211,6 +212,14 @@ class SequenceTest:
             tuple(notes),
             () if method == "blocks" else tuple(_warnings(tails)),
         )
+
+
+def error_tails(test: SequenceTest, gamma: float) -> tuple[Tail, Tail]:
+    """A test's type I and type II errors, in the form that the rest of this package computes on.
+
+    This is not public. `SequenceTest.rates` and `SequenceTest.errors` give a user the numbers.
+    """
+    return test._error_tails(gamma)
 
 
 def _estimate(

@@ -10,7 +10,7 @@ from scipy.special import rel_entr
 from helpers._core.inputs import Floats, Integers, open_probability, whole_numbers
 from helpers._core.results import ErrorPair, Numbers
 from helpers.sequences._tails.tail import Tail, reaches_zero
-from helpers.sequences.sequence import MAX_N, SequenceTest
+from helpers.sequences.sequence import MAX_N, SequenceTest, error_tails
 from helpers.sequences.simulation import clopper_pearson
 
 _SMALLEST_SAFE_TAIL = 1e-200
@@ -68,7 +68,7 @@ def vote_bound(
     """
     ns = whole_numbers(n, "n", most=MAX_N)
     level = open_probability(confidence_level, "confidence_level")
-    tails = test.tails(gamma)
+    tails = error_tails(test, gamma)
     p0, p1 = (_chance_at_most(tail, level) for tail in tails)
     log_alpha, log_beta = _log_at_least((ns + 1) // 2, ns, p0), _log_at_least(ns // 2 + 1, ns, p1)
     return VoteBound(

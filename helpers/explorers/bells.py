@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import stats
 
-from helpers._core.results import format_probability
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Readout, probability
 from helpers.plots.style import H0_COLOUR, H1_COLOUR, THRESHOLD_STYLE
 
 
@@ -26,14 +26,17 @@ def bell_explorer() -> Explorer:
             ax.plot(x, density, color=colour)
             ax.fill_between(x[wrong], density[wrong], color=colour, alpha=0.4, linewidth=0)
         ax.axvline(threshold, **THRESHOLD_STYLE)
-        false_alarm = format_probability(stats.norm.logsf(threshold, -1, spread))
-        miss = format_probability(stats.norm.logcdf(threshold, 1, spread))
-        return Readout(
-            [
-                f"Chance that a negative case is called positive (blue area): {false_alarm}",
-                f"Chance that a positive case is called negative (orange area): {miss}",
-            ]
+        false_alarms = Message(
+            "false alarms",
+            "Chance that a negative case is called positive (blue area): {false_alarm}",
+            false_alarm=probability(stats.norm.logsf(threshold, -1, spread)),
         )
+        misses = Message(
+            "misses",
+            "Chance that a positive case is called negative (orange area): {miss}",
+            miss=probability(stats.norm.logcdf(threshold, 1, spread)),
+        )
+        return Readout([false_alarms, misses])
 
     return Explorer(
         figure,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from helpers._core.inputs import Floats, Integers, finite_number
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider, stops
 from helpers.explorers.toolkit.readout import Readout
@@ -58,16 +59,32 @@ def bootstrap_explorer(world: LabelledScores, *, threshold: float | None = None)
         ax.plot(estimate, 1.15, "o", color=GREEN, markersize=8)
 
         errors = counts[1] + counts[2]
-        verdict = "covers" if low <= truth <= high else "misses"
         lines = [
-            f"Errors in this test set: {errors}. Its F1 = {estimate:.3f}.",
-            f"The interval [{low:.3f}, {high:.3f}] is {high - low:.3f} wide, and {verdict} the "
-            f"true F1 of {truth:.3f}.",
+            Message(
+                "test set",
+                "Errors in this test set: {errors}. Its F1 = {f1:.3f}.",
+                errors=errors,
+                f1=estimate,
+            ),
+            Message(
+                "interval",
+                "The interval [{low:.3f}, {high:.3f}] is {width:.3f} wide, and {verdict} the "
+                "true F1 of {true_f1:.3f}.",
+                low=low,
+                high=high,
+                width=high - low,
+                verdict="covers" if low <= truth <= high else "misses",
+                true_f1=truth,
+            ),
         ]
-        for edge, arrow, strays in (left, "<", values < left), (right, ">", values > right):
+        for side, edge, arrow, strays in (
+            ("below", left, "<", values < left),
+            ("above", right, ">", values > right),
+        ):
             if strays.any():
                 ax.plot(edge, 0.15, arrow, color=GREEN, markersize=9)
-                lines.append(f"The arrow marks stray resamples beyond the axis: {strays.sum()}.")
+                words = "The arrow marks stray resamples beyond the axis: {strays_" + side + "}."
+                lines.append(Message(f"strays {side}", words, **{f"strays_{side}": strays.sum()}))
         return Readout(lines, warnings=_cautions(counts[3], errors, resamples))
 
     return Explorer(
@@ -106,14 +123,19 @@ def _f1(counts: Floats | Integers) -> Floats:
     return 2 * tp / np.maximum(2 * tp + fp + fn, 1e-300)
 
 
-def _cautions(found: int, errors: int, resamples: int) -> list[str]:
+def _cautions(found: int, errors: int, resamples: int) -> dict[str, str]:
+    useless = "the bootstrap does not apply."
     if found == 0:
-        return ["With no true positive to draw, F1 is always 0: the bootstrap does not apply."]
+        return {"no true positive": f"With no true positive to draw, F1 is always 0: {useless}"}
     if errors == 0:
-        return ["With no error to draw, every resample is perfect: the bootstrap does not apply."]
-    cautions = []
+        return {"no error": f"With no error to draw, every resample is perfect: {useless}"}
+    cautions = {}
     if errors < 5:
-        cautions.append("So few errors are a poor picture of the world. Distrust this interval.")
+        cautions["few errors"] = (
+            "So few errors are a poor picture of the world. Distrust this interval."
+        )
     if resamples < 200:
-        cautions.append("Each end of the interval rests on the outermost few resamples. Raise B.")
+        cautions["few resamples"] = (
+            "Each end of the interval rests on the outermost few resamples. Raise B."
+        )
     return cautions

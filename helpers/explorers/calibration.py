@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import stops
 from helpers.explorers.toolkit.readout import Readout
@@ -62,12 +63,19 @@ def recalibration_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
         diagram.plot(stated, seen, "o-", color=GREEN)
         rate_axes.plot(power, rates[power], "o", color=GREEN, markersize=11)
         loss = np.logaddexp(0, np.where(positive, -log_odds, log_odds)).mean()
-        return Readout(
-            [
-                f"Log loss: {loss:.3f}. Brier score: {np.mean((chances - positive) ** 2):.3f}.",
-                f"AUC: {aucs[power]:.3f}. Balanced rate: {rates[power]:.2f}.",
-            ]
+        losses = Message(
+            "losses",
+            "Log loss: {log_loss:.3f}. Brier score: {brier:.3f}.",
+            log_loss=loss,
+            brier=np.mean((chances - positive) ** 2),
         )
+        ranking = Message(
+            "AUC and rate",
+            "AUC: {auc:.3f}. Balanced rate: {balanced_rate:.2f}.",
+            auc=aucs[power],
+            balanced_rate=rates[power],
+        )
+        return Readout([losses, ranking])
 
     return Explorer(
         figure,

@@ -110,7 +110,8 @@ def gaussian_tail_explorer(scores0: ArrayLike) -> Explorer:
             ["at a fixed z", *_comparison(FIXED_Z, int(count(pool.mean + spread * FIXED_Z)))],
             ["α, at γ", *_comparison(z_of_gamma, int(count(gamma)))],
         ]
-        return Readout([] if 0 <= z_of_gamma <= LAST_Z else ["γ has left the picture."], table)
+        is_in_view = 0 <= z_of_gamma <= LAST_Z
+        return Readout({} if is_in_view else {"out of view": "γ has left the picture."}, table)
 
     return Explorer(
         figure,

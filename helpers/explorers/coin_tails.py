@@ -5,10 +5,10 @@ from scipy import stats
 from scipy.special import logsumexp
 
 from helpers._core.inputs import Floats
-from helpers._core.results import format_probability
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import choice, slider
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Readout, probability
 from helpers.plots.style import GREEN, GREY, H0_COLOUR, INK, METHOD_STYLES, THRESHOLD_STYLE, key
 from helpers.sequences.distribution import ScoreDistribution
 
@@ -55,14 +55,22 @@ def lmgf_explorer() -> Explorer:
         lmgf_ax.plot(grid, logsumexp(np.outer(grid, values), b=chances, axis=1), **_PLAIN)
         lmgf_ax.plot(grid, parabola(grid), **_CLT)
         lmgf_ax.plot(s, np.log(total), "o", markersize=10, clip_on=False, **_TILTED)
-        return Readout(
-            [
-                f"The green bars add up to {total:.3f}, so φ({s:z.1f}) = {np.log(total):z.3f}. "
-                f"The parabola gives {parabola(s):z.3f}.",
-                f"These scores have mean {chances @ values:.2f} and standard deviation "
-                f"{np.sqrt(np.cov(values, aweights=chances, ddof=0)):.2f}.",
-            ]
+        lmgf = Message(
+            "LMGF",
+            "The green bars add up to {total:.3f}, so φ({s:z.1f}) = {lmgf:z.3f}. "
+            "The parabola gives {parabola:z.3f}.",
+            total=total,
+            s=s,
+            lmgf=np.log(total),
+            parabola=parabola(s),
         )
+        moments = Message(
+            "moments",
+            "These scores have mean {mean:.2f} and standard deviation {std:.2f}.",
+            mean=chances @ values,
+            std=np.sqrt(np.cov(values, aweights=chances, ddof=0)),
+        )
+        return Readout([lmgf, moments])
 
     return Explorer(
         figure,
@@ -101,17 +109,24 @@ def chernoff_explorer() -> Explorer:
         cover_ax.plot(means, np.minimum(np.exp(n * s * (means - GAMMA)), 10), **_TILTED)
         error_ax.plot([0, 41], [1, np.exp(-41 * exponent)], **_TILTED)
         error_ax.plot([n, n], [chances[wrong].sum(), terms.sum()], "o-", color=INK, linewidth=1)
-        return Readout(
-            [
-                f"Exponent sγ − φ(s) = {exponent:z.3f}. At n = {n} the bound is "
-                f"{terms.sum():.2e}, and the true error is {chances[wrong].sum():.2e}.",
-                f"Of the bound, {terms[~wrong].sum() / terms.sum():.0%} comes from left of the "
-                f"step and {terms[wrong].sum() / terms.sum():.0%} from the step onwards.",
-            ],
-            warnings=["A bound of 1 or more is true, but says nothing."]
-            if exponent <= 1e-12
-            else [],
+        bound = Message(
+            "bound",
+            "Exponent sγ − φ(s) = {exponent:z.3f}. At n = {n} the bound is "
+            "{bound:.2e}, and the true error is {true_error:.2e}.",
+            exponent=exponent,
+            n=n,
+            bound=terms.sum(),
+            true_error=chances[wrong].sum(),
         )
+        shares = Message(
+            "shares",
+            "Of the bound, {left_share:.0%} comes from left of the "
+            "step and {right_share:.0%} from the step onwards.",
+            left_share=terms[~wrong].sum() / terms.sum(),
+            right_share=terms[wrong].sum() / terms.sum(),
+        )
+        useless = {"useless bound": "A bound of 1 or more is true, but says nothing."}
+        return Readout([bound, shares], warnings=useless if exponent <= 1e-12 else {})
 
     return Explorer(
         figure,
@@ -151,18 +166,26 @@ def legendre_explorer() -> Explorer:
         )
         rate_ax.plot([gamma, gamma], [0, min(rate, 10)], **gap)
         if gamma > COIN.largest:
-            return Readout(["The gap grows without end: I is infinite. No mean can be above 1."])
+            endless = "The gap grows without end: I is infinite. No mean can be above 1."
+            return Readout({"infinite rate": endless})
         if gamma == COIN.largest:
-            return Readout([f"The gap creeps up to I = {rate:.3f} = log 10: all flips are heads."])
+            creeping = "The gap creeps up to I = {rate:.3f} = log 10: all flips are heads."
+            return Readout([Message("all heads", creeping, rate=rate)])
         s = COIN.tilt(gamma).s
         gap_ax.plot(grid, gamma * grid - rate, **tangent)
         gap_ax.plot([s, s], [s * gamma - rate, s * gamma], **gap)
-        lines = [f"The gap is widest at s = {s:z.2f}, where φ has slope {gamma:g}: I = {rate:.3f}."]
+        widest = Message(
+            "widest gap",
+            "The gap is widest at s = {s:z.2f}, where φ has slope {slope:g}: I = {rate:.3f}.",
+            s=s,
+            slope=gamma,
+            rate=rate,
+        )
         lower = (
             "γ is below the mean, so s < 0: this is the rate of the lower tail, T ≤ γ. "
             "The error exponent of α is 0."
         )
-        return Readout(lines, warnings=[lower] if gamma < COIN.mean - 1e-9 else [])
+        return Readout([widest], warnings={"lower tail": lower} if gamma < COIN.mean - 1e-9 else {})
 
     return Explorer(
         figure,
@@ -193,13 +216,17 @@ def tilt_explorer() -> Explorer:
         for chance, side, style in (COIN.mean, -1, _PLAIN), (tilted[1], 1, _TILTED):
             places = heads / n + side * width / 900
             mean_ax.vlines(places, 0, stats.binom.pmf(heads, n, chance), linewidth=width, **style)
-            tails.append(format_probability(stats.binom.logsf(n * GAMMA - 1, n, chance)))
-        return Readout(
-            [
-                f"The tilted coin shows heads with chance {tilted[1]:.3f}.",
-                f"Chance that T ≥ γ: {tails[0]} with the real coin, {tails[1]} with the tilted.",
-            ]
+            tails.append(probability(stats.binom.logsf(n * GAMMA - 1, n, chance)))
+        coin = Message(
+            "tilted coin", "The tilted coin shows heads with chance {heads:.3f}.", heads=tilted[1]
         )
+        errors = Message(
+            "tails",
+            "Chance that T ≥ γ: {real_tail} with the real coin, {tilted_tail} with the tilted.",
+            real_tail=tails[0],
+            tilted_tail=tails[1],
+        )
+        return Readout([coin, errors])
 
     return Explorer(
         figure,

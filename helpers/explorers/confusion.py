@@ -5,10 +5,11 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from helpers._core.inputs import Floats
+from helpers._core.messages import Message
 from helpers.evaluation.confusion import Confusion, format_share
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import round_steps, stops, threshold
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Formatted, Readout
 from helpers.plots.confusion import RIGHT_OPACITY, WRONG_OPACITY, plot_confusion, write_counts
 from helpers.plots.pen import fill_steps
 from helpers.plots.style import GREY, H0_COLOUR, H1_COLOUR, INK, THRESHOLD_STYLE
@@ -94,14 +95,26 @@ def _histogram_frame(ax: Axes, edges: Floats, names: tuple[str, str]) -> None:
 
 
 def _readout(counts: Confusion, values: tuple[float | None, ...], baseline_errors: int) -> Readout:
-    errors = counts.fp + counts.fn
+    errors, baseline = counts.fp + counts.fn, baseline_errors / counts.n
     lines = [
-        f"Of {counts.n:,} cases, {counts.fp:,} are false alarms and {counts.fn:,} are misses.",
-        f"Baseline (always the commoner class): error {format_share(baseline_errors / counts.n)}.",
+        Message(
+            "errors",
+            "Of {cases:,} cases, {false_alarms:,} are false alarms and {misses:,} are misses.",
+            cases=counts.n,
+            false_alarms=counts.fp,
+            misses=counts.fn,
+        ),
+        Message(
+            "baseline",
+            "Baseline (always the commoner class): error {baseline_error}.",
+            baseline_error=Formatted(baseline, format_share(baseline)),
+        ),
     ]
-    warnings = []
+    warnings = {}
     if counts.precision is None:
-        warnings.append("Nothing is called positive, so precision is 0/0: undefined.")
+        warnings["no precision"] = "Nothing is called positive, so precision is 0/0: undefined."
     elif errors > baseline_errors:
-        warnings.append("Judged by error alone, the classifier now loses to that baseline.")
+        warnings["loses to baseline"] = (
+            "Judged by error alone, the classifier now loses to that baseline."
+        )
     return Readout(lines, [MEASURES, [format_share(value) for value in values]], warnings)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import stats
 
+from helpers._core.messages import Message
 from helpers.evaluation.coverage import INTERVAL_METHODS, interval_table
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import choice, slider, stops
@@ -38,13 +39,26 @@ def coverage_explorer() -> Explorer:
         right.plot(true_error, coverage, "o", color=INK, markersize=9, mfc="white", clip_on=False)
         width = np.mean(table.highs[counts] - table.lows[counts])
         lines = [
-            f"Misses (amber): {missed} of {TEST_SETS}. Exact coverage: {coverage:.1%}. "
-            f"Mean width: {100 * width:.2f} percentage points.",
-            f"Errors expected in a test set, nε: {n * true_error:g}. "
-            f"Test sets with no error: {np.sum(counts == 0)}.",
+            Message(
+                "coverage",
+                "Misses (amber): {misses} of {test_sets}. Exact coverage: {coverage:.1%}. "
+                "Mean width: {width_in_points:.2f} percentage points.",
+                misses=missed,
+                test_sets=TEST_SETS,
+                coverage=coverage,
+                width_in_points=100 * width,
+            ),
+            Message(
+                "errors",
+                "Errors expected in a test set, nε: {expected_errors:g}. "
+                "Test sets with no error: {sets_with_no_error}.",
+                expected_errors=n * true_error,
+                sets_with_no_error=np.sum(counts == 0),
+            ),
         ]
         if method == "Wald" and n * true_error < FEW_ERRORS:
-            return Readout(lines, warnings=["Too few errors are expected for Wald's interval."])
+            few = "Too few errors are expected for Wald's interval."
+            return Readout(lines, warnings={"few errors": few})
         return Readout(lines)
 
     return Explorer(

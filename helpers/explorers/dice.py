@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers._core.messages import Message
 from helpers.examples.dice import FACES, DiceTest, face_chances
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import choice, stops
@@ -48,14 +49,18 @@ def dice_explorer(fair: ArrayLike, loaded: ArrayLike) -> Explorer:
             trade_off.plot(alphas, np.maximum(np.interp(alphas, *corners), 1e-12), **style)
             misses.append(np.interp(ALLOWED_ALPHA, *corners))
         best, other = misses
-        verdict = f"misses {other / best:.3g} times as many loaded dice"
-        return Readout(
-            [
-                f"At α = {ALLOWED_ALPHA:.0%} (the grey line), β is {best:.3g} with t, "
-                f"and {other:.3g} with the rival.",
-                f"At this α the rival {'does as well' if other < 1.005 * best else verdict}.",
-            ]
+        betas = Message(
+            "misses",
+            "At α = {alpha:.0%} (the grey line), β is {best_beta:.3g} with t, "
+            "and {rival_beta:.3g} with the rival.",
+            alpha=ALLOWED_ALPHA,
+            best_beta=best,
+            rival_beta=other,
         )
+        if other < 1.005 * best:
+            return Readout([betas, Message("rival as good", "At this α the rival does as well.")])
+        worse = "At this α the rival misses {factor:.3g} times as many loaded dice."
+        return Readout([betas, Message("rival worse", worse, factor=other / best)])
 
     return Explorer(
         figure,

@@ -6,12 +6,14 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from helpers._core.inputs import Floats, finite_number, open_probability, whole_number
+from helpers._core.messages import Message
 from helpers._core.results import format_gap, format_probability
 from helpers.explorers.error_picture import CURVES, ErrorPicture
 from helpers.explorers.error_survey import BLOCKS, IMPORTANCE, RESAMPLED, ErrorSurvey
+from helpers.explorers.remarks import exact_notes, tail_warnings, under
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import choice, round_steps, slider, switch, threshold
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Formatted, Readout
 from helpers.plots.style import METHOD_NAMES
 from helpers.sequences.cautions import SIDES, missing_notes, roughness_notes
 from helpers.sequences.sequence import SequenceTest
@@ -92,21 +94,24 @@ def error_readout(
 ) -> Readout:
     """Each method's errors at one γ and n, and how far each is from exact."""
     exact = survey.test.errors(gamma, n, rtol=0.01)
-    i0, i1 = (f"{tail.rate:.3g}".replace("inf", "∞") for tail in survey.tails(gamma))
-    lines = [f"Error exponents at γ = {gamma:.12g}: {i0} for α, {i1} for β."]
-    notes = list(exact.notes)
+    tails = survey.tails(gamma)
+    i0, i1 = (Formatted(tail.rate, f"{tail.rate:.3g}".replace("inf", "∞")) for tail in tails)
+    exponents = "Error exponents at γ = {gamma:.12g}: {i0} for α, {i1} for β."
+    lines = [Message("exponents", exponents, gamma=gamma, i0=i0, i1=i1)]
+    notes = exact_notes(exact.notes, tails)
     table = [[f"n = {n}", "α", "against exact", "β", "against exact"]]
     for method in filter(methods.__contains__, CURVES):
         logs = exact.logs if method == "exact" else survey.logs(gamma, n, method)
-        row = [METHOD_NAMES[method]]
-        sides = zip(survey.tails(gamma), SIDES, logs, exact.logs, strict=True)
+        name = METHOD_NAMES[method]
+        row = [name]
+        sides = zip(tails, SIDES, logs, exact.logs, strict=True)
         for tail, side, log_value, log_exact in sides:
             gap = "" if method == "exact" else format_gap(log_value, log_exact)
             row += [format_probability(log_value), gap]
             case = tail, side, method, np.array([n]), np.array([log_value])
-            notes += missing_notes(*case)
+            notes += under(f"{name} does not apply to {side.error}", missing_notes(*case))
             if gap and abs(log_value - log_exact) > _CLOSE:
-                notes += roughness_notes(*case)
+                notes += under(f"{name} unreliable for {side.error}", roughness_notes(*case))
         table.append(row)
     if "empirical" in methods:
         row, intervals, counts = ["empirical"], ["95% interval"], []
@@ -117,8 +122,26 @@ def error_readout(
             value = value if found.count[0] else "none seen" if found.trials[0] else "no sequences"
             row += [value, format_gap(ends[0], log_exact)]
             intervals += [f"{low} to {high}", ""]
-            counts.append(f"{found.count[0]:,} of {found.trials[0]:,}")
+            counts.append((found.count[0], found.trials[0]))
         table += [row, intervals]
         if sampling != IMPORTANCE:  # whose counts are of tilted sequences, not of errors
-            lines += [f"False alarms counted: {counts[0]}.", f"Misses counted: {counts[1]}."]
-    return Readout([*lines, *notes], table, exact.warnings)
+            lines += _counted(*counts)
+    return Readout([*lines, *notes], table, tail_warnings(tails))
+
+
+def _counted(h0: tuple[int, int], h1: tuple[int, int]) -> list[Message]:
+    """From each hypothesis's errors and sequences."""
+    return [
+        Message(
+            "false alarms",
+            "False alarms counted: {false_alarms:,} of {h0_sequences:,}.",
+            false_alarms=h0[0],
+            h0_sequences=h0[1],
+        ),
+        Message(
+            "misses",
+            "Misses counted: {misses:,} of {h1_sequences:,}.",
+            misses=h1[0],
+            h1_sequences=h1[1],
+        ),
+    ]

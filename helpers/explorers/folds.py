@@ -8,6 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from sklearn.model_selection import PredefinedSplit
 
 from helpers._core.inputs import Floats, Integers
+from helpers._core.messages import Message
 from helpers.examples.clinic import PATIENTS, SCANS_EACH, simulate_studies
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import choice, stops
@@ -83,7 +84,8 @@ def fold_explorer() -> Explorer:
     def draw(folds: int, dependence: float, deal: str) -> Readout:
         warnings = []
         if deal == BY_PATIENT and folds > PATIENTS:
-            warnings = [f"{PATIENTS} patients cannot fill {folds} folds. This is K = {PATIENTS}."]
+            too_many = "{patients} patients cannot fill {folds} folds. This is K = {patients}."
+            warnings = [Message("too many folds", too_many, patients=PATIENTS, folds=folds)]
             folds = PATIENTS
         picture = _fold_picture(_fold_of_row(folds, deal), dependence)
         left.imshow(picture, extent=(0, ROWS, 1, 0), aspect="auto", interpolation="none")
@@ -92,9 +94,19 @@ def fold_explorer() -> Explorer:
         found, truth = estimates[dependence, folds, deal], truths[dependence]
         right.axvline(truth, color=INK)
         lines = [
-            f"True error on new patients: {truth:.1%}. Mean estimate: {found.mean():.1%}.",
-            f"In percentage points, the bias is {100 * (found.mean() - truth):+.1f} "
-            f"and the standard deviation {100 * found.std():.1f}.",
+            Message(
+                "errors",
+                "True error on new patients: {true_error:.1%}. Mean estimate: {mean_estimate:.1%}.",
+                true_error=truth,
+                mean_estimate=found.mean(),
+            ),
+            Message(
+                "bias and spread",
+                "In percentage points, the bias is {bias_in_points:+.1f} "
+                "and the standard deviation {std_in_points:.1f}.",
+                bias_in_points=100 * (found.mean() - truth),
+                std_in_points=100 * found.std(),
+            ),
         ]
         return Readout(lines, warnings=warnings)
 

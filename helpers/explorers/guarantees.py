@@ -6,6 +6,7 @@ import numpy as np
 from scipy import fft, special
 
 from helpers._core.inputs import Floats
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider, stops
 from helpers.explorers.toolkit.readout import Readout
@@ -84,14 +85,20 @@ def twin_explorer() -> Explorer:
         errors.clear()
         errors.plot(_LENGTHS, bounds, marker="o", **_TWIN)
         errors.plot(_LENGTHS, truths, marker=".", **_WORLD)
-        lines = [
-            f"The twin puts {chances[0]:.3%} beyond the highest score seen. At n = "
-            f"{_LENGTHS[_QUOTED]} the bound is {bounds[_QUOTED]:.1e}, and the truth is "
-            f"{truths[_QUOTED]:.1e}."
-        ]
+        twin = Message(
+            "bound",
+            "The twin puts {beyond_highest:.3%} beyond the highest score seen. At n = "
+            "{n} the bound is {bound:.1e}, and the truth is {truth:.1e}.",
+            beyond_highest=chances[0],
+            n=_LENGTHS[_QUOTED],
+            bound=bounds[_QUOTED],
+            truth=truths[_QUOTED],
+        )
         if np.all(_above(values[1:]) <= np.cumsum(chances)[:-1]):
-            return Readout([*lines, "The band holds: the twin is nowhere below the world."])
-        return Readout(lines, warnings=["The band fails: somewhere the twin is below the world."])
+            holds = Message("band holds", "The band holds: the twin is nowhere below the world.")
+            return Readout([twin, holds])
+        fails = Message("band fails", "The band fails: somewhere the twin is below the world.")
+        return Readout([twin], warnings=[fails])
 
     return Explorer(
         figure,

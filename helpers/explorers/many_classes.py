@@ -3,10 +3,10 @@
 import numpy as np
 
 from helpers._core.inputs import Floats, Integers
-from helpers._core.results import format_probability
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider, stops
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Readout, probability
 from helpers.plots.style import GREEN, GREY, INK, METHOD_STYLES, PURPLE, key
 
 FLOOR = 1e-8
@@ -48,17 +48,28 @@ def rival_explorer(ns: Integers, pairwise: Floats, counts: Integers, runs: int) 
         ):
             curves.plot(ns, values, **style)
         curves.vlines(n, FLOOR, max(high, 1e-3), color=GREY, linewidth=1)  # clear of the legend
-        counted = f"Counted: {count:,} of {runs:,} runs went wrong"
-        counted += f", or {count / runs:.2g}." if count >= FEWEST_ERRORS else ", too few to draw."
+        ending = ", or {error:.2g}." if count >= FEWEST_ERRORS else ", too few to draw."
+        counted = Message(
+            "counted",
+            "Counted: {wrong_runs:,} of {runs:,} runs went wrong" + ending,
+            wrong_runs=count,
+            runs=runs,
+            error=count / runs,
+        )
         if high == 0:
-            return Readout([counted], warnings=["No rival ever wins: the data ran out."])
+            ran_out = Message("data ran out", "No rival ever wins: the data ran out.")
+            return Readout([counted], warnings=[ran_out])
         rival = pairwise[digit, :, at].argmax()
         colours = np.where(digits == rival, GREEN, GREY).tolist()
         bars.vlines(digits, 0, pairwise[digit, :, at] / high, colors=colours, linewidth=18)
-        bounds = (
-            f"The strongest rival is {rival}. The error lies between "
-            f"{format_probability(np.log(low))} and {format_probability(np.log(high))}, "
-            f"a factor of {high / low:.2f}."
+        bounds = Message(
+            "bounds",
+            "The strongest rival is {rival}. The error lies between {low} and {high}, "
+            "a factor of {factor:.2f}.",
+            rival=rival,
+            low=probability(np.log(low)),
+            high=probability(np.log(high)),
+            factor=high / low,
         )
         return Readout([bounds, counted])
 

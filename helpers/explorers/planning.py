@@ -11,10 +11,12 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from helpers._core.inputs import finite_vector, open_probability
+from helpers._core.messages import Message
 from helpers._core.results import format_probability
+from helpers.explorers.remarks import tail_warnings, under
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import OpenSlider
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Formatted, Readout
 from helpers.plots.error_curves import plot_error_curve
 from helpers.plots.style import GREY, HYPOTHESIS_COLOURS, INK, METHOD_NAMES, METHOD_STYLES, key
 from helpers.sequences.planning import Plan
@@ -43,6 +45,7 @@ class _Outcome:
     plan: Plan
     curve: Errors
     delivered: Errors | Plan
+    warnings: list[Message]
 
 
 def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Explorer:
@@ -72,7 +75,8 @@ def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Exp
             return found
         ns = np.union1d(np.linspace(1, longest, 60).round(), found.n)
         delivered = found if method == "exact" else test.errors(found.gamma, found.n)
-        return _Outcome(found, test.errors(found.gamma, ns, method, rtol=0.3), delivered)
+        curve = test.errors(found.gamma, ns, method, rtol=0.3)
+        return _Outcome(found, curve, delivered, tail_warnings(test.tails(found.gamma)))
 
     deadline = time.process_time() + _SECONDS_TO_PREPARE
     nearest_first = sorted(targets, key=lambda target: abs(math.log(target / opening)))
@@ -128,19 +132,22 @@ def _readout(made: list[_Outcome], exact: _Outcome | str) -> Readout:
     ]
     table = [["plan", "n", "γ", "exact α", "exact β"], *rows] if rows else []
     if isinstance(exact, str):
-        return Readout(["There is no exact plan."], table, [exact])
+        return Readout({"no plan": "There is no exact plan."}, table, under("refusal", [exact]))
     lines = [_verdict(one) for one in made if one.plan.method == "clt"]
     if exact.plan.data_ran_out:
-        lines = ["Not a safe plan."]
-    return Readout(lines, table, exact.plan.warnings)
+        lines = [Message("unsafe plan", "Not a safe plan.")]
+    return Readout(lines, table, exact.warnings)
 
 
-def _verdict(clt: _Outcome) -> str:
+def _verdict(clt: _Outcome) -> Message:
     worst = max(
         clt.delivered.alpha / clt.plan.target_alpha, clt.delivered.beta / clt.plan.target_beta
     )
     if worst <= 1 + 1e-9:
-        return "The CLT's plan meets both targets on these scores."
+        return Message("CLT meets", "The CLT's plan meets both targets on these scores.")
     if worst < 1.1:
-        return "The CLT's plan misses a target, by less than 10%."
-    return f"The CLT's plan misses a target by a factor of {float(f'{worst:.2g}'):,g}."
+        return Message("CLT nearly meets", "The CLT's plan misses a target, by less than 10%.")
+    factor = Formatted(worst, f"{float(f'{worst:.2g}'):,g}")
+    return Message(
+        "CLT misses", "The CLT's plan misses a target by a factor of {factor}.", factor=factor
+    )

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import boxcox
 
 from helpers._core.inputs import Floats
+from helpers._core.messages import Message
 from helpers.examples.training_study import IMAGES, TrainingStudy
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider, stops
@@ -60,13 +61,16 @@ def bent_score_explorer(test: SequenceTest) -> Explorer:
         roc_ax.plot(*roc(k), "o-", color=GREEN)
         plot_rate_curve(curves[k], color=GREEN, ax=rate_ax)
         rate, limit = curves[k].balanced_rate, best.balanced_rate
-        cost = f"For very small errors it needs {limit / rate:.2f} times as many rolls as t."
-        return Readout(
-            [
-                f"Balanced rate: {rate:.3f}. Chernoff information: {limit:.3f}.",
-                cost if k else "This score is t itself.",
-            ]
+        rates = Message(
+            "rates",
+            "Balanced rate: {balanced_rate:.3f}. Chernoff information: {chernoff:.3f}.",
+            balanced_rate=rate,
+            chernoff=limit,
         )
+        if not k:
+            return Readout([rates, Message("not bent", "This score is t itself.")])
+        cost = "For very small errors it needs {factor:.2f} times as many rolls as t."
+        return Readout([rates, Message("cost", cost, factor=limit / rate)])
 
     return Explorer(
         figure,

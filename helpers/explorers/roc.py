@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from helpers._core.messages import Message
 from helpers.evaluation.operating_points import OperatingPoints, operating_points
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import round_steps, slider, stops, threshold
@@ -47,13 +48,24 @@ def ranking_explorer(ranked_labels: ArrayLike) -> Explorer:
         grid.plot(x[-1], y[-1], **HERE_STYLE)
         counts = points.counts(called)
         squares = int(points.tp[:called][labels[:called] == 0].sum())
-        return Readout(
-            [
-                f"TPR = {counts.tp}/{points.positives} = {y[-1]:.2f}, "
-                f"FPR = {counts.fp}/{points.negatives} = {x[-1]:.2f}.",
-                f"Shaded squares so far: {squares} of {pairs}, an area of {squares / pairs:.3f}.",
-            ]
+        rates = Message(
+            "rates",
+            "TPR = {tp}/{positives} = {tpr:.2f}, FPR = {fp}/{negatives} = {fpr:.2f}.",
+            tp=counts.tp,
+            positives=points.positives,
+            tpr=y[-1],
+            fp=counts.fp,
+            negatives=points.negatives,
+            fpr=x[-1],
         )
+        area = Message(
+            "area",
+            "Shaded squares so far: {squares} of {pairs}, an area of {area:.3f}.",
+            squares=squares,
+            pairs=pairs,
+            area=squares / pairs,
+        )
+        return Readout([rates, area])
 
     return Explorer(
         figure,
@@ -111,14 +123,25 @@ def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
         for gamma, index, style in (best_gamma, best, STAR_STYLE), (threshold, here, HERE_STYLE):
             roc.plot(points.fpr[index], points.tpr[index], **style)
             bill.plot(gamma, costs[index], **style)
-        return Readout(
-            [
-                f"At {_bill(points, threshold, c)}. The line's slope is {slope:.3g}.",
-                "No threshold is cheaper: the line only touches the hull."
-                if costs[here] <= costs[best]
-                else f"Cheapest is {_bill(points, best_gamma, c)}.",
-            ]
+        chosen = Message(
+            "chosen",
+            "At γ = {gamma:.12g}: FP + c·FN = {fp:,} + {c:g} × {fn:,} = {cost:,.12g}. "
+            "The line's slope is {slope:.3g}.",
+            c=c,
+            slope=slope,
+            **_bill(points, threshold, c),
         )
+        if costs[here] <= costs[best]:
+            touching = "No threshold is cheaper: the line only touches the hull."
+            return Readout([chosen, Message("none cheaper", touching)])
+        cheaper = Message(
+            "cheapest",
+            "Cheapest is γ = {best_gamma:.12g}: FP + c·FN = {best_fp:,} + {c:g} × {best_fn:,} "
+            "= {best_cost:,.12g}.",
+            c=c,
+            **_bill(points, best_gamma, c, prefix="best_"),
+        )
+        return Readout([chosen, cheaper])
 
     return Explorer(
         figure,
@@ -130,7 +153,7 @@ def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
     )
 
 
-def _bill(points: OperatingPoints, gamma: float, c: float) -> str:
+def _bill(points: OperatingPoints, gamma: float, c: float, prefix: str = "") -> dict[str, float]:
     counts = points.counts(points.index_of(gamma))
-    total = counts.fp + c * counts.fn
-    return f"γ = {gamma:.12g}: FP + c·FN = {counts.fp:,} + {c:g} × {counts.fn:,} = {total:,.12g}"
+    bill = {"gamma": gamma, "fp": counts.fp, "fn": counts.fn, "cost": counts.fp + c * counts.fn}
+    return {prefix + name: number for name, number in bill.items()}

@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers._core.messages import Message
 from helpers.examples.d3f import D3F
 from helpers.examples.mnist import SIDE, Bytes
 from helpers.explorers.toolkit.base import Explorer, new_figure
@@ -52,15 +53,34 @@ def score_explorer(d3f: D3F, images: Bytes, digits: ArrayLike) -> Explorer:
         count0, count1 = (int(np.sum((low <= pool) & (pool < high))) for pool in pools)
         size0, size1 = map(len, pools)
         lines = [
-            f"Above: the {SHOWN} images that score nearest to {score}, with their true digits.",
-            f"Scores from {low} to {high}: {count0:,} of {size0:,} H0 images, "
-            f"and {count1:,} of {size1:,} H1 images.",
+            Message(
+                "images",
+                "Above: the {images} images that score nearest to {score}, with their true digits.",
+                images=SHOWN,
+                score=score,
+            ),
+            Message(
+                "counts",
+                "Scores from {low} to {high}: {count0:,} of {size0:,} H0 images, "
+                "and {count1:,} of {size1:,} H1 images.",
+                low=low,
+                high=high,
+                count0=count0,
+                size0=size0,
+                count1=count1,
+                size1=size1,
+            ),
         ]
         if not (count0 and count1):
-            return Readout(lines, warnings=["With a count of 0, the ratio cannot be measured."])
-        log_ratio = math.log((count1 / size1) / (count0 / size0))
-        lines.append(f"Measured log of (H1 share / H0 share): {log_ratio:.1f}. Claimed: {score}.")
-        return Readout(lines)
+            empty = Message("no ratio", "With a count of 0, the ratio cannot be measured.")
+            return Readout(lines, warnings=[empty])
+        ratio = Message(
+            "ratio",
+            "Measured log of (H1 share / H0 share): {measured:.1f}. Claimed: {claimed}.",
+            measured=math.log((count1 / size1) / (count0 / size0)),
+            claimed=score,
+        )
+        return Readout([*lines, ratio])
 
     return Explorer(
         figure,

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from helpers._core.inputs import Floats
+from helpers._core.messages import Message
 from helpers._core.results import format_probability
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider
@@ -66,8 +67,12 @@ def stopping_explorer() -> Explorer:
             table.append([name, f"{symbol} = {format_probability(np.log(error))}", f"{length:.1f}"])
         fixed = np.ceil((sum(special.ndtri(error) for error, _ in exits) / (2 * MEAN)) ** 2)
         lines = [
-            f"For errors as small as these, a test of fixed length needs n = {fixed:.0f}.",
-            "Black paths are wrong decisions. The table is computed, not counted.",
+            Message(
+                "fixed length",
+                "For errors as small as these, a test of fixed length needs n = {fixed_n:.0f}.",
+                fixed_n=fixed,
+            ),
+            Message("key", "Black paths are wrong decisions. The table is computed, not counted."),
         ]
         return Readout(lines, table)
 

@@ -8,16 +8,17 @@ import numpy as np
 from scipy.special import softmax
 
 from helpers._core.inputs import Floats
+from helpers._core.messages import Message
 from helpers._core.results import format_probability
 from helpers.examples.d3f import D3F
 from helpers.examples.mnist import SIDE, Bytes
+from helpers.explorers.remarks import tail_warnings
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import fitted_threshold, round_steps, slider, stops
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Readout, probability
 from helpers.plots.digits import in_a_row, plot_digits
 from helpers.plots.pen import fill_steps
 from helpers.plots.style import AMBER, GREEN, GREY, H0_COLOUR, INK, METHOD_STYLES, THRESHOLD_STYLE
-from helpers.sequences.cautions import SIDES, data_warnings
 from helpers.sequences.rate_bands import RateBand
 from helpers.sequences.sequence import SequenceTest
 from helpers.sequences.votes import vote_bound
@@ -30,8 +31,8 @@ def _false_alarms(scores0: Floats) -> SequenceTest:
     return SequenceTest(scores0, [1e100])
 
 
-def _cautions(test: SequenceTest, gamma: float) -> list[str]:
-    return data_warnings(test.tails(gamma)[0], SIDES[0])
+def _cautions(test: SequenceTest, gamma: float) -> list[Message]:
+    return tail_warnings(test.tails(gamma)[:1])
 
 
 def tail_weight_explorer(images: Bytes, scores: Floats) -> Explorer:
@@ -63,11 +64,16 @@ def tail_weight_explorer(images: Bytes, scores: Floats) -> Explorer:
             total_ax.plot(ranks[: len(kept)], np.cumsum(weights), color=GREEN)
             total_ax.axvline(rates.ess0, **THRESHOLD_STYLE)
             total_ax.text(rates.ess0 / 1.1, 0.95, "ESS", ha="right")
-        alpha = format_probability(errors.log_alpha)
-        line = f"ESS = {rates.ess0:.1f} of {len(kept):,} scores. I0 = {rates.i0:.2f}"
-        return Readout(
-            [f"{line}, and α = {alpha} at n = {_LOOKS}."], warnings=_cautions(test, gamma)
+        line = Message(
+            "tail",
+            "ESS = {ess:.1f} of {scores:,} scores. I0 = {i0:.2f}, and α = {alpha} at n = {n}.",
+            ess=rates.ess0,
+            scores=len(kept),
+            i0=rates.i0,
+            alpha=probability(errors.log_alpha),
+            n=_LOOKS,
         )
+        return Readout([line], warnings=_cautions(test, gamma))
 
     return Explorer(
         figure,
@@ -111,14 +117,22 @@ def band_coverage_explorer(
         above = np.flatnonzero(low >= 2)
         band_ax.plot(above, np.full(above.size, 1.96), "^", color=AMBER)
         coverage_ax.plot(ess[k], coverage[k], "o", color=INK, markersize=14, fillstyle="none")
-        return Readout(
-            [
-                f"True rate {truth[k]:.3g}, median ESS {ess[k]:.0f}. Of {len(bands)} bands, "
-                f"{coverage[k]:.0%} hold the truth.",
-                f"Misses (thick, amber): {hopeful[:, k].sum()} too hopeful, "
-                f"{gloomy[:, k].sum()} too gloomy.",
-            ]
+        held = Message(
+            "coverage",
+            "True rate {true_rate:.3g}, median ESS {ess:.0f}. Of {bands} bands, "
+            "{coverage:.0%} hold the truth.",
+            true_rate=truth[k],
+            ess=ess[k],
+            bands=len(bands),
+            coverage=coverage[k],
         )
+        misses = Message(
+            "misses",
+            "Misses (thick, amber): {too_hopeful} too hopeful, {too_gloomy} too gloomy.",
+            too_hopeful=hopeful[:, k].sum(),
+            too_gloomy=gloomy[:, k].sum(),
+        )
+        return Readout([held, misses])
 
     return Explorer(
         figure,
@@ -167,8 +181,8 @@ def shift_explorer(d3f: D3F, images: Bytes) -> Explorer:
         scores = scores_at(right, down)
         strip.set_data(in_a_row(moved(right, down)[:10]))
         fill_steps(edges, shares(scores), 0, score_ax, **look)
-        lost = ["μ0 has crossed γ: more observations now make the error more likely."]
-        return Readout([], [*table, row("shifted", scores)], lost if scores.mean() > 0 else [])
+        lost = {"crossed": "μ0 has crossed γ: more observations now make the error more likely."}
+        return Readout([], [*table, row("shifted", scores)], lost if scores.mean() > 0 else {})
 
     return Explorer(
         figure,
@@ -200,14 +214,21 @@ def vote_explorer(test: SequenceTest) -> Explorer:
         mean_line.set_data(lengths, np.where(errors.alpha > 0, errors.alpha, np.nan))
         if not errors.alpha.any():
             ax.text(21, floor * 100, "the estimate is 0 at every n", color=H0_COLOUR, ha="right")
-        return Readout(
-            [
-                f"Wrong votes: {np.sum(scores[:m] >= gamma)} of {m:,}, so their chance is at most "
-                f"{bound.p0:.3g}. The vote's rate is at least {bound.i0:.2f}.",
-                f"The mean's estimated rate is {sample.rates(gamma).i0:.2f}.",
-            ],
-            warnings=_cautions(sample, gamma),
+        vote = Message(
+            "vote",
+            "Wrong votes: {wrong_votes} of {m:,}, so their chance is at most "
+            "{highest_chance:.3g}. The vote's rate is at least {vote_rate:.2f}.",
+            wrong_votes=np.sum(scores[:m] >= gamma),
+            m=m,
+            highest_chance=bound.p0,
+            vote_rate=bound.i0,
         )
+        mean = Message(
+            "mean",
+            "The mean's estimated rate is {mean_rate:.2f}.",
+            mean_rate=sample.rates(gamma).i0,
+        )
+        return Readout([vote, mean], warnings=_cautions(sample, gamma))
 
     middle = (test.h0.mean + test.h1.mean) / 2
     reach = max(abs(test.h1.mean - test.h0.mean) / 3, test.h0.std)

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.ticker import PercentFormatter
 from scipy import stats
 
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider, stops
 from helpers.explorers.toolkit.readout import Readout
@@ -47,15 +48,25 @@ def useless_models_explorer() -> Explorer:
         ax.plot(best + 1, afresh[best], **retest)
         for style, level in (alone, LEVEL), (strict, LEVEL / models):
             ax.axhline((stats.binom.isf(level, n, 0.5) + 1) / n, **style)
-        return Readout(
-            [
-                f"The winner scores {right[best] / n:.1%}, with p = {pvalues[best]:.2g}. "
-                f"On {NEW_CASES:,} new cases it scores {afresh[best]:.1%}.",
-                f"Of M = {models:,}, {np.sum(pvalues <= LEVEL)} reach the bar for one test "
-                f"(p ≤ {LEVEL}), and {np.sum(pvalues <= LEVEL / models)} reach Bonferroni's "
-                f"(p ≤ {LEVEL}/{models:,}).",
-            ]
+        scores = Message(
+            "winner",
+            "The winner scores {accuracy:.1%}, with p = {pvalue:.2g}. "
+            "On {new_cases:,} new cases it scores {new_accuracy:.1%}.",
+            accuracy=right[best] / n,
+            pvalue=pvalues[best],
+            new_cases=NEW_CASES,
+            new_accuracy=afresh[best],
         )
+        bars = Message(
+            "bars",
+            "Of M = {models:,}, {pass_alone} reach the bar for one test (p ≤ {level}), "
+            "and {pass_bonferroni} reach Bonferroni's (p ≤ {level}/{models:,}).",
+            models=models,
+            level=LEVEL,
+            pass_alone=np.sum(pvalues <= LEVEL),
+            pass_bonferroni=np.sum(pvalues <= LEVEL / models),
+        )
+        return Readout([scores, bars])
 
     return Explorer(
         figure,

@@ -169,7 +169,8 @@ class Explorer(Shown):
                 self.picture.value = png(self._bitmap(), compress_level=1)
         except Exception as error:
             # JupyterLab hides a callback's error in its log, and the old picture would mislead.
-            self.readout = Readout(warnings=[f"The picture is out of date: {error!r}"])
+            stale = f"The picture is out of date: {error!r}"
+            self.readout = Readout(warnings={"out of date": stale})
             raise
         finally:
             self._text.value = self.readout.html()

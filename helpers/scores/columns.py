@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from helpers._core.inputs import Floats, Integers
+from helpers._core.messages import Argument, InputError, Message
 from helpers.scores.labels import class_of
 from helpers.scores.table import SAMPLE_ROWS, Table
 from helpers.scores.text import is_number, listed, plain, quoted, to_number
@@ -75,9 +76,19 @@ class Columns:
         labels = [] if label is None else [self._named(label, "label")]
         scores = [] if score is None else [self._named(score, "score")]
         if labels and labels == scores:
-            raise ValueError(f"label= and score= both name {quoted(label)}. Give two columns.")
+            raise InputError(
+                "one column twice",
+                "{label} and {score} both name {column}. Give two columns.",
+                label=Argument("label"),
+                score=Argument("score"),
+                column=quoted(label),
+            )
         if set(self._taken) & {*labels, *scores}:
-            raise ValueError("group= names the labels or the scores. Give a column of its own.")
+            raise InputError(
+                "one column twice",
+                "{group} names the labels or the scores. Give a column of its own.",
+                group=Argument("group"),
+            )
         free = [c for c in range(len(self.names)) if c not in labels + scores + self._taken]
         labels = labels or [c for c in free if _names_truth(self.names[c])]
         scores = scores or [c for c in free if _names_scores(self.names[c])]
@@ -100,9 +111,12 @@ class Columns:
         negative, positive = classes = [*map(class_of, self.table.frame.iloc[rows, truth])]
         said = {*map(class_of, words)}
         if not chosen and positive not in said and said & {negative, "neg", "negative"}:
-            raise ValueError(
-                f"Column {name} is named for the negative class. Choose the positive class's "
-                "column with score=, or name this one there if its high scores do mean positive."
+            raise InputError(
+                "scores of the negative class",
+                "Column {column} is named for the negative class. Choose the positive class's "
+                "column with {score}, or name this one there if its high scores do mean positive.",
+                column=name,
+                score=Argument("score"),
             )
         whole = 1 if scores.max() <= 1 else 100
         if scores.min() < whole / 2 or scores.max() > whole:
@@ -113,13 +127,20 @@ class Columns:
             answers = [c for c in others if {*map(class_of, self.cells[c])} == {*classes}]
         if any(self._is_cut_from(c, column) for c in answers):
             return []
-        doubt = (
-            f"Column {name} is never below one half, so it may be the probability of the predicted "
-            "class, not of the positive class. If so, convert it: keep p where the prediction is "
-            "positive, and take 1 − p elsewhere."
+        doubt = Message(
+            "scores of the predicted class",
+            "Column {column} is never below one half, so it may be the probability of the "
+            "predicted class, not of the positive class. If so, convert it: keep p where the "
+            "prediction is positive, and take 1 − p elsewhere.",
+            column=name,
         )
         if answers or (not chosen and words & _words("confidence conf max top winning")):
-            raise ValueError(f"{doubt} If not, give only these two columns, and score={name}.")
+            raise InputError(
+                doubt.kind,
+                "{doubt} If not, give only these two columns, and {score}.",
+                doubt=doubt,
+                score=Argument("score", self.names[column]),
+            )
         return [doubt] if whole == 1 else []
 
     def unnamed_groups(self, used: Collection[int | None]) -> list[str]:
@@ -128,8 +149,13 @@ class Columns:
             is_candidate = c not in used and self.words[c] & _GROUPS
             if is_candidate and self.table.frame.iloc[:, c].dropna().duplicated().any():
                 return [
-                    f"Column {quoted(name)} looks like groups, but every row is taken as "
-                    f"independent. If a group's cases may be alike, give group={quoted(name)}."
+                    Message(
+                        "unnamed groups",
+                        "Column {column} looks like groups, but every row is taken as independent. "
+                        "If a group's cases may be alike, give {group}.",
+                        column=quoted(name),
+                        group=Argument("group", name),
+                    )
                 ]
         return []
 
@@ -137,20 +163,34 @@ class Columns:
         found = [c for c, other in enumerate(self.names) if other == str(name).strip()]
         found = found or [c for c, other in enumerate(self.names) if plain(other) == plain(name)]
         if not found:
-            raise ValueError(
-                f"There is no column {quoted(name)}. Give {role}= one of {listed(self.names)}."
+            raise InputError(
+                "no such column",
+                "There is no column {column}. Give {role} one of {columns}.",
+                column=quoted(name),
+                role=Argument(role),
+                columns=listed(self.names),
             )
         return self._only(found, role)
 
     def _only(self, columns: Collection[int], role: str) -> int:
         names = [self.names[c] for c in sorted(columns)]
         if not names:
-            raise ValueError(
-                f"No column is plainly the {role}s. Give {role}= one of {listed(self.names)}."
+            raise InputError(
+                "no column found",
+                "No column is plainly the {role}s. Give {argument} one of {columns}.",
+                argument=Argument(role),
+                role=role,
+                columns=listed(self.names),
             )
         if len(names) > 1:
-            cure = f"Choose one with {role}=" if len(set(names)) > 1 else "Rename all but one"
-            raise ValueError(f"The {role}s could be in any of the columns {listed(names)}. {cure}.")
+            cure = "Choose one with {argument}." if len(set(names)) > 1 else "Rename all but one."
+            raise InputError(
+                "several columns found",
+                "The {role}s could be in any of the columns {columns}. " + cure,
+                argument=Argument(role),
+                role=role,
+                columns=listed(names),
+            )
         return min(columns)
 
     def _unnamed_truth(self, others: list[int], scores: list[int]) -> int:
@@ -169,9 +209,13 @@ class Columns:
             is_alone = len(features) <= (0 if scores else 1) and not words & _NEVER_GUESSED
             if is_alone or any((words - _FILLERS) & self.words[c] for c in scores):
                 return possible[0]  # the second, as `is_spam` beside `spam_probability`
-        raise ValueError(
-            "No column is named as the truth. If the labels are in one of "
-            f"{listed([self.names[c] for c in possible] or self.names)}, choose it with label=."
+        raise InputError(
+            "no column found",
+            "No column is named as the truth. If the labels are in one of {columns}, choose it "
+            "with {argument}.",
+            argument=Argument("label"),
+            role="label",
+            columns=listed([self.names[c] for c in possible] or self.names),
         )
 
     def _rivals(self, other: int, named: int, truth: int) -> bool:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 import pandas as pd
 from pandas.io.common import get_handle, infer_compression
 
+from helpers._core.messages import Argument, InputError, Message
 from helpers.scores.cells import read_groups, read_labels, read_scores
 from helpers.scores.columns import Columns, roles_named
 from helpers.scores.labelled import LabelledScores
@@ -20,10 +21,12 @@ from helpers.scores.text import listed, quoted
 
 MAX_ROWS = 10_000_000
 MAX_BYTES = 1_000_000_000
-_SAVE_AS = (
+_SAVE_AS = Message(
+    "how to save",
     'In a spreadsheet, choose Save As and then "CSV UTF-8". Or name its encoding, such as '
-    'encoding="cp1252" or encoding="utf-16". A compressed file needs a name that ends in .gz, '
-    ".bz2, .xz or .zip."
+    "{windows} or {wide}. A compressed file needs a name that ends in .gz, .bz2, .xz or .zip.",
+    windows=Argument("encoding", "cp1252"),
+    wide=Argument("encoding", "utf-16"),
 )
 
 
@@ -101,11 +104,13 @@ def _as_utf8(path: str | os.PathLike[str] | BinaryIO, encoding: str) -> bytes:
     try:
         text = io.TextIOWrapper(io.BytesIO(_read_bytes(path)), encoding).read()
     except LookupError:
-        raise ValueError(f"There is no text encoding {encoding!r}. {_SAVE_AS}") from None
+        complaint = "There is no text encoding {encoding!r}. {cure}"
+        raise InputError("unknown encoding", complaint, encoding=encoding, cure=_SAVE_AS) from None
     except UnicodeError:
         text = "\0"
     if "\0" in text:  # pandas would cut a cell short there
-        raise ValueError(f"The file is not {encoding.upper()} text. {_SAVE_AS}")
+        complaint = "The file is not {encoding} text. {cure}"
+        raise InputError("wrong encoding", complaint, encoding=encoding.upper(), cure=_SAVE_AS)
     _require_few_enough(text.count("\n") - SAMPLE_ROWS)  # at once, with room for a title
     return text.removeprefix("\ufeff").encode()
 

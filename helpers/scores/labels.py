@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from helpers._core.inputs import Integers, complete, flat, require_same_length
+from helpers._core.messages import Argument, InputError
 from helpers.scores.text import is_number, listed, plain, quoted, to_number
 
 _WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
@@ -52,12 +53,21 @@ def binary_labels(
             "or mark one class True and the rest False."
         )
     if positive is None and not (classes.keys() <= {0, 1} or classes.keys() <= {-1, 1}):
-        raise ValueError(
-            f"The {name} are {shown}. Say which is positive, as in "
-            f"positive={quoted(spellings[-1])}."
+        raise InputError(
+            "no positive class",
+            "The {name} are {classes}. Say which is positive, as in {positive}.",
+            name=name,
+            classes=shown,
+            positive=Argument("positive", spellings[-1]),
         )
     if len(classes) == 2 and wanted not in classes:
-        raise ValueError(f"positive={positive!r} is not among the {name}. Choose from {shown}.")
+        raise InputError(
+            "unknown positive class",
+            "{positive} is not among the {name}. Choose from {classes}.",
+            name=name,
+            classes=shown,
+            positive=Argument("positive", positive),
+        )
     return np.array([kind == wanted for kind in kinds], dtype=np.int64)[codes]
 
 

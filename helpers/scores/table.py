@@ -11,18 +11,16 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile, zip_longest
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from helpers.scores.header import HEADER_ROWS, find_header, letters
 from helpers.scores.text import is_number, plain, quoted
 
 MAX_COLUMNS, MAX_CELLS = 10_000, 1_000_000_000
 SAMPLE_ROWS = 1000
-_HEADER_ROWS = 100  # the header is sought among so many filled rows
 _MARKS = "\t;|,"  # a comma may also be a decimal mark, so it loses a tie
 # 1,250 and 1.250 could be thousands, but no number of this form could.
 _SURE_DECIMAL = r"\s*-?(0{0}\d+|\d+{0}(\d\d?|\d{{4,}})|\d{{4,}}{0}\d+)([eE][-+]?\d+)?\s*"
@@ -44,7 +42,7 @@ class Table:
 def read_table(content: bytes, roles_named: Callable[[list[str]], int]) -> Table:
     """`content` is UTF-8, with \\n for line ends. `roles_named` helps to find the header."""
     lines = [line.decode() for line in content.split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]]
-    separator = _separator([line for line in lines if line.strip()][: 2 * _HEADER_ROWS])
+    separator = _separator([line for line in lines if line.strip()][: 2 * HEADER_ROWS])
     width = max(len(_split(line, separator)) for line in lines)
     line_count = content.count(b"\n") + (not content.endswith(b"\n"))
     if width > MAX_COLUMNS or width * line_count > MAX_CELLS:
@@ -56,7 +54,7 @@ def read_table(content: bytes, roles_named: Callable[[list[str]], int]) -> Table
     read = partial(_read, content, separator, width + 1)
     sample = read(nrows=SAMPLE_ROWS, dtype=object).fillna("")
     rows = {row: cells for row, *texts in sample.itertuples() if (cells := _trimmed(texts))}
-    header, names = _header(rows, roles_named, separator)
+    header, names = find_header(rows, roles_named, separator)
     forms = [re.compile(_SURE_DECIMAL.format(mark)) for mark in ("[.]", ",")]
     points, commas = (sample.loc[header + 1 :].map(form.fullmatch).notna().any() for form in forms)
     decimal, sure = (",", commas) if separator != "," and commas.any() else (".", points)
@@ -74,7 +72,7 @@ def read_table(content: bytes, roles_named: Callable[[list[str]], int]) -> Table
         _refuse_swallowed_rows(table, separator, where)
     if (overfull := filled_rows(frame.iloc[:, len(names) :])).any():
         raise _too_long(where(frame.index[overfull.argmax()]))
-    return Table(table.set_axis(names, axis=1), where, separator, names != _letters(len(names)))
+    return Table(table.set_axis(names, axis=1), where, separator, names != letters(len(names)))
 
 
 def filled_rows(frame: pd.DataFrame) -> np.ndarray:
@@ -167,67 +165,3 @@ def _trimmed(cells: list[str]) -> list[str]:
     while cells and not cells[-1]:
         cells.pop()
     return cells
-
-
-def _letters(count: int) -> list[str]:
-    return [*ascii_uppercase, *map(str, range(27, count + 1))][:count]
-
-
-def _header(
-    rows: dict[int, list[str]], roles_named: Callable[[list[str]], int], separator: str
-) -> tuple[int, list[str]]:
-    """The number of the last row above the cases, and the columns' names."""
-    if not rows:
-        raise ValueError("The file is empty. It needs a label and a score in each row.")
-    wide = [row for row in list(rows)[:_HEADER_ROWS] if sum(map(bool, rows[row])) > 1]
-    if not wide:
-        raise ValueError(
-            f"The file has only one column: row {min(rows)} is {quoted(rows[min(rows)][-1])}. It "
-            "needs labels and scores, separated by commas, semicolons, tabs or spaces."
-        )
-    below = dict(zip(rows, list(rows.values())[1:], strict=False))
-
-    def merit(row: int) -> tuple[int, bool]:
-        """A header names what we seek, or else is a row of words just above numbers."""
-        named, has_number = roles_named(rows[row]), any(map(is_number, rows[row]))
-        if has_number and named < 2:
-            return 0, False
-        return named, not has_number and any(map(is_number, below.get(row, [])))
-
-    header = max(wide, key=merit)
-    names, cases = rows[header], [cells for row, cells in rows.items() if row > header]
-    if not cases:
-        raise ValueError(f"There are no rows under the header in row {header}. Add the scores.")
-    # A case that was taken for the title or the header would be lost in silence.
-    columns = [{*map(plain, cells)} - {""} for cells in zip_longest(*cases, fillvalue="")]
-    classes = [found if len(found) <= 2 else set() for found in columns]
-
-    def is_case(row: int) -> bool:
-        return any(plain(cell) in found for cell, found in zip(rows[row], classes, strict=False))
-
-    has_header = merit(header)[0] == 2 or (any(merit(header)) and not is_case(header))
-    for row in takewhile(header.__gt__, wide if has_header else rows):
-        if is_case(row) or (not has_header and any(map(is_number, rows[row]))):
-            raise ValueError(f"Row {row} looks like a case, but is cut short or above the header.")
-    if not has_header:
-        if list(filter(None, names)) == [*map(str, range(sum(map(bool, names))))]:
-            raise ValueError(
-                f"Row {header} could be numbered columns, or a case in a file with no header. Add "
-                "a header such as label,score, or give both label= and score=."
-            )
-        return header - 1, _letters(max(len(names), min(map(len, cases))))
-    if separator == " " and names[0] == "#":  # numpy's mark for a header
-        names = names[1:]
-    return header, ["", *names] if _has_row_names(names, cases, separator) else names
-
-
-def _has_row_names(names: list[str], cases: list[list[str]], separator: str) -> bool:
-    """R's write.table starts each row with a name of its own, and the header with nothing."""
-    firsts = [cells[0] for cells in cases]
-    could_be_decimal_commas = separator == "," and not any("." in "".join(row) for row in cases)
-    return (
-        max(map(len, cases)) == len(names) + 1
-        and len(set(firsts)) == len(firsts)
-        and all(first.isdigit() or not is_number(first) for first in firsts)
-        and not could_be_decimal_commas
-    )

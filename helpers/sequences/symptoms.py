@@ -1,6 +1,6 @@
 """What scores can show against a plan: dependence, a heavy tail, and a stray value.
 
-Each function gives sentences, and none if it sees nothing. Seeing nothing proves nothing.
+Each function gives messages, and none if it sees nothing. Seeing nothing proves nothing.
 """
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import fft, special, stats
 
 from helpers._core.inputs import Floats, Integers
+from helpers._core.messages import Message
 from helpers.scores.labelled import LabelledScores
 from helpers.sequences.cautions import SIDES
 
@@ -29,7 +30,7 @@ def _normal_scores(scores: Floats) -> Floats:
     return (z - z.mean()) / z.std()
 
 
-def dependence_in_groups(scores: Floats, groups: Integers, hypothesis: str) -> list[str]:
+def dependence_in_groups(scores: Floats, groups: Integers, hypothesis: str) -> list[Message]:
     """The analysis of variance, on ranks."""
     count, size = len(set(groups)), len(scores)
     if count == size or not np.ptp(scores):
@@ -42,12 +43,17 @@ def dependence_in_groups(scores: Floats, groups: Integers, hypothesis: str) -> l
     typical = (size - (z.size() ** 2).sum() / size) / (count - 1)
     share = (between - within) / (between + (typical - 1) * within)
     return [
-        f"Dependence: a group's {hypothesis} scores share about {share:.0%} of their variance. "
-        "More scores from one group soon stop helping."
+        Message(
+            "dependence in groups",
+            "Dependence: a group's {hypothesis} scores share about {share:.0%} of their variance. "
+            "More scores from one group soon stop helping.",
+            hypothesis=hypothesis,
+            share=float(share),
+        )
     ]
 
 
-def dependence_in_order(scores: Floats, hypothesis: str, unit: str = "scores") -> list[str]:
+def dependence_in_order(scores: Floats, hypothesis: str, unit: str = "scores") -> list[Message]:
     """Correlations between rows up to 64 apart, alone and summed, against shuffled rows."""
     if len(scores) < FEWEST or not np.ptp(scores):
         return []
@@ -69,12 +75,18 @@ def dependence_in_order(scores: Floats, hypothesis: str, unit: str = "scores") -
     if seen < bar or any(strangeness(rng.permutation(z)) >= seen for _ in range(shuffles)):
         return []
     return [
-        f"Dependence: {hypothesis} {unit} that are near one another in the rows are correlated "
-        f"(by {np.mean(z[1:] * z[:-1]):.2f} for neighbours)."
+        Message(
+            "dependence in order",
+            "Dependence: {hypothesis} {unit} that are near one another in the rows are correlated "
+            "(by {correlation:.2f} for neighbours).",
+            hypothesis=hypothesis,
+            unit=unit,
+            correlation=float(np.mean(z[1:] * z[:-1])),
+        )
     ]
 
 
-def heavy_tails(scores0: Floats, scores1: Floats) -> list[str]:
+def heavy_tails(scores0: Floats, scores1: Floats) -> list[Message]:
     """A tail far longer than a bell's, which reaches past most of the other class."""
     found = []
     for own, other, side in (scores0, scores1, SIDES[0]), (-scores1, -scores0, SIDES[1]):
@@ -84,13 +96,18 @@ def heavy_tails(scores0: Floats, scores1: Floats) -> list[str]:
         is_long = np.median(top) - middle > _HEAVY * (shoulder - middle) > 0
         if len(own) >= _FEWEST_FOR_A_TAIL and is_long and top[-1] > np.quantile(other, 0.9):
             found.append(
-                f"Heavy tail: the {side.last} {side.hypothesis} scores lie much further out than "
-                f"a bell curve's would. Wilder ones are likely, and one can outweigh a sequence."
+                Message(
+                    "heavy tail",
+                    "Heavy tail: the {end} {hypothesis} scores lie much further out than a bell "
+                    "curve's would. Wilder ones are likely, and one can outweigh a sequence.",
+                    end=side.last,
+                    hypothesis=side.hypothesis,
+                )
             )
     return found
 
 
-def stray_scores(cases: LabelledScores) -> list[str]:
+def stray_scores(cases: LabelledScores) -> list[Message]:
     """Scores far from both classes, as a glitch or a code for "missing" is."""
     parts = [np.sort(part) for part in (cases.scores0, cases.scores1) if len(part) > 4]
     low = min((part[max(1, len(part) // 20)] for part in parts), default=0)
@@ -99,9 +116,17 @@ def stray_scores(cases: LabelledScores) -> list[str]:
     if high == low or not (strays := int(np.sum(gaps > _STRAY * (high - low)))):
         return []
     worst = int(gaps.argmax())
-    others = f" It is the furthest of {strays:,}." if strays > 1 else ""
+    others = " It is the furthest of {count:,}." if strays > 1 else ""
     return [
-        f"Stray score: case {worst + 1:,}, of H{cases.labels[worst]}, scores "
-        f"{cases.scores[worst]:.6g}, while most lie from {low:.3g} to {high:.3g}.{others} Is it a "
-        "glitch, or a code for a missing value?"
+        Message(
+            "outlier",
+            "Stray score: case {case:,}, of H{label}, scores {score:.6g}, while most lie from "
+            "{low:.3g} to {high:.3g}." + others + " Is it a glitch, or a code for a missing value?",
+            case=worst + 1,
+            label=int(cases.labels[worst]),
+            score=float(cases.scores[worst]),
+            low=float(low),
+            high=float(high),
+            count=strays,
+        )
     ]

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.special import expit
 
 from helpers._core.inputs import finite_number
+from helpers._core.messages import kind_of, message_of
 from helpers._core.results import Readable, format_probability
 from helpers.scores.labelled import LabelledScores, labelled_scores
 from helpers.sequences import symptoms
@@ -160,7 +161,7 @@ def trust_verdict(
         level, n_with_margin = "unsupported", None
     elif level == "supported" and not guarantee:
         level = "rough"
-    unnamed_groups = [note for note in cases.notes if "group=" in note]
+    unnamed_groups = [note for note in cases.notes if kind_of(note) == "unnamed groups"]
     reasons = [*in_groups, *in_order, *unnamed_groups, *wild, *reasons]
     if cases.is_sorted and np.ptp(cases.scores0) and len(cases.scores) > symptoms.FEWEST:
         reasons.append("The rows are sorted by score, so their order cannot show dependence.")
@@ -168,14 +169,25 @@ def trust_verdict(
     subject = f"{cases.source}, with {counts}" if cases.source else counts
     scale = "probabilities" if cases.could_be_probabilities else "the scores' own scale"
     return TrustVerdict(
-        *(level, tuple(reasons), plan, n_with_margin, vote, gamma, guarantee, why_not),
-        *(subject, cases.scale or scale, cases.groups is not None, bool(in_order)),
+        level=level,
+        reasons=tuple(reasons),
+        plan=plan,
+        n_with_margin=n_with_margin,
+        vote=vote,
+        vote_gamma=gamma,
+        guarantee=guarantee,
+        why_no_guarantee=why_not,
+        subject=subject,
+        scale=cases.scale or scale,
+        counts_groups=cases.groups is not None,
+        rows_depend=bool(in_order),
     )
 
 
 def _observations(cases: LabelledScores) -> tuple[SequenceTest, list[str], list[str]]:
     """The test on scores or on groups' means, and any dependence within groups and between rows."""
-    in_groups, in_order = [], []
+    in_groups: list[str] = []
+    in_order: list[str] = []
     if cases.groups is None:
         test, unit = SequenceTest(cases.scores0, cases.scores1), "scores"
     else:
@@ -204,8 +216,9 @@ def _at_face_value(
     try:
         plan = test.plan(*targets)
     except ValueError as error:
-        hints = [_POSITIVE_HINT] if "wrong way round" in str(error) else []
-        return "no plan", [str(error), *hints], None, None
+        refusal = message_of(error)
+        hints = [_POSITIVE_HINT] if kind_of(refusal) == "classes swapped" else []
+        return "no plan", [refusal, *hints], None, None
     sizes = zip((plan.ess0, plan.ess1), (test.h0.scores.size, test.h1.scores.size), strict=True)
     doubts = np.array([_doubt_in_rate(ess, size) for ess, size in sizes])
     rates = np.array([tail.rate for tail in test.tails(plan.gamma)])

@@ -90,7 +90,7 @@ def test_awkward_scores_get_a_page(capsys, scores0, scores1, words):
     [
         (["pets.csv", "--positive", "dog", "-o", "mine.html"], "exists.*--force"),
         (["pets.csv", "--positive", "dog", "-o", "./pets.csv", "--force"], "is the file of scores"),
-        (["pets.csv"], "as in --positive 'dog'"),
+        (["pets.csv"], "as in --positive dog"),
         (["pets.csv", "--score", "x"], "Give --score one of"),
         (["pets.csv", "--positive", "dog", "--alpha", "5"], "between 0 and 1"),
         (["pets.csv", "--positive", "dog", "-o", "no/page.html"], "cannot use no"),

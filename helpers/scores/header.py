@@ -1,0 +1,135 @@
+"""Finding a file's header among its first rows, below any title.
+
+A case that was taken for the title or the header would be lost in silence. So a row above the
+cases that looks like one of them is refused, by its number.
+"""
+
+from collections.abc import Callable
+from itertools import zip_longest
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from helpers._core.messages import Argument, InputError
+from helpers.scores.text import is_number, plain, quoted
+
+HEADER_ROWS = 100  # the header is sought among so many filled rows
+_BOTH_ROLES = 2  # the labels and the scores
+Cells = list[str]
+Rows = dict[int, Cells]  # the filled rows, by their numbers in a spreadsheet
+
+
+class _Evidence(NamedTuple):
+    """Why a row may be the header. The first field counts for more than the second."""
+
+    roles_named: int
+    is_words_above_numbers: bool
+
+
+def find_header(
+    rows: Rows, roles_named: Callable[[Cells], int], separator: str
+) -> tuple[int, list[str]]:
+    """The number of the last row above the cases, and the columns' names.
+
+    `roles_named` says how many of the two columns, labels and scores, a row's cells would name.
+    A file with no header gets the names A, B, C and so on.
+    """
+    candidates = _rows_of_several_cells(rows)
+    row_below = dict(zip(rows, list(rows.values())[1:], strict=False))
+    evidence = {
+        row: _evidence_for(rows[row], row_below.get(row, []), roles_named) for row in candidates
+    }
+    best = max(candidates, key=evidence.__getitem__)  # the first, where there is no evidence
+    cases = [cells for row, cells in rows.items() if row > best]
+    if not cases:
+        raise ValueError(f"There are no rows under the header in row {best}. Add the scores.")
+
+    classes = _classes_by_column(cases)
+    names_both = evidence[best].roles_named == _BOTH_ROLES
+    has_header = names_both or (any(evidence[best]) and not _holds_a_class(rows[best], classes))
+    if has_header:
+        _refuse_lost_cases(
+            [row for row in candidates if row < best and _holds_a_class(rows[row], classes)]
+        )
+        return best, _names_in_header(rows[best], cases, separator)
+
+    _refuse_lost_cases(
+        [
+            row
+            for row, cells in rows.items()
+            if row < best and (_holds_a_class(cells, classes) or any(map(is_number, cells)))
+        ]
+    )
+    _refuse_numbered_columns(best, rows[best])
+    return best - 1, letters(max(len(rows[best]), min(map(len, cases))))
+
+
+def letters(count: int) -> list[str]:
+    """Names for columns that have none: A to Z as in a spreadsheet, and then 27, 28 and so on."""
+    return [*ascii_uppercase, *map(str, range(27, count + 1))][:count]
+
+
+def _rows_of_several_cells(rows: Rows) -> list[int]:
+    """A title usually fills one cell, and a header at least two."""
+    if not rows:
+        raise ValueError("The file is empty. It needs a label and a score in each row.")
+    found = [row for row in list(rows)[:HEADER_ROWS] if sum(map(bool, rows[row])) > 1]
+    if not found:
+        raise ValueError(
+            f"The file has only one column: row {min(rows)} is {quoted(rows[min(rows)][-1])}. It "
+            "needs labels and scores, separated by commas, semicolons, tabs or spaces."
+        )
+    return found
+
+
+def _evidence_for(cells: Cells, below: Cells, roles_named: Callable[[Cells], int]) -> _Evidence:
+    named = roles_named(cells)
+    if any(map(is_number, cells)):  # then it is a case, unless it names both columns
+        return _Evidence(named if named == _BOTH_ROLES else 0, False)
+    return _Evidence(named, any(map(is_number, below)))
+
+
+def _classes_by_column(cases: list[Cells]) -> list[set[str]]:
+    """Each column's values if it has at most two, as labels do, and otherwise none."""
+    columns = [set(map(plain, cells)) - {""} for cells in zip_longest(*cases, fillvalue="")]
+    return [values if len(values) <= 2 else set() for values in columns]
+
+
+def _holds_a_class(cells: Cells, classes: list[set[str]]) -> bool:
+    return any(plain(cell) in values for cell, values in zip(cells, classes, strict=False))
+
+
+def _refuse_lost_cases(rows: list[int]) -> None:
+    if rows:
+        raise ValueError(f"Row {rows[0]} looks like a case, but is cut short or above the header.")
+
+
+def _refuse_numbered_columns(row: int, cells: Cells) -> None:
+    """pandas writes the header 0,1 for columns with no names, and that could be a case too."""
+    filled = [cell for cell in cells if cell]
+    if filled == [str(number) for number in range(len(filled))]:
+        raise InputError(
+            "numbered columns",
+            "Row {row} could be numbered columns, or a case in a file with no header. Add a header "
+            "such as label,score, or give both {label} and {score}.",
+            row=row,
+            label=Argument("label"),
+            score=Argument("score"),
+        )
+
+
+def _names_in_header(header: Cells, cases: list[Cells], separator: str) -> list[str]:
+    if separator == " " and header[0] == "#":  # numpy's mark for a header
+        header = header[1:]
+    return ["", *header] if _has_row_names(header, cases, separator) else header
+
+
+def _has_row_names(header: Cells, cases: list[Cells], separator: str) -> bool:
+    """R's write.table starts each row with a name of its own, and the header with nothing."""
+    firsts = [cells[0] for cells in cases]
+    could_be_decimal_commas = separator == "," and not any("." in "".join(row) for row in cases)
+    return (
+        max(map(len, cases)) == len(header) + 1
+        and len(set(firsts)) == len(firsts)
+        and all(first.isdigit() or not is_number(first) for first in firsts)
+        and not could_be_decimal_commas
+    )

@@ -4,6 +4,9 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   part: many observations
+#   part_summary: How errors vanish, far below what any test set can count.
+#   short_name: Train a D3F
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -206,7 +209,7 @@ print(f"mean of t, fair die:   {fair @ log_ratio:5.2f}")
 # **Predict.** One rival is the ratio $f_1 / f_0$ with no log. It ranks the six faces just as $t$
 # does. Is it as good as $t$ for one roll? And for the mean of twenty?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"n": 1, "rival": "the ratio, with no log"}, {"n": 20, "rival": "the ratio, with no log"}, {"n": 20, "rival": "a vote: 1 if t ≥ 0, else 0"}]
 dice_explorer(fair, loaded)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -467,7 +470,7 @@ plt.show()
 # **Predict.** The network claims that a score of 0 is no evidence either way. Among the test images
 # that score near 0, will about half be zeros?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"score": [-3, 0, 3, 6, 15]}
 score_explorer(d3f, mnist.test_images, mnist.test_labels)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

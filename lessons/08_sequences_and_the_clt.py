@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: Sequences and the CLT
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -196,7 +197,7 @@ plt.show()
 # **Predict.** The scores of single zeros are lopsided, with a longer tail on the right. How large
 # must $n$ be before you can no longer see that: 5, 30, or more than 50?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"n": [1, 5, 30, 50]}
 averaging_explorer(scores0, scores1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -419,7 +420,7 @@ plt.show()
 # **Predict.** As $n$ grows, the CLT says that the circles must move towards the curve. Set γ to
 # −4, and raise $n$. Will the forecast of $\alpha_n$ get better? Watch the upright line too.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"gamma": -4, "n": 1}, {"gamma": -4, "n": 3}, {"gamma": -4, "n": 10}, {"gamma": -4, "n": 20}, {"gamma": -4, "n": 50}]
 gaussian_tail_explorer(scores0)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

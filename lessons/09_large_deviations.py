@@ -117,7 +117,7 @@ print(f"φ(2) = {lmgf(coin, 2):.3f}, and by hand {np.log(0.9 + 0.1 * np.exp(2)):
 # **Predict.** A larger $s$ makes the curve steeper, so that it hugs 0 on the left of the step. Is a
 # larger $s$ always better? Will the best $s$ depend on $n$?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"n": 40, "s": 2.2}] stops={"s": [2.2, 5]}
 coin_tails.chernoff_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -226,7 +226,7 @@ plt.show()
 # **Predict.** For our first coin the best $s$ was 2.2, where $φ'(s) = γ$. What coin does that tilt
 # make? How often will the mean of its flips reach γ?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"n": 100, "s": 2.2}] stops={"s": [2.2]}
 coin_tails.tilt_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -497,7 +497,7 @@ check("log_ldp_error", log_ldp_error)
 #
 # **Predict.** What is $I(γ)$ when γ is the coin's mean, 0.1? Below the mean? And above 1?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"gamma": [0.04, 0.1, 1, 1.1]}
 coin_tails.legendre_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -515,7 +515,7 @@ coin_tails.legendre_explorer()
 # **Predict.** What is $φ(0)$? The explorer offers our coin, its mirror image and a bell. All have
 # the same mean and the same variance, so the CLT cannot tell them apart. Can φ?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"s": 3, "shape": "mirrored coin"}, {"s": 3, "shape": "bell"}] stops={"s": [0, 3]}
 coin_tails.lmgf_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -64,7 +64,23 @@ class D3F:
         return scores
 
     def split_scores(self, images: ArrayLike, digits: ArrayLike) -> tuple[Floats, Floats]:
-        """The scores of the null digit's images (H0), and those of the others (H1)."""
+        """Score some images, and split the scores by hypothesis.
+
+        Parameters
+        ----------
+        images : 28 × 28 images, or rows of 784, with pixels from 0 to 255.
+        digits : the true digit of each image.
+
+        Returns
+        -------
+        Two arrays: the scores of the null digit's images (H0), and those of the other images (H1).
+
+        >>> mnist = load_mnist()
+        >>> d3f = train_d3f(mnist, epochs=1)
+        >>> scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
+        >>> len(scores0), len(scores1)
+        (980, 9020)
+        """
         scores = self(images)
         is_null = flat(complete(digits, "digits"), "digits") == self.null_digit
         if is_null.shape != scores.shape:

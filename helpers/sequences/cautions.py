@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers._core.inputs import Floats, Integers
-from helpers.sequences._tails.tail import Tail
+from helpers.sequences._tails.tail import SampleTail, Tail
 
 # Below this, a nominal 95% bootstrap band on the rate covers well under 95%: see lesson 12.
 SMALL_ESS = 100
@@ -26,8 +26,8 @@ class Side:
 SIDES = (Side("α", "H0", "μ0", "largest", "above"), Side("β", "H1", "μ1", "smallest", "below"))
 
 
-def data_warnings(tail: Tail, side: Side) -> list[str]:
-    """Why the scores at hand may say little about new data."""
+def data_warnings(tail: SampleTail, side: Side) -> list[str]:
+    """Why the sample may say little about new data."""
     return few_scores(tail.effective_sample_size, side)
 
 

@@ -117,7 +117,27 @@ class GroupedTest:
         )
 
     def errors(self, gamma: float, n: ArrayLike, *, confidence_level: float = 0.95) -> GroupErrors:
-        """The errors of n scores in a row from one group, at one n or an array of them."""
+        """Both errors of the mean of n consecutive scores from one new group.
+
+        Each group counts once, with the share of its runs of n scores that err. The intervals use
+        the bound of Hoeffding (1963), and need groups that are i.i.d.
+
+        Parameters
+        ----------
+        gamma : the threshold γ. The test decides H1 when the mean is γ or more.
+        n : the number of scores to average, or an array of such numbers. A group with fewer than n
+            scores is left out.
+        confidence_level : the share of samples for which each interval holds.
+
+        Returns
+        -------
+        `GroupErrors`, whose `alpha` and `beta` are shaped like `n`. Its `h0` and `h1` hold each
+        error's `value`, `low` and `high`.
+
+        >>> cases = LabelledScores([0, 0, 1, 1], [-1, 1, 2, 3], groups=list("abcd"))
+        >>> GroupedTest(cases).errors(gamma=0, n=1).h0
+        0.5 [0.00629, 0.994], 1 of 2 groups
+        """
         ns, tails = whole_numbers(n, "n", most=MAX_N), error_tails(self.pooled, gamma)
         level = open_probability(confidence_level, "confidence_level")
         self._require_groups(int(ns.max()))
@@ -150,9 +170,20 @@ class GroupedTest:
         return GroupErrors(tails[0].gamma, ns[()], level, h0, h1, (*notes,), (*warnings,))
 
     def across(self, per_group: int | None = None) -> SequenceTest:
-        """A test whose one observation is one group's mean, so that its n counts groups.
+        """A test in which one observation is the mean of one group's scores.
 
-        The mean is of the whole group, or of the first `per_group` scores of those that have them.
+        Parameters
+        ----------
+        per_group : how many of each group's first scores to average. A group with fewer is left
+            out. By default, all of each group's scores are averaged.
+
+        Returns
+        -------
+        A `SequenceTest` on the groups' means. Its n counts groups, not scores.
+
+        >>> cases = LabelledScores([0, 0, 0, 1, 1], [-3, 1, -2, 2, 3], groups=list("aabcd"))
+        >>> GroupedTest(cases).across(per_group=1).h0.scores
+        array([-3., -2.])
         """
         if per_group is not None:
             per_group = whole_number(per_group, "per_group", most=MAX_N)

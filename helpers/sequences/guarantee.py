@@ -1,19 +1,16 @@
 """Bounds on the errors of the clipped mean that hold for new data, whatever the distribution.
 
-The chance that a new score exceeds the r-th highest of m is at most Beta(r, m − r + 1). Upper
-limits on it at many ranks make a band around the distribution. The *pessimistic twin* lies on the
-band's bad edge: if the band holds, the twin errs more than the world does, under any rule in which
-a higher score never counts against H1. So one event covers every n, γ, clip and stopping rule.
+The bounds are the errors of the worst-case distribution in each class's confidence band. If the
+bands hold, the true distributions err no more than these do, under any rule in which a higher
+score never counts against H1. So one event covers every n, γ, clip and stopping rule.
 """
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
 from helpers._core.inputs import (
     Floats,
@@ -25,47 +22,25 @@ from helpers._core.inputs import (
 from helpers._core.results import ErrorPair, Numbers, Readable, with_remarks
 from helpers.sequences._tails.exact import DEFAULT_RTOL, exact
 from helpers.sequences._tails.exits import LATTICE_RTOL
-from helpers.sequences._tails.lattice import FINE_STEPS, Lattice, find_lattice
 from helpers.sequences._tails.tail import error_tail
 from helpers.sequences.cautions import SIDES
-from helpers.sequences.distribution import ScoreDistribution
 from helpers.sequences.plan_search import Targets
-from helpers.sequences.planning import MAX_N, Plan, checked_targets, smallest_test
-from helpers.sequences.stopping import Pair, Sequential, sequential_rule, strips
+from helpers.sequences.planning import MAX_N, GuaranteedPlan, checked_targets, smallest_test
+from helpers.sequences.stopping import Samples, Sequential, sequential_rule, strips
+from helpers.sequences.worst_case import (
+    Clip,
+    ClippedDistribution,
+    WorstCaseDistribution,
+    upper_band,
+)
 
-RANKS = 200
-Clip = tuple[float, float]
+Twin = WorstCaseDistribution  # its name in released programs and their pickles
+
 _SLOPES = np.geomspace(1e-3, 100, 50)  # Chernoff's s, for a clip of width 1
 _ENDS_TRIED = 12  # for the clip, from each class
-
-
-class Twin(ScoreDistribution):
-    """A distribution with unequal `chances`, clipped."""
-
-    def __init__(self, values: Floats, chances: Floats, clip: Clip) -> None:
-        distinct, places = np.unique(np.clip(values, *clip), return_inverse=True)
-        super().__init__(distinct)
-        self._weigh(np.bincount(places, chances).astype(float))
-
-    @cached_property
-    def lattice(self) -> Lattice | None:
-        found = find_lattice(self.values)
-        return found if found and found.indices[-1] <= FINE_STEPS else None
-
-    @cached_property
-    def negated(self) -> "Twin":
-        return Twin(-self.values, self.chances, (-math.inf, math.inf))
-
-
-def upper_band(scores: Floats, risk: float) -> tuple[Floats, Floats]:
-    """The twin's values, falling from +∞, and chances. The band fails with chance ≤ `risk`."""
-    m = len(scores)
-    # Ranks crowd at both ends, where the band is narrowest.
-    ranks = np.unique(np.clip(np.rint(m * np.sin(np.linspace(0, np.pi / 2, RANKS)) ** 2), 1, m))
-    limits = special.betainccinv(ranks, m - ranks + 1, risk / len(ranks))
-    values = np.sort(scores)[::-1][ranks.astype(np.int64) - 1]
-    chances = np.diff(limits, prepend=0, append=1)
-    return np.append(math.inf, values)[chances > 0], chances[chances > 0]
+# A plan aims below its targets by a little more than the tolerance that `errors` adds to a bound.
+_PLAN_MARGIN = 1 + 1.01 * DEFAULT_RTOL
+_WORST_ACCURACY = 0.99  # a relative error of 1 or more would give no finite bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,22 +70,26 @@ class Bounds(ErrorPair):
 
 
 class Guarantee(Readable):
-    """What `SequenceTest.guarantee` returns. `h0` and `h1` are the clipped pessimistic twins.
+    """What `SequenceTest.guarantee` returns. Its methods give bounds that hold for new data.
 
-    Its bounds need held-out scores, and independent observations from the same source.
+    The bounds need held-out scores, and i.i.d. observations from the same population. `h0` and `h1`
+    are the worst-case distributions of the clipped scores, in each class's confidence band.
 
     >>> SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1)).plan(1e-6, 1e-6).n
     19
     """
 
-    def __init__(self, scores: Pair, clip: ArrayLike, confidence_level: float) -> None:
+    def __init__(self, scores: Samples, clip: ArrayLike, confidence_level: float) -> None:
         ends = finite_vector(clip, "clip")
         if len(ends) != 2 or not ends[0] < ends[1]:
             raise ValueError(f"clip must be (low, high), with low below high, not {clip!r}.")
         self.clip = float(ends[0]), float(ends[1])
         self.confidence_level = open_probability(confidence_level, "confidence_level")
         self._scores = scores
-        self.h0, self.h1 = (Twin(*band, self.clip) for band in _bands(scores, confidence_level))
+        self.h0, self.h1 = (
+            WorstCaseDistribution(values, chances, self.clip)
+            for values, chances in _bands(scores, confidence_level)
+        )
 
     def __str__(self) -> str:
         return (
@@ -120,49 +99,143 @@ class Guarantee(Readable):
         )
 
     def errors(self, gamma: float, n: ArrayLike) -> Bounds:
-        """Bounds at one n or an array of them. γ, n and the clip may be chosen from the scores."""
+        """Upper bounds on both errors of the test that decides H1 when the clipped mean is ≥ γ.
+
+        The bounds hold even if γ, n and the clip were chosen by looking at the same scores.
+
+        Parameters
+        ----------
+        gamma : the threshold γ.
+        n : the number of observations to average, or an array of such numbers.
+
+        Returns
+        -------
+        `Bounds`, whose `alpha` and `beta` are shaped like `n`.
+
+        >>> guarantee = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1))
+        >>> print(f"{guarantee.errors(gamma=0.5, n=11).alpha:.0e}")
+        9e-05
+        """
         gamma, ns = finite_number(gamma, "gamma"), whole_numbers(n, "n", most=MAX_N)
-        logs, notes = [], []
-        for place, (twin, side) in enumerate(zip((self.h0, self.h1), SIDES, strict=True)):
-            tail = error_tail(twin, gamma, place)
-            values, doubts = exact(tail, ns.ravel(), DEFAULT_RTOL)
-            allowance = np.where(doubts > 0, np.maximum(doubts, DEFAULT_RTOL), LATTICE_RTOL)
-            logs.append(np.minimum(values + np.log1p(allowance), 0).reshape(ns.shape)[()])
+        log_bounds, notes = [], []
+        for hypothesis, worst_case in enumerate((self.h0, self.h1)):
+            tail, side = error_tail(worst_case, gamma, hypothesis), SIDES[hypothesis]
+            log_errors, accuracies = exact(tail, ns.ravel(), DEFAULT_RTOL)
+            # Add the numerical tolerance, so that the result is an upper bound.
+            tolerance = np.where(accuracies > 0, np.maximum(accuracies, DEFAULT_RTOL), LATTICE_RTOL)
+            log_bounds.append(np.minimum(log_errors + np.log1p(tolerance), 0).reshape(ns.shape)[()])
             if not tail.is_rare:
                 notes.append(f"γ is not {side.past} the twin's mean: {side.error} need not vanish.")
-        return Bounds(gamma, ns[()], self.clip, self.confidence_level, logs[0], logs[1], (*notes,))
+        return Bounds(
+            gamma=gamma,
+            n=ns[()],
+            clip=self.clip,
+            confidence_level=self.confidence_level,
+            log_alpha=log_bounds[0],
+            log_beta=log_bounds[1],
+            notes=tuple(notes),
+        )
 
-    def plan(self, alpha: float, beta: float) -> Plan:
-        """The smallest n, and a γ, whose bounds meet both targets at this clip."""
-        targets = checked_targets(alpha, beta)
+    def plan(self, alpha: float, beta: float) -> GuaranteedPlan:
+        """The smallest n, and a threshold γ, whose bounds meet both targets at this clip.
+
+        Parameters
+        ----------
+        alpha, beta : the largest type I and type II errors to allow.
+
+        Returns
+        -------
+        A `GuaranteedPlan`, with `n`, `gamma`, `clip`, and the bounds `alpha` and `beta`.
+
+        >>> guarantee = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1))
+        >>> guarantee.plan(alpha=1e-6, beta=1e-6).n
+        19
+        """
+        alpha, beta = checked_targets(alpha, beta)
         self._require_apart()
-        tighter = targets[0] / (1 + 1.01 * DEFAULT_RTOL), targets[1] / (1 + 1.01 * DEFAULT_RTOL)
-        found = smallest_test(self.h0, self.h1, tighter, "exact", self.errors)
-        while found.alpha > targets[0] or found.beta > targets[1]:  # ties left `exact` less sure
-            found = self.errors(found.gamma, found.n + 1)
-        sizes = (float(one.scores.size) for one in self._scores)
-        rule = int(found.n), found.gamma, "guaranteed"
-        sure = {"clip": self.clip, "confidence_level": self.confidence_level}
-        return Plan(*rule, *targets, *found.logs, *sizes, False, (), (), **sure)  # type: ignore
+        stricter_targets = alpha / _PLAN_MARGIN, beta / _PLAN_MARGIN
+        bounds = smallest_test(self.h0, self.h1, stricter_targets, "exact", self.errors)
+        # Ties can make `exact` less accurate than the margin allows for. A longer test mends that.
+        while bounds.alpha > alpha or bounds.beta > beta:
+            bounds = self.errors(bounds.gamma, bounds.n + 1)
+        sample0, sample1 = self._scores
+        return GuaranteedPlan(
+            n=int(bounds.n),
+            gamma=bounds.gamma,
+            clip=self.clip,
+            confidence_level=self.confidence_level,
+            target_alpha=alpha,
+            target_beta=beta,
+            log_alpha=bounds.log_alpha,
+            log_beta=bounds.log_beta,
+            sample_size0=sample0.scores.size,
+            sample_size1=sample1.scores.size,
+        )
 
     def sequential(self, gamma: float, lower: float, upper: float) -> Sequential:
-        """Bounds on the errors of Wald's test on clipped scores. Its mean lengths are estimates."""
-        exits = [walk.log_upper_exit() for walk in strips((self.h0, self.h1), gamma, lower, upper)]
-        logs = [min(0.0, log - math.log1p(-min(accuracy, 0.99))) for log, accuracy in exits]
-        h0, h1 = (Twin(one.values, one.chances, self.clip) for one in self._scores)
-        lengths = [walk.mean_length() for walk in strips((h0, h1), gamma, lower, upper)]
+        """Upper bounds on both errors of Wald's (1945) sequential test, on clipped scores.
+
+        Parameters
+        ----------
+        gamma : the number γ that is taken from each clipped score before it joins the sum.
+        lower : a negative threshold. The test decides H0 once the sum is at or below it.
+        upper : a positive threshold. The test decides H1 once the sum is at or above it.
+
+        Returns
+        -------
+        A `Sequential`, whose `alpha` and `beta` are bounds for new data. Its expected sample sizes,
+        `mean_n0` and `mean_n1`, are plug-in estimates, and are not bounds.
+
+        >>> guarantee = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1))
+        >>> print(f"{guarantee.sequential(gamma=0.5, lower=-2, upper=2).alpha:.0e}")
+        6e-05
+        """
+        log_bounds = []
+        for walk in strips((self.h0, self.h1), gamma, lower, upper):
+            log_error, accuracy = walk.log_upper_exit()
+            # The computed error may be too low by the share `accuracy`, so scale it up.
+            log_bounds.append(min(0.0, log_error - math.log1p(-min(accuracy, _WORST_ACCURACY))))
+
+        clipped0, clipped1 = (
+            ClippedDistribution(sample.values, sample.chances, self.clip) for sample in self._scores
+        )
+        walk0, walk1 = strips((clipped0, clipped1), gamma, lower, upper)
         note = (
             f"Scores are clipped to [{self.clip[0]:g}, {self.clip[1]:g}]. The bounds have "
             f"{100 * self.confidence_level:g}% confidence. The mean lengths are estimates."
         )
-        rule = float(gamma), float(lower), float(upper)
-        return Sequential(*rule, logs[0], logs[1], lengths[0], lengths[1], (note,), (), self.clip)
+        return Sequential(
+            gamma=float(gamma),
+            lower=float(lower),
+            upper=float(upper),
+            log_alpha=log_bounds[0],
+            log_beta=log_bounds[1],
+            mean_n0=walk0.mean_length(),
+            mean_n1=walk1.mean_length(),
+            notes=(note,),
+            warnings=(),
+            clip=self.clip,
+        )
 
     def plan_sequential(self, alpha: float, beta: float) -> Sequential:
-        """A sequential test whose bounds meet both targets."""
+        """A short sequential test on clipped scores, whose bounds meet both targets.
+
+        Parameters
+        ----------
+        alpha, beta : the largest type I and type II errors to allow.
+
+        Returns
+        -------
+        A `Sequential`, as from `sequential`, with the chosen `gamma`, `lower` and `upper`.
+
+        >>> guarantee = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1))
+        >>> print(guarantee.plan_sequential(alpha=1e-6, beta=1e-6).alpha <= 1e-6)
+        True
+        """
         targets = checked_targets(alpha, beta)
         self._require_apart()
-        return self.sequential(*sequential_rule((self.h0, self.h1), targets))
+        gamma, lower, upper = sequential_rule((self.h0, self.h1), targets)
+        return self.sequential(gamma, lower, upper)
 
     def _require_apart(self) -> None:
         if self.h0.mean >= self.h1.mean:
@@ -174,14 +247,14 @@ class Guarantee(Readable):
             )
 
 
-def _bands(scores: Pair, confidence_level: float) -> list[tuple[Floats, Floats]]:
+def _bands(scores: Samples, confidence_level: float) -> list[tuple[Floats, Floats]]:
     """Each class takes half of the risk. H1's band is H0's, mirrored."""
     risk = (1 - open_probability(confidence_level, "confidence_level")) / 2
     mirrored, chances = upper_band(-scores[1].scores, risk)
     return [upper_band(scores[0].scores, risk), (-mirrored, chances)]
 
 
-def best_clip(scores: Pair, targets: Targets, confidence_level: float) -> Clip:
+def best_clip(scores: Samples, targets: Targets, confidence_level: float) -> Clip:
     """Of clips that end near the classes' quantiles, the one with the shortest Chernoff plan."""
     bands = _bands(scores, confidence_level)
     depths = -np.log(targets)
@@ -199,7 +272,7 @@ def best_clip(scores: Pair, targets: Targets, confidence_level: float) -> Clip:
     ends: set[float] = set()
     for values, _ in bands:
         ends.update(values[np.geomspace(1, len(values) - 1, _ENDS_TRIED).round().astype(int)])
-    clips = [_rounded(*pair) for pair in combinations(sorted(ends), 2)]
+    clips = [_rounded(low, high) for low, high in combinations(sorted(ends), 2)]
     return min(clips, key=chernoff_length, default=(min(ends), min(ends) + abs(min(ends)) + 1))
 
 

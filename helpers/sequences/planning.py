@@ -1,9 +1,10 @@
 """Planning a test: the smallest n at which some γ meets targets for both errors."""
 
 import math
+from abc import ABCMeta
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.special import ndtri
@@ -11,8 +12,9 @@ from scipy.special import ndtri
 from helpers._core.inputs import open_probability
 from helpers._core.messages import InputError
 from helpers._core.results import ErrorPair, format_probability, with_remarks
+from helpers.sequences._old_members import OldGuaranteedPlan, convert_if_guaranteed
 from helpers.sequences._tails.lattice import FINE_STEPS
-from helpers.sequences.distribution import ScoreDistribution
+from helpers.sequences.distribution import DiscreteDistribution, ScoreDistribution
 from helpers.sequences.plan_search import TIE, OffLattice, Search, Targets, short_decimal
 
 # Within both, one sum can hold enough chance for a single step of a fine lattice to change a plan.
@@ -22,13 +24,48 @@ _Reached = TypeVar("_Reached", bound=ErrorPair)
 
 
 @dataclass(frozen=True, eq=False)
-class Plan(ErrorPair):
-    """Average `n` scores and decide H1 when T ≥ `gamma`. `alpha` and `beta` are the errors reached.
+class GuaranteedPlan(ErrorPair, OldGuaranteedPlan):
+    """Move each of `n` scores into `clip`, and decide H1 when their mean is `gamma` or more.
+
+    `alpha` and `beta` are upper bounds on the errors for new i.i.d. data, which hold with
+    confidence `confidence_level`. They come from `sample_size0` scores of H0 and `sample_size1`
+    of H1. `isinstance` counts a guaranteed plan as a `Plan` too.
+
+    >>> plan = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1)).plan(1e-6, 1e-6)
+    >>> plan.n, plan.clip, plan.sample_size0
+    (19, (0.0, 1.0), 99)
+    """
+
+    n: int
+    gamma: float
+    clip: tuple[float, float]
+    confidence_level: float
+    target_alpha: float
+    target_beta: float
+    log_alpha: float
+    log_beta: float
+    sample_size0: int
+    sample_size1: int
+    method: str = "guaranteed"
+
+    def __str__(self) -> str:
+        alpha, beta = map(format_probability, self.logs)
+        return (
+            f"Guaranteed plan: clip the scores to [{self.clip[0]!r}, {self.clip[1]!r}], and "
+            f"use n = {self.n:,} and γ = {self.gamma!r}\nα ≤ {alpha} and β ≤ {beta} on new, "
+            f"independent data, with {100 * self.confidence_level:g}% confidence"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Plan(ErrorPair, metaclass=ABCMeta):
+    """Average `n` scores, and decide H1 when their mean is `gamma` or more.
+
+    `alpha` and `beta` are plug-in estimates of the errors, and `ess0` and `ess1` are the effective
+    sample sizes behind them. For bounds that hold for new data, see `GuaranteedPlan`.
 
     `data_ran_out` says that γ is past the last score of a class, so that an error is 0 only for
-    want of data. `warnings` says so in words, and also when few scores carry an error.
-
-    A guaranteed plan moves each score into `clip` first. Its errors are bounds for new data.
+    want of data. `warnings` says so in words, and also when an error rests on few scores.
 
     >>> SequenceTest([0] * 9 + [1], [0] + [1] * 9).plan(alpha=1e-3, beta=1e-3).n
     9
@@ -46,17 +83,18 @@ class Plan(ErrorPair):
     data_ran_out: bool
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
+    # Always None in a Plan. Released programs read these two, or give them to get a GuaranteedPlan.
     clip: tuple[float, float] | None = None
     confidence_level: float | None = None
 
+    def __post_init__(self) -> None:
+        convert_if_guaranteed(self, GuaranteedPlan)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        convert_if_guaranteed(self, GuaranteedPlan)
+
     def __str__(self) -> str:
-        if self.clip and self.confidence_level:
-            alpha, beta = map(format_probability, self.logs)
-            return (
-                f"Guaranteed plan: clip the scores to [{self.clip[0]!r}, {self.clip[1]!r}], and "
-                f"use n = {self.n:,} and γ = {self.gamma!r}\nα ≤ {alpha} and β ≤ {beta} on new, "
-                f"independent data, with {100 * self.confidence_level:g}% confidence"
-            )
         heading = "Not a safe plan" if self.data_ran_out else "Plan"
         lines = [f"{heading}: n = {self.n:,} and γ = {self.gamma!r}, by {self.method}"]
         for name, reached, target, ess in (
@@ -70,20 +108,25 @@ class Plan(ErrorPair):
         return with_remarks("\n".join(lines), self.warnings, self.notes)
 
 
+Plan.register(GuaranteedPlan)  # for isinstance in released programs; no field is inherited
+
+
 def checked_targets(alpha: float, beta: float) -> Targets:
     return open_probability(alpha, "alpha"), open_probability(beta, "beta")
 
 
 def smallest_test(
-    h0: ScoreDistribution,
-    h1: ScoreDistribution,
+    h0: DiscreteDistribution,
+    h1: DiscreteDistribution,
     targets: Targets,
     method: str,
     errors: Callable[[float, int], _Reached],
 ) -> _Reached:
-    """`errors` at the smallest n up to the limit, and a γ well inside the range that works."""
-    require_right_way_round(h0, h1)
-    by_clt = _by_clt(h0, h1, targets)
+    """`errors` at the smallest n up to the limit, and a γ well inside the range that works.
+
+    H0's mean must be below H1's.
+    """
+    clt_n, clt_gamma = _by_clt(h0, h1, targets)
 
     def errors_at(found: tuple[int, float] | None) -> _Reached:
         if found is None or found[0] > MAX_N:
@@ -95,21 +138,24 @@ def smallest_test(
                 alpha=targets[0],
                 beta=targets[1],
             )
-        return errors(found[1], found[0])
+        n, gamma = found
+        return errors(gamma, n)
 
     if method == "clt":
-        return errors_at(by_clt)
-    quick0, quick1 = (_for_search(h, by_clt[0]) for h in (h0, h1))
+        return errors_at((clt_n, clt_gamma))
+    quick0, quick1 = (_for_search(h, clt_n) for h in (h0, h1))
     if quick0 is not h0 or quick1 is not h1:
-        reached = errors_at(Search(quick0, quick1, targets, MAX_N).run(*by_clt))
+        reached = errors_at(Search(quick0, quick1, targets, MAX_N).run(clt_n, clt_gamma))
         logs = reached.logs
         if all(log <= math.log(target) + TIE for log, target in zip(logs, targets, strict=True)):
             return reached
-    return errors_at(Search(h0, h1, targets, MAX_N).run(*by_clt))
+    return errors_at(Search(h0, h1, targets, MAX_N).run(clt_n, clt_gamma))
 
 
-def _for_search(scores: ScoreDistribution, rough_n: int) -> ScoreDistribution:
+def _for_search(scores: DiscreteDistribution, rough_n: int) -> DiscreteDistribution:
     """A fine lattice as real scores, which are quicker, unless its sums are few and lumpy."""
+    if not isinstance(scores, ScoreDistribution):
+        return scores  # only a sample keeps a fine lattice
     is_fine = scores.lattice is not None and scores.lattice.indices[-1] > FINE_STEPS
     is_lumpy = len(scores.values) <= _FEW_VALUES and rough_n <= _SHORT_TEST
     return OffLattice(scores.scores) if is_fine and not is_lumpy else scores
@@ -140,7 +186,9 @@ def require_right_way_round(h0: ScoreDistribution, h1: ScoreDistribution) -> Non
         )
 
 
-def _by_clt(h0: ScoreDistribution, h1: ScoreDistribution, targets: Targets) -> tuple[int, float]:
+def _by_clt(
+    h0: DiscreteDistribution, h1: DiscreteDistribution, targets: Targets
+) -> tuple[int, float]:
     """γ must be z0·σ0/√n above μ0 and z1·σ1/√n below μ1, where Q(z) is the target."""
     room0, room1 = -float(ndtri(targets[0])) * h0.std, -float(ndtri(targets[1])) * h1.std
     root_n = min(max(room0 + room1, 0) / (h1.mean - h0.mean), 1e100)

@@ -15,7 +15,7 @@ from helpers._core.inputs import (
 )
 from helpers._core.results import Numbers, Readable, text_table, with_remarks
 from helpers.sequences._tails.lattice import as_written
-from helpers.sequences._tails.tail import Tail, error_tail
+from helpers.sequences._tails.tail import SampleTail, sample_error_tail
 from helpers.sequences.cautions import SIDES, SMALL_ESS
 from helpers.sequences.distribution import ScoreDistribution
 
@@ -91,7 +91,7 @@ def rate_band(
             "Use a random sample of them."
         )
     pool = ScoreDistribution(scores)
-    tails = [error_tail(pool, float(one), hypothesis) for one in gammas.flat]
+    tails = [sample_error_tail(pool, float(one), hypothesis) for one in gammas.flat]
     value, ess = np.transpose([(tail.rate, tail.effective_sample_size) for tail in tails])
     rates = _resampled_rates(tails, resamples, np.random.default_rng(rng))
     # No interpolation, since a resample with no score past γ has an infinite rate.
@@ -102,7 +102,7 @@ def rate_band(
     return RateBand(gammas[()], value, low, high, ess, hypothesis, level, warnings)
 
 
-def _resampled_rates(tails: list[Tail], resamples: int, rng: np.random.Generator) -> Floats:
+def _resampled_rates(tails: list[SampleTail], resamples: int, rng: np.random.Generator) -> Floats:
     """One row a resample. A resample only recounts the scores, so all share one table of exp."""
     pool = tails[0].distribution
     size, unit = pool.scores.size, pool.largest - pool.smallest or 1.0
@@ -123,7 +123,7 @@ def _resampled_rates(tails: list[Tail], resamples: int, rng: np.random.Generator
             off_grid = (best == 0) | (best == _TILTS.size - 1) | (tail.offsets[highest] == 0)
             for row in np.flatnonzero(off_grid & ~ran_out & ~common):
                 resample = ScoreDistribution(pool.values[drawn[row]])
-                found[row] = Tail(resample, tail.gamma, tail.inclusive).rate
+                found[row] = SampleTail(resample, tail.gamma, tail.inclusive).rate
             rates[start : start + len(drawn), column] = found
     return rates
 

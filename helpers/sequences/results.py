@@ -50,7 +50,7 @@ class Rates(Readable):
 class Errors(ErrorPair):
     """α_n and β_n. NaN means that the method does not apply, and `notes` then says why.
 
-    `warnings` says when the scores at hand are too few to speak for new data.
+    `warnings` says when the sample is too small to speak for new data.
 
     >>> SequenceTest([0, 1], [1, 2]).errors(1, n=[1, 2]).alpha
     array([0.5 , 0.25])
@@ -90,11 +90,27 @@ class Estimate(Readable):
     def from_counts(
         cls, count: Numbers, trials: Numbers, level: float = 0.95, log_weight: Numbers = 0.0
     ) -> "Estimate":
-        """`log_weight` is what one counted sequence stands for, in importance sampling."""
+        """Estimate a probability from a count, with the interval of Clopper and Pearson (1934).
+
+        Parameters
+        ----------
+        count, trials : how many sequences erred, and of how many. Numbers, or arrays of one shape.
+        level : the interval's confidence level.
+        log_weight : in importance sampling, the log of the weight of one counted sequence.
+
+        Returns
+        -------
+        An `Estimate`, with `value`, `low` and `high`.
+
+        >>> Estimate.from_counts(count=5, trials=100)
+        0.05 [0.0164, 0.113], 5 of 100
+        """
         low, high = clopper_pearson(count, trials, level)
         with np.errstate(divide="ignore", invalid="ignore"):
-            logs = np.log([np.divide(count, trials), low, high]) + log_weight
-        return cls(count, trials, *logs)
+            log_value, log_low, log_high = (
+                np.log([np.divide(count, trials), low, high]) + log_weight
+            )
+        return cls(count, trials, log_value, log_low, log_high)
 
     @property
     def value(self) -> Numbers:
@@ -109,7 +125,19 @@ class Estimate(Readable):
         return np.exp(self.log_high)
 
     def in_words(self, *, with_counts: bool = True) -> list[str]:
-        """One phrase for each n. A count of 0 gives an upper bound, not a chance of 0."""
+        """The estimate and its interval as text. A count of 0 gives only the interval's upper end.
+
+        Parameters
+        ----------
+        with_counts : whether each phrase ends with the count and the number of trials.
+
+        Returns
+        -------
+        A list of phrases, one for each n.
+
+        >>> Estimate.from_counts(count=0, trials=100).in_words(with_counts=False)
+        ['below 0.0362']
+        """
         phrases = []
         for count, trials, *logs in _rows(
             self.count, self.trials, self.log_value, self.log_low, self.log_high

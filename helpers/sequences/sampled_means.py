@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from helpers._core.inputs import Floats, Integers, Seed
-from helpers.sequences._tails.tail import Tail
+from helpers.sequences._tails.tail import SampleTail
 from helpers.sequences.distribution import ScoreDistribution
 from helpers.sequences.simulation import running_means
 
@@ -32,7 +32,9 @@ class SampledMeans:
             self._blocks[n] = np.sort(whole.reshape(-1, n).mean(axis=1))
         return self._blocks[n]
 
-    def count(self, tail: Tail, ns: Integers, *, blocks: bool = False) -> tuple[Integers, Integers]:
+    def count(
+        self, tail: SampleTail, ns: Integers, *, blocks: bool = False
+    ) -> tuple[Integers, Integers]:
         """How many means are in a tail of these scores at each n, and of how many."""
         edge, side = _edge(tail)
         means = [self.at(n, blocks=blocks) for n in ns]
@@ -40,7 +42,7 @@ class SampledMeans:
         return trials - [np.searchsorted(one, edge, side) for one in means], trials
 
 
-def count_in_tails(tails: Iterable[Tail], longest: int, trials: int, rng: Seed) -> Integers:
+def count_in_tails(tails: Iterable[SampleTail], longest: int, trials: int, rng: Seed) -> Integers:
     """Errors among resampled sequences too many to keep, for tails of one error at many γ.
 
     Row n − 1 has a count for each tail. Every row and column counts the same sequences.
@@ -59,7 +61,7 @@ def count_in_tails(tails: Iterable[Tail], longest: int, trials: int, rng: Seed) 
     return counts
 
 
-def _edge(tail: Tail) -> tuple[float, Literal["left", "right"]]:
+def _edge(tail: SampleTail) -> tuple[float, Literal["left", "right"]]:
     """Where a tail starts among sorted means, as the arguments of `searchsorted`."""
     if tail.inclusive:
         return tail.gamma - tail.slack, "left"

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from helpers._core.inputs import Floats, Integers, Seed, finite_vector, whole_number
-from helpers.sequences._tails.tail import Tail, reaches_zero
+from helpers.sequences._tails.tail import SampleTail, reaches_zero
 
 MAX_TRIALS = 10**8
 MAX_DRAWS = 2 * 10**9
@@ -35,19 +35,19 @@ def running_means(scores: ArrayLike, n: int, trials: int, rng: Seed = None) -> F
     return means
 
 
-def count_resampled(tail: Tail, n: int, trials: int, rng: np.random.Generator) -> int:
+def count_resampled(tail: SampleTail, n: int, trials: int, rng: np.random.Generator) -> int:
     offsets, slack = _offset_of_each_score(tail), n * tail.slack
     totals = (rng.choice(offsets, (rows, n)).sum(axis=1) for rows in _chunks(trials, n))
     return sum(int(reaches_zero(chunk, slack, tail.inclusive).sum()) for chunk in totals)
 
 
-def count_in_blocks(tail: Tail, n: int, trials: int, rng: np.random.Generator) -> int:
+def count_in_blocks(tail: SampleTail, n: int, trials: int, rng: np.random.Generator) -> int:
     """No score is used twice. They are shuffled, since files are often in some order."""
     blocks = rng.permutation(_offset_of_each_score(tail))[: trials * n].reshape(trials, n)
     return int(reaches_zero(blocks.sum(axis=1), n * tail.slack, tail.inclusive).sum())
 
 
-def count_tilted(tail: Tail, n: int, trials: int, rng: np.random.Generator) -> int:
+def count_tilted(tail: SampleTail, n: int, trials: int, rng: np.random.Generator) -> int:
     """Importance sampling: a binomial count, whose chance is the tail's times exp(n × rate).
 
     A tilted sequence in the tail has weight exp(−sY) ≤ 1. Keeping it with that chance, in place of
@@ -65,11 +65,11 @@ def count_tilted(tail: Tail, n: int, trials: int, rng: np.random.Generator) -> i
     return kept
 
 
-def log_weight_of_tilted(tail: Tail, n: Integers) -> Floats:
+def log_weight_of_tilted(tail: SampleTail, n: Integers) -> Floats:
     return -n * (tail.rate if math.isfinite(tail.rate) else 0.0)
 
 
-def _offset_of_each_score(tail: Tail) -> Floats:
+def _offset_of_each_score(tail: SampleTail) -> Floats:
     return np.repeat(tail.offsets, tail.distribution.counts)
 
 

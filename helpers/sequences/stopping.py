@@ -10,23 +10,23 @@ from scipy.special import softmax
 
 from helpers._core.inputs import finite_number
 from helpers._core.results import ErrorPair, format_probability, with_remarks
-from helpers.sequences._tails.exits import LATTICE_RTOL, RTOL, Strip, exit_tilt
-from helpers.sequences._tails.tail import Tail, error_tail
+from helpers.sequences._tails.exits import LATTICE_RTOL, RTOL, Strip, adjustment_coefficient
+from helpers.sequences._tails.tail import SampleTail, Tail, error_tail, sample_error_tail
 from helpers.sequences.cautions import SIDES, few_scores
-from helpers.sequences.distribution import ScoreDistribution
+from helpers.sequences.distribution import DiscreteDistribution, ScoreDistribution
 from helpers.sequences.plan_search import Targets, short_decimal
-from helpers.sequences.planning import require_right_way_round
 
 _GAMMAS_TRIED = 21
 _AS_SHORT = 1.03
-Pair = tuple[ScoreDistribution, ScoreDistribution]
+Pair = tuple[DiscreteDistribution, DiscreteDistribution]
+Samples = tuple[ScoreDistribution, ScoreDistribution]
 
 
 @dataclass(frozen=True, eq=False)
 class Sequential(ErrorPair):
     """Decide H1 once the sum of t − `gamma` is `upper` or more, and H0 at `lower` or less.
 
-    `mean_n0` and `mean_n1` are the mean numbers of scores used under H0 and H1. With a `clip`, the
+    `mean_n0` and `mean_n1` are the expected sample sizes under H0 and H1. With a `clip`, the
     scores are clipped first, and `alpha` and `beta` are bounds for new data.
 
     >>> fair, loaded = [-1, 1], [-1, 1, 1]
@@ -73,33 +73,46 @@ def strips(scores: Pair, gamma: float, lower: float, upper: float) -> tuple[Stri
     return Strip(tails[0], lower, upper), Strip(tails[1], -upper, -lower)
 
 
-def sequential_test(scores: Pair, gamma: float, lower: float, upper: float) -> Sequential:
-    walks, logs, notes, warnings = strips(scores, gamma, lower, upper), [], [], []
-    for walk, side in zip(walks, SIDES, strict=True):
+def sequential_test(scores: Samples, gamma: float, lower: float, upper: float) -> Sequential:
+    """Plug-in estimates of a sequential test's errors and expected sample sizes."""
+    walks = strips(scores, gamma, lower, upper)
+    logs, notes, warnings = [], [], []
+    for hypothesis, (walk, side) in enumerate(zip(walks, SIDES, strict=True)):
         log_error, accuracy = walk.log_upper_exit()
         logs.append(log_error)
-        warnings += few_scores(_sample_size(walk.tail), side)
-        if accuracy > (LATTICE_RTOL if walk.tail.distribution.lattice else RTOL):
+        tail = sample_error_tail(scores[hypothesis], gamma, hypothesis)
+        warnings += few_scores(_effective_sample_size(tail), side)
+        if accuracy > (LATTICE_RTOL if tail.distribution.lattice else RTOL):
             notes.append(f"The grid would be too large: {side.error} is within {accuracy:.0%}.")
-    lengths = [walk.mean_length() for walk in walks]
-    rule = float(gamma), walks[0].lower, walks[0].upper
-    return Sequential(*rule, logs[0], logs[1], lengths[0], lengths[1], (*notes,), (*warnings,))
+    return Sequential(
+        gamma=float(gamma),
+        lower=walks[0].lower,
+        upper=walks[0].upper,
+        log_alpha=logs[0],
+        log_beta=logs[1],
+        mean_n0=walks[0].mean_length(),
+        mean_n1=walks[1].mean_length(),
+        notes=tuple(notes),
+        warnings=tuple(warnings),
+    )
 
 
-def _sample_size(tail: Tail) -> float:
-    """The effective sample size under the exit's tilt, which is steeper than a fixed test's."""
+def _effective_sample_size(tail: SampleTail) -> float:
+    """Under the tilt by the adjustment coefficient, which is steeper than a fixed test's tilt."""
     if tail.offsets[-1] <= 0:
         return 0.0
     scores = tail.distribution
-    theta = exit_tilt(tail.offsets, scores.chances)
+    theta = adjustment_coefficient(tail.offsets, scores.chances)
     weights = softmax(theta * tail.offsets + np.log(scores.chances))
     return float(1 / np.sum(weights**2 / scores.counts))
 
 
 def sequential_rule(scores: Pair, targets: Targets) -> tuple[float, float, float]:
-    """γ, lower and upper that meet both targets, with room for the tolerance of the errors."""
+    """γ, lower and upper that meet both targets, with room for the tolerance of the errors.
+
+    H0's mean must be below H1's.
+    """
     h0, h1 = scores
-    require_right_way_round(h0, h1)
     depths = [-math.log(target / (1 + 1.5 * RTOL)) for target in targets]
     low, high = max(h0.mean, h1.smallest), min(h1.mean, h0.largest)
     if h0.largest < h1.smallest:  # the classes do not overlap, so one score decides
@@ -113,7 +126,7 @@ def sequential_rule(scores: Pair, targets: Targets) -> tuple[float, float, float
         """How far from 0 the upper and the lower one must be, by α ≤ exp(−θ·upper)."""
         tails = [error_tail(one, gamma, side) for side, one in enumerate(scores)]
         return [
-            depth / exit_tilt(tail.offsets, tail.distribution.chances)
+            depth / adjustment_coefficient(tail.offsets, tail.distribution.chances)
             if tail.offsets[-1] > 0
             else -tail.offsets[0] / 100
             for depth, tail in zip(depths, tails, strict=True)
@@ -130,7 +143,8 @@ def sequential_rule(scores: Pair, targets: Targets) -> tuple[float, float, float
     # Many γ are about as short. A central one rests least on either class's last few scores.
     short = [gamma for gamma in lengths if lengths[gamma] <= _AS_SHORT * min(lengths.values())]
     gamma = min(short, key=lambda gamma: abs(2 * gamma - h0.mean - h1.mean))
-    # Drawing one threshold in can only lower the other's error, so one pass is enough.
+    # Moving `upper` towards 0 cannot raise β, and moving `lower` cannot raise α. So each is
+    # tightened once.
     distances = list(safe_thresholds(gamma))
     for side in (0, 1):
         tail = error_tail(scores[side], gamma, side)

@@ -9,7 +9,7 @@ from scipy.special import rel_entr
 
 from helpers._core.inputs import Floats, Integers, open_probability, whole_numbers
 from helpers._core.results import ErrorPair, Numbers
-from helpers.sequences._tails.tail import Tail, reaches_zero
+from helpers.sequences._tails.tail import SampleTail, reaches_zero
 from helpers.sequences.sequence import MAX_N, SequenceTest, error_tails
 from helpers.sequences.simulation import clopper_pearson
 
@@ -76,7 +76,7 @@ def vote_bound(
     )
 
 
-def _chance_at_most(tail: Tail, level: float) -> float:
+def _chance_at_most(tail: SampleTail, level: float) -> float:
     """A two-sided interval's upper end fails with half the allowed chance: one half a class."""
     scores = tail.distribution
     wrong = scores.counts[reaches_zero(tail.offsets, 0.0, tail.inclusive)].sum()

@@ -9,14 +9,14 @@ import numpy as np
 from helpers._core.inputs import Floats
 from helpers.sequences._tails.lattice import FINE_STEPS, ROUNDING
 from helpers.sequences._tails.tilting import Tilt
-from helpers.sequences.distribution import ScoreDistribution
+from helpers.sequences.distribution import DiscreteDistribution, ScoreDistribution
 
 
 @dataclass(frozen=True, eq=False)
 class Tail:
     """The event mean ≥ γ, or mean > γ if a tie is not `inclusive`."""
 
-    distribution: ScoreDistribution
+    distribution: DiscreteDistribution
     gamma: float
     inclusive: bool
 
@@ -51,14 +51,6 @@ class Tail:
         return float(self.distribution.rate(self.gamma)) if self.is_rare else 0.0
 
     @cached_property
-    def effective_sample_size(self) -> float:
-        if self.is_impossible:
-            return 0.0
-        if self.is_rare:
-            return self.distribution.effective_sample_size(self.gamma)
-        return float(self.distribution.scores.size)
-
-    @cached_property
     def slack(self) -> float:
         """How far rounding can move a mean of offsets."""
         if lattice := self.distribution.lattice:
@@ -66,6 +58,21 @@ class Tail:
         # Scaled to a typical score, so that an outlier does not turn real gaps into ties.
         quartiles = np.searchsorted(np.cumsum(self.distribution.chances), [0.25, 0.75])
         return 2 * ROUNDING * float(abs(self.gamma) + np.abs(self.offsets[quartiles]).max())
+
+
+@dataclass(frozen=True, eq=False)
+class SampleTail(Tail):
+    """A tail of a sample's empirical distribution, whose scores can be counted and resampled."""
+
+    distribution: ScoreDistribution
+
+    @cached_property
+    def effective_sample_size(self) -> float:
+        if self.is_impossible:
+            return 0.0
+        if self.is_rare:
+            return self.distribution.effective_sample_size(self.gamma)
+        return float(self.distribution.scores.size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +96,18 @@ class Walk:
         )
 
 
-def error_tail(scores: ScoreDistribution, gamma: float, hypothesis: int) -> Tail:
+def error_tail(scores: DiscreteDistribution, gamma: float, hypothesis: int) -> Tail:
     """How H0 (0) or H1 (1) is decided wrongly. A tie goes to H1, so only H0's tail includes it."""
     if hypothesis == 0:
         return Tail(scores, gamma, inclusive=True)
     return Tail(scores.negated, -gamma, inclusive=False)
+
+
+def sample_error_tail(scores: ScoreDistribution, gamma: float, hypothesis: int) -> SampleTail:
+    """The same event as `error_tail`, for a sample."""
+    if hypothesis == 0:
+        return SampleTail(scores, gamma, inclusive=True)
+    return SampleTail(scores.negated, -gamma, inclusive=False)
 
 
 def reaches_zero(totals: Floats, slack: float | Floats, inclusive: bool) -> np.ndarray:

@@ -5,6 +5,9 @@ Parseval's identity, the factor is the inner product of that power with the tran
 *payoff*, exp(−sY) in the tail and 0 outside it. On a lattice this is a finite sum. Elsewhere the
 payoff's jump at 0 is smoothed by a Gaussian, whose standard deviation is the *blur*, so that high
 frequencies can be dropped. The *gap* is the payoff less its blurred form.
+
+The tilt is Cramér's (1938) change of measure. Bahadur and Ranga Rao (1960) give the factor's form
+for large n, and this module computes it at each n.
 """
 
 import math
@@ -28,6 +31,9 @@ _NEGLIGIBLE_POWER = 1e-7  # the accuracy of the non-uniform FFT
 _NEGLIGIBLE_WEIGHT = 1e-22  # below rounding error, even in 100,000 draws
 # A smooth density has a relative bound of about 1.25 × blur × (s + 1/σ), so this blur just passes.
 _FIRST_BLUR = 0.6
+_BLUR_SHRINKAGE = 4  # each grid's blur is this many times narrower than the last one's
+_POINTS_PER_BLUR = 4  # the most grid points to the width of one blur
+_LEAST_ALLOWANCE = 1e-12  # keeps the number of trials finite where a factor comes out as 0
 _SIGMAS = 4  # standard errors: a simulation misses its bound about once in 16,000 times
 _MAX_DRAWS, _DRAWS_AT_ONCE = 10**8, 10**6  # a few seconds for one n; 8 MB an array
 _DRAWS_PER_BLUR = 32  # the draws that cost as much as each blur's width of the next grid
@@ -121,42 +127,93 @@ def on_the_line(
 ) -> tuple[Floats, Floats]:
     """The factor at each rising n in `band`, for any offsets, and a bound on its error.
 
-    The blur narrows until the bound is within the allowance. No blur resolves a tie, so an n is
-    simulated once that is cheaper than the next grid. Its bound is then four standard errors.
+    Each round has three steps, and each step passes on the n whose bounds are still too wide:
+
+    1. Compute the blurred payoff's mean by Fourier transform. The gap's size bounds the error.
+    2. If grids have become slow, simulate in pairs those n that plain simulation would serve badly.
+    3. Simulate the gap, for those n where that costs less than the next grid would.
+
+    The next round narrows the blur. No blur resolves a tie, which is why steps 2 and 3 are needed.
+    Both are importance sampling from the tilted scores (Owen 2013, chapter 9), and step 3 uses the
+    blurred payoff as a control variate. A simulated factor's bound is four standard errors.
     """
     stretch, period = tilted.window(band[1], _LOG_ODDS_ON_THE_LINE)
-    spread = math.sqrt(band[0] * (tilted.weights @ tilted.y**2))
-    finest = 4 * period / MAX_GRID  # a grid has up to four points to a blur
+    std_of_shortest_sum = math.sqrt(band[0] * (tilted.weights @ tilted.y**2))
     tolerance = allowance.rtol / (1 + allowance.rtol)
-    blur = max(finest, _FIRST_BLUR * tolerance / (tilted.s + 1 / spread))
-    factors, bounds = np.empty(len(ns)), np.empty(len(ns))
-    todo, may_pair = np.arange(len(ns)), ns * (_SIGMAS / tolerance) ** 2 <= _MAX_DRAWS
+    finest_blur = _POINTS_PER_BLUR * period / MAX_GRID
+    blur = max(finest_blur, _FIRST_BLUR * tolerance / (tilted.s + 1 / std_of_shortest_sum))
+
+    found = _Factors(tilted, ns, allowance)
+    # Pairing is tried once for each n, and only if a plain simulation could reach the tolerance.
+    may_pair = ns * (_SIGMAS / tolerance) ** 2 <= _MAX_DRAWS
+    draws_per_trial = np.minimum(ns, len(tilted.y))
+    todo = np.arange(len(ns))  # the places in `ns` that are not yet accurate enough
     while todo.size:
-        factors[todo], bounds[todo] = _blurred(tilted, ns[todo], blur, stretch, period)
-        allowed = allowance.of(factors, ns)
-        todo = todo[bounds[todo] > allowed[todo]]
-        # The gap is at most 1/2 in size, so its variance is at most half the bound on its mean.
-        variances = bounds / 2
-        needed = np.ceil(_SIGMAS**2 * variances[todo] / np.maximum(allowed[todo], 1e-12) ** 2)
-        costs = np.minimum(ns[todo], len(tilted.y))
-        affordable = (_MAX_DRAWS if blur == finest else _DRAWS_PER_BLUR * period / blur) // costs
-        last_resort = (needed <= affordable) | (blur == finest)
-        trials = np.minimum(needed, affordable)
-        crowded = may_pair[todo] & (needed * costs > _PAIRING_DRAWS)
-        if period / blur > _SLOW_GRID and crowded.any():
-            may_pair[todo[crowded]] = False
-            for place, factor, bound in _sampled_in_pairs(tilted, ns, todo[crowded], allowance):
-                factors[place], bounds[place] = factor, bound
-            left = (bounds > allowance.of(factors, ns))[todo]
-            todo, last_resort, trials = todo[left], last_resort[left], trials[left]
+        # Step 1: the Fourier transform.
+        found.compute_blurred(todo, blur, stretch, period)
+        todo = found.too_rough(todo)
+
+        # What would it cost to simulate the gap? Each of these arrays has an entry for every n.
+        is_last_grid = blur == finest_blur
+        budget = _MAX_DRAWS if is_last_grid else _DRAWS_PER_BLUR * period / blur
+        needed_trials, affordable_trials = found.trials_needed(), budget // draws_per_trial
+        simulate_now = (needed_trials <= affordable_trials) | is_last_grid
+        pairing_is_cheaper = may_pair & (needed_trials * draws_per_trial > _PAIRING_DRAWS)
+
+        # Step 2: simulation in pairs.
+        to_pair = todo[pairing_is_cheaper[todo]]
+        if period / blur > _SLOW_GRID and to_pair.size:
+            may_pair[to_pair] = False
+            found.simulate_in_pairs(to_pair)
+            todo = found.too_rough(todo)
         elif band[0] > _SHORT:
-            last_resort &= ~crowded
-        for place, count in zip(todo[last_resort], trials[last_resort], strict=True):
-            if (bound := _SIGMAS * math.sqrt(variances[place] / count)) < bounds[place]:
-                factors[place] += _sampled_gap(tilted, int(ns[place]), blur, int(count))
-                bounds[place] = bound
-        todo, blur = todo[~last_resort], max(finest, blur / 4)
-    return factors, bounds
+            simulate_now &= ~pairing_is_cheaper  # these wait for a later round's pairing
+
+        # Step 3: simulation of the gap. Its result is final, even if the budget fell short.
+        for place in todo[simulate_now[todo]]:
+            trials = int(min(needed_trials[place], affordable_trials[place]))
+            found.simulate_gap(place, blur, trials)
+
+        todo = todo[~simulate_now[todo]]
+        blur = max(finest_blur, blur / _BLUR_SHRINKAGE)
+    return found.factors, found.bounds
+
+
+class _Factors:
+    """The best `factors` so far at each of `ns`, and `bounds` on their errors."""
+
+    def __init__(self, tilted: TiltedSum, ns: Integers, allowance: Allowance) -> None:
+        self.tilted, self.ns, self.allowance = tilted, ns, allowance
+        self.factors, self.bounds = np.empty(len(ns)), np.empty(len(ns))
+
+    def too_rough(self, places: Integers) -> Integers:
+        """Those of `places` whose bounds exceed the allowance."""
+        allowed = self.allowance.of(self.factors, self.ns)
+        return places[self.bounds[places] > allowed[places]]
+
+    def compute_blurred(self, places: Integers, blur: float, stretch: float, period: float) -> None:
+        factors, bounds = _blurred(self.tilted, self.ns[places], blur, stretch, period)
+        self.factors[places], self.bounds[places] = factors, bounds
+
+    def trials_needed(self) -> Floats:
+        """For each n, how many simulated gaps would bring its bound within the allowance."""
+        allowed = np.maximum(self.allowance.of(self.factors, self.ns), _LEAST_ALLOWANCE)
+        return np.ceil(_SIGMAS**2 * self._gap_variances() / allowed**2)
+
+    def simulate_in_pairs(self, places: Integers) -> None:
+        for place, factor, bound in _sampled_in_pairs(self.tilted, self.ns, places, self.allowance):
+            self.factors[place], self.bounds[place] = factor, bound
+
+    def simulate_gap(self, place: int, blur: float, trials: int) -> None:
+        """Add the simulated gap to a blurred factor, if so many trials would narrow its bound."""
+        bound = _SIGMAS * math.sqrt(self._gap_variances()[place] / trials)
+        if bound < self.bounds[place]:
+            self.factors[place] += _sampled_gap(self.tilted, int(self.ns[place]), blur, trials)
+            self.bounds[place] = bound
+
+    def _gap_variances(self) -> Floats:
+        """The gap is at most 1/2 in size, so its variance is at most half its mean size's bound."""
+        return self.bounds / 2
 
 
 def _blurred(

@@ -19,8 +19,9 @@ from helpers.evaluation.resampled_t import (
     five_by_two_t_test,
 )
 from helpers.examples.d3f import D3F, train_d3f
-from helpers.examples.mnist import Mnist, load_mnist, load_writers
+from helpers.examples.mnist import Mnist, load_mnist
 from helpers.examples.voices import load_voices
+from helpers.examples.writers import load_writers
 from helpers.scores.classifiers import classifier_scores, to_log_odds
 from helpers.scores.files import load_scores, sample_scores_path
 from helpers.scores.labelled import LabelledScores

@@ -1,14 +1,12 @@
 """The MNIST digits, read from the files that ship with the package."""
 
-import io
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from helpers._core.inputs import one_of
 from helpers.examples.shipped_files import DATA_FOLDER, read_gzipped
+from helpers.examples.writers import load_writers as load_writers  # a released path
 
 DATA = DATA_FOLDER / "mnist"
 SIDE = 28
@@ -47,23 +45,6 @@ def load_mnist() -> Mnist:
         test_images=_read_idx("t10k-images-idx3-ubyte.gz"),
         test_labels=_read_idx("t10k-labels-idx1-ubyte.gz").astype(np.int64),
     )
-
-
-def load_writers(part: str = "train") -> pd.DataFrame:
-    """Who wrote each image, from QMNIST, by Yadav and Bottou. Row i belongs to image i.
-
-    The columns are `writer`, `place` among that writer's digits, and `series`, which is 0 for
-    government employees and 4 for high-school students.
-
-    Parameters
-    ----------
-    part : "train" or "test". No writer is in both.
-
-    >>> load_writers().writer.nunique()
-    539
-    """
-    name = f"{one_of(part, 'part', ('train', 'test'))}-writers.csv.gz"
-    return pd.read_csv(io.BytesIO(read_gzipped(DATA / name)))
 
 
 def _read_idx(name: str) -> Bytes:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import helpers.examples.mnist
-from helpers import load_mnist, load_writers
+from helpers import load_mnist
 
 # Published sums of the unpacked IDX files.
 FILES = {
@@ -88,11 +88,3 @@ def test_checksums_with_windows_line_ends_still_serve(data_copy, mnist):
     sums = data_copy / "SHA256SUMS"
     sums.write_bytes(b"\r\n".join(sums.read_bytes().splitlines()))
     np.testing.assert_array_equal(load_mnist().test_labels, mnist.test_labels)
-
-
-def test_every_image_has_a_writer_and_no_writer_is_in_both_parts(mnist):
-    train, test = load_writers(), load_writers("test")
-    assert (len(train), len(test), test.writer.nunique()) == (60_000, 10_000, 297)
-    assert not set(train.writer) & set(test.writer) and set(train.series) == {0, 4}
-    assert train[mnist.train_labels == 0].groupby("writer").size().median() == 11
-    assert not train.duplicated(["writer", "place"]).any()

@@ -9,12 +9,17 @@ import pytest
 
 import helpers
 from helpers.course.content import ROOT
+from tests.writers_folder import needs_writers
 
 PAGES_WITH_EXAMPLES = ["api.md", "your-own-scores.md"]
+PUBLIC_NAMES = [
+    pytest.param(name, marks=needs_writers if name == "load_writers" else ())
+    for name in helpers.__all__
+]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", helpers.__all__)
+@pytest.mark.parametrize("name", PUBLIC_NAMES)
 def test_a_public_name_has_an_example_that_runs_and_names_its_parameters(name):
     thing = getattr(helpers, name)
     text = inspect.getdoc(thing)

@@ -29,6 +29,7 @@ _HOMES = {
 }
 _RENAMED = {
     "helpers.course.report": "helpers.reports.page",
+    "helpers.explorers.writers": "helpers._compat.writers_explorer",
     "helpers.score_files": "helpers.scores.files",
     "helpers.sequence_results": "helpers.sequences.results",
     "helpers.tails": "helpers.sequences._tails",

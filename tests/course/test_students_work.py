@@ -156,3 +156,32 @@ def test_handout_points_out_teaching_notes_from_an_earlier_release(capsys, tmp_p
     (tmp_path / "docs").mkdir()
     (tmp_path / "docs/teaching.md").touch()
     assert "Delete" in run(capsys, "handout", tmp_path, "00")[1]
+
+
+RENAMED, EARLIER = "notebooks/15_one_speaker.ipynb", "notebooks/15_one_writer.ipynb"
+
+
+@pytest.mark.parametrize("command", [["copy"], ["handout", "00"]], ids=["copy", "handout"])
+def test_a_mark_with_a_lessons_earlier_name_still_releases_it(capsys, tmp_path, command):
+    (tmp_path / ".vanishing-errors-handout").write_text(
+        "00_start_here.ipynb\n15_one_writer.ipynb\n"
+    )
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / EARLIER).write_text("my answers")
+    assert run(capsys, command[0], tmp_path, *command[1:])[0] == 0
+    assert set(tmp_path.glob("notebooks/*")) == {tmp_path / n for n in (FIRST, RENAMED, EARLIER)}
+    assert (tmp_path / EARLIER).read_text() == "my answers"
+    assert '"solution"' not in (tmp_path / RENAMED).read_text("utf-8")
+
+
+def test_reset_keeps_a_copy_with_the_lessons_earlier_name(capsys, tmp_path):
+    (tmp_path / "notebooks").mkdir()
+    notes = "notebooks/15_my_notes.ipynb"
+    for name in EARLIER, RENAMED, notes:
+        (tmp_path / name).write_text(name)
+    status, printed, _ = run(capsys, "reset", "15", tmp_path)
+    kept = tmp_path / "old-copies/15_one_writer-1.ipynb"
+    assert status == 0 and str(kept) in printed and kept.read_text() == EARLIER
+    assert (tmp_path / "old-copies/15_one_speaker-1.ipynb").read_text() == RENAMED
+    assert set(tmp_path.glob("notebooks/*")) == {tmp_path / RENAMED, tmp_path / notes}
+    assert nbformat.read(tmp_path / RENAMED, 4).cells[0].source.startswith("# 15")

@@ -6,7 +6,6 @@ from itertools import takewhile
 import numpy as np
 import pytest
 
-from helpers.course.content import lesson_scripts
 from helpers.course.copies.editions import exercises_in
 from helpers.course.notebooks import read_lesson
 from helpers.exercises import Case, check
@@ -14,9 +13,11 @@ from helpers.exercises.case import CASES_FOLDER
 from helpers.exercises.checking import all_exercises
 from tests.exercises.key import keys_of
 from tests.exercises.mutants import mutants, passes
+from tests.lessons.demands import full_lessons
+from tests.released.lists import SOLUTIONS
 
 pytestmark = pytest.mark.slow
-each_lesson = pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)
+each_lesson = pytest.mark.parametrize("script", full_lessons(), ids=lambda path: path.stem)
 
 
 def imports_before(lesson, blank):
@@ -93,5 +94,7 @@ def test_no_slip_in_the_solution_passes(script):
 
 
 def test_every_check_belongs_to_one_exercise():
-    used = [found.name for path in lesson_scripts() for found in exercises_in(read_lesson(path))]
-    assert sorted(used) == sorted(all_exercises())
+    used = [found.name for path in full_lessons() for found in exercises_in(read_lesson(path))]
+    released = {name for solutions in SOLUTIONS.values() for name in solutions}
+    # A released exercise keeps its check for students' saved copies, even when no lesson has it.
+    assert sorted([*used, *(released - set(used))]) == sorted(all_exercises())

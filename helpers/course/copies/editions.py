@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from helpers._compat.old_lessons import current_name
 from helpers.course.content import (
     HOMEWORK_RECORD,
     ROOT,
@@ -136,7 +137,8 @@ def left_for_instructors(folder: Path) -> list[Path]:
 
 def _released(folder: Path) -> set[str]:
     mark = folder / _HANDOUT_MARK
-    return set(mark.read_text("utf-8").splitlines()) if mark.exists() else set()
+    listed = mark.read_text("utf-8").splitlines() if mark.exists() else []
+    return {current_name(name) for name in listed}
 
 
 def _is_handout(folder: Path) -> bool:

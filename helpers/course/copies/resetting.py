@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import nbformat
 
+from helpers._compat.old_lessons import earlier_names
 from helpers.course.content import ROOT, lesson_scripts, notebook_of
 from helpers.course.copies.copying import add_missing, set_aside
 from helpers.course.copies.editions import for_folder
@@ -19,6 +20,9 @@ def reset(lesson: str, folder: Path) -> Iterator[str]:
         raise ValueError(f"{folder} has no notebooks/. Give the course's folder: reset NN DIR.")
     files = _clean_files(lesson, with_script=folder.samefile(ROOT))
     for name, content in for_folder(files, folder).items():
+        for earlier in earlier_names(name):
+            if (folder / earlier).exists():
+                yield f"This lesson was once {earlier}, which is now {set_aside(folder / earlier)}."
         target = folder / name
         if target.exists() and target.read_bytes() != content:
             yield f"Your copy is now {set_aside(target)}."

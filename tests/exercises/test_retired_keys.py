@@ -1,0 +1,39 @@
+"""The checks of exercises that no lesson has, but that students' saved copies still call."""
+
+import importlib
+
+import pytest
+
+from helpers.course.content import lesson_scripts
+from helpers.exercises import check
+from helpers.exercises.checking import all_exercises
+from tests.exercises.key import keys_of
+from tests.released.lists import SOLUTIONS
+
+pytestmark = pytest.mark.slow
+
+
+def retired_keys():
+    """Each lesson's key module lists its own, as `RETIRED_KEYS`."""
+    found = {}
+    for script in lesson_scripts():
+        module = importlib.import_module(f"tests.exercises.keys.lesson_{script.name[:2]}")
+        found |= getattr(module, "RETIRED_KEYS", {})
+    return found
+
+
+def test_every_released_exercise_has_a_key():
+    current = {name for script in lesson_scripts() for name in keys_of(script.stem)}
+    released = {name for solutions in SOLUTIONS.values() for name in solutions}
+    assert released - current == set(retired_keys())
+
+
+def test_right_answers_pass_and_wrong_ones_get_their_own_diagnosis():
+    for name, key in retired_keys().items():
+        assert len(all_exercises()[name]) == len(key.calls), name
+        for function in key.right:
+            assert check(name, function).status == "correct", name
+        for why, function in key.mistakes.items():
+            assert repr(check(name, function)).startswith(f"Not yet. {why} Wrong in"), name
+        for function in key.near_misses:
+            assert repr(check(name, function)).startswith("Not yet. Wrong in"), name

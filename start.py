@@ -2,6 +2,7 @@
 
 python start.py [JupyterLab options]
 python start.py test [pytest options]
+python start.py install [site] [homework] [dev]
 """
 
 import hashlib
@@ -17,7 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "vanishing-errors.stamp"
 UNFINISHED = "unfinished"
-WITH_TESTS = "[dev]"
+EXTRAS = ("site", "homework", "dev")  # as in pyproject.toml, where dev includes the other two
 
 
 def fingerprint() -> str:
@@ -28,11 +29,14 @@ def fingerprint() -> str:
     return hashlib.sha256(b"".join([os.fsencode(ROOT), *recipe])).hexdigest()
 
 
-def install(extras: str) -> None:
+def install(extras: "set[str]") -> None:
     """Install what a student needs and `extras`, unless they are there already."""
     state = STAMP.read_text() if STAMP.exists() and PYTHON.exists() else ""
-    if state in (fingerprint() + extras, fingerprint() + WITH_TESTS):
+    up_to_date = state.startswith(fingerprint())
+    present = {extra for extra in EXTRAS if up_to_date and extra in state}
+    if up_to_date and (extras <= present or "dev" in present):
         return
+    wanted = "[" + ",".join(sorted(extras | present)) + "]" if extras else ""
     print("Installing into .venv. This takes a minute or two, once.", flush=True)
     # An interrupted pip can leave half a package that it later takes for a whole one.
     builder = venv.EnvBuilder(
@@ -45,19 +49,23 @@ def install(extras: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "-c", "constraints.txt"]
     if not sys.dont_write_bytecode:  # Python will compile, and keep, the few modules that get used
         pip.append("--no-compile")
-    done = subprocess.run([*pip, "-e", "." + extras], cwd=ROOT, stderr=subprocess.PIPE)
-    if done.returncode > 0 and state == fingerprint():
+    done = subprocess.run([*pip, "-e", "." + wanted], cwd=ROOT, stderr=subprocess.PIPE)
+    if done.returncode > 0 and up_to_date:
         STAMP.write_text(state)  # only the extras failed, and the course must still open offline
     done.check_returncode()
-    STAMP.write_text(fingerprint() + extras)
+    STAMP.write_text(fingerprint() + wanted)
 
 
 def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file is run by whatever Python is at hand
         sys.exit("The course needs Python 3.11 or later. This is " + sys.version.split()[0] + ".")
     testing = arguments[:1] == ["test"]
+    only_installing = arguments[:1] == ["install"]
+    extras = set(arguments[1:] if only_installing else ["dev"] if testing else [])
+    if not extras <= set(EXTRAS):
+        sys.exit("Usage: python start.py install [" + "] [".join(EXTRAS) + "]")
     try:
-        install(WITH_TESTS if testing else "")
+        install(extras)
     except subprocess.CalledProcessError as error:
         reason = (error.stderr or error.output or b"").decode(errors="replace").strip()
         sys.exit(
@@ -68,6 +76,9 @@ def main(arguments: "list[str]") -> int:
         sys.exit(f"The installation failed: {error}")
     except KeyboardInterrupt:
         sys.exit("The installation was interrupted. Run the same command again.")
+    if only_installing:
+        print("Installed, in " + str(VENV))
+        return 0
     if testing:
         command = ["pytest", *arguments[1:]]
     else:

@@ -4,6 +4,8 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   part: one observation
+#   part_summary: How to measure a classifier, and how far to trust the measurement.
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -247,6 +249,8 @@ check("looks_to_buy", looks_to_buy)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The map
 #
+# <!-- written by build -->
+#
 # **Part I: one observation.** How to measure a classifier, and how far to trust the measurement.
 #
 # | lesson | its question |
@@ -256,7 +260,7 @@ check("looks_to_buy", looks_to_buy)
 # | [03 Confidence intervals](03_confidence_intervals.ipynb) | How far might the measured error be from the true one? |
 # | [04 Cross-validation](04_cross_validation.ipynb) | How do I test when data are few? |
 # | [05 The bootstrap](05_bootstrap.ipynb) | How do I get an interval with no formula? |
-# | [06 Is mine better than yours?](06_comparing_classifiers.ipynb) | Is the difference real? |
+# | [06 Is mine better than yours?](06_comparing_classifiers.ipynb) | Is mine better than yours? |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Part II: many observations.** How errors vanish, far below what any test set can count.
@@ -270,8 +274,6 @@ check("looks_to_buy", looks_to_buy)
 # | [11 Training buys exponent](11_training_buys_exponent.ipynb) | How much training, and how many observations? |
 # | [12 When to distrust the answer](12_when_to_distrust.ipynb) | What could make all this wrong? |
 # | [13 Your own classifier](13_your_own_classifier.ipynb) | What about my scores? |
-#
-# In a hurry? Lessons 07 to 10 are the shortest way to the main result.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Part III: errors in the world.** What can be promised about data that you have not yet seen.
@@ -279,10 +281,14 @@ check("looks_to_buy", looks_to_buy)
 # | lesson | its question |
 # | --- | --- |
 # | [14 Calibration](14_calibration.ipynb) | Does 90% mean 90%? |
-# | [15 One writer](15_one_writer.ipynb) | What if the observations are not independent? |
-# | [16 What can be promised?](16_what_can_be_promised.ipynb) | Which rule holds, however wild the scores? |
-# | [17 Stop when you know](17_stop_when_you_know.ipynb) | Why wait for the last observation? |
-# | [18 Ten digits](18_ten_digits.ipynb) | What changes with more than two classes? |
+# | [15 One speaker](15_one_speaker.ipynb) | What if one speaker said it all? |
+# | [16 What can be promised?](16_what_can_be_promised.ipynb) | What can be promised? |
+# | [17 Stop when you know](17_stop_when_you_know.ipynb) | Why not stop when you know? |
+# | [18 Ten digits](18_ten_digits.ipynb) | What changes with ten digits? |
+#
+# <!-- end of what build writes -->
+#
+# In a hurry? Lessons 07 to 10 are the shortest way to the main result.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

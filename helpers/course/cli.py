@@ -124,5 +124,6 @@ def _add_instructors_commands(subparsers: Any) -> None:
     homework.add_argument("--seed", metavar="N", help="required: a large, secret whole number")
     homework.add_argument("--sets", metavar="FOLDER", help="default: the clone's homework/")
 
-    build = _add_command(subparsers, commands.build, "in a clone, remake notebooks/ from lessons/")
+    purpose = "in a clone, check lessons/, and remake notebooks/ and the lists of lessons"
+    build = _add_command(subparsers, commands.build, purpose)
     _add_lessons(build, "the lessons' numbers")

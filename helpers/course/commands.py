@@ -22,11 +22,18 @@ def check(options: Namespace) -> int:
 
 def build(options: Namespace) -> None:
     from helpers.course import notebooks
+    from helpers.course.faults.fault import refuse
+    from helpers.course.faults.script import faults_in
+    from helpers.course.listings import refresh_lists
 
     if not IN_CLONE:
         raise ValueError("build works in a clone of the repository, not in an installed copy.")
-    for script in lesson_scripts(tuple(options.lessons)):
+    scripts = lesson_scripts(tuple(options.lessons))
+    refuse([fault for script in scripts for fault in faults_in(script)])
+    for script in scripts:
         print(notebooks.build(script), flush=True)
+        for path in refresh_lists():
+            print(f"Updated the links to lessons in {path}.", flush=True)
 
 
 def copy(options: Namespace) -> None:

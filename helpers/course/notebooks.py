@@ -8,11 +8,13 @@ from typing import Any
 import jupytext
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from helpers.course.content import notebook_of
 from helpers.course.copies.copying import set_aside
+from helpers.course.faults.fault import cell_lines, located, refuse
+from helpers.course.faults.run import renumber, run_faults, with_probes
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _INLINE = "module://matplotlib_inline.backend_inline"
@@ -89,7 +91,8 @@ def build(script: Path) -> Path:
             f'`jupytext --to py:percent -o "{script}" "{target}"`, or delete it, then build again.'
         )
     read_at = script.stat()
-    freeze_outputs(execute(notebook))
+    _run_or_refuse(notebook, script)
+    freeze_outputs(notebook)
     notebook.metadata.pop("language_info", None)
     target.parent.mkdir(exist_ok=True)
     if differs and "language_info" in old.metadata:  # JupyterLab saved it, so it is someone's work
@@ -98,3 +101,22 @@ def build(script: Path) -> Path:
     # The script may have been edited during the run, and must then count as the newer file.
     os.utime(target, ns=(read_at.st_atime_ns, read_at.st_mtime_ns))
     return target
+
+
+def _run_or_refuse(notebook: NotebookNode, script: Path) -> None:
+    """Fill in the notebook's outputs, or name the script's line for each cell that went wrong."""
+    starts, probed = cell_lines(script.read_text("utf-8")), with_probes(notebook)
+    try:
+        execute(probed)
+    except DeadKernelError:
+        started = [
+            start
+            for start, cell in zip(starts, notebook.cells, strict=False)
+            if cell.get("execution_count")
+        ]
+        refuse([f"{script}:{max(started, default=1)}: The kernel died in this cell or the next."])
+    except ValueError:
+        refuse(located(script, run_faults(probed, starts)))
+        raise
+    refuse(located(script, run_faults(probed, starts)))
+    renumber(notebook)

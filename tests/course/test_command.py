@@ -163,10 +163,15 @@ def test_the_command_prints_where_output_is_cp1252(tmp_path, monkeypatch):
     assert rb"\u03b3" in sys.stdout.buffer.getvalue()
 
 
-def test_site_says_what_to_install(capsys, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("environment", "words"),
+    [(".venv", 'start.py" install site'), ("conda", f'"{sys.executable}" -m pip install -c ')],
+)
+def test_site_says_what_to_install(capsys, tmp_path, monkeypatch, environment, words):
     monkeypatch.setattr(site, "find_spec", lambda name: None)
+    monkeypatch.setattr(sys, "prefix", str(ROOT / environment))
     status, _, complaint = run(capsys, "site", tmp_path)
-    assert status == 1 and f'"{sys.executable}" -m pip install -c ' in complaint
+    assert status == 1 and words in complaint
 
 
 def test_site_leaves_a_folder_of_other_files_alone(capsys, tmp_path):

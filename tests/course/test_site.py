@@ -12,9 +12,10 @@ from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 from helpers.course.cli import main
-from helpers.course.content import lesson_scripts
+from helpers.course.content import lesson_scripts, teaching_notes
 from helpers.course.notebooks import execute, read_lesson
 from tests import browser
+from tests.lessons.demands import is_full_lesson
 
 pytestmark = [pytest.mark.ci, pytest.mark.xdist_group("site")]
 each_lesson = pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)
@@ -73,7 +74,8 @@ def shown_controls(explorer):
 def test_every_lesson_is_typeset_and_illustrated(site):
     for script in lesson_scripts():
         page = (site / "notebooks" / f"{script.stem}.html").read_text("utf-8")
-        assert "<math" in page and "<details>" in page and "explorer-readout" in page
+        if is_full_lesson(script.stem):
+            assert "<math" in page and "<details>" in page and "explorer-readout" in page
         assert (
             not re.search(r'<img alt="(\.\./|")', page)
             and "Run All Cells</strong>. The" not in page
@@ -213,18 +215,21 @@ _SLIDE = """() => {
 @each_lesson
 def test_each_press_of_a_clicker_shows_one_new_readable_slide(visit, site, script):
     page, seen = visit(f"slides/{script.stem}.html"), []
+    has_notes = is_full_lesson(script.stem) or teaching_notes(script.stem)
     for number in range(page.evaluate("Reveal.getTotalSlides()")):
         expect(page.locator(".present .explorer[data-recording]:not(.moves)")).to_have_count(0)
         slide = page.evaluate(_SLIDE)
         assert slide["number"] == number and slide["html"] not in ["", *seen[-1:]]
-        assert slide["fits"] and slide["smallest"] >= 16 and slide["notes"], json.dumps(slide)
+        assert slide["fits"] and slide["smallest"] >= 16, json.dumps(slide)
+        assert slide["notes"] or not has_notes, json.dumps(slide)
         seen.append(slide["html"])
         page.keyboard.press("PageDown")
     talk = "".join(seen)
     lesson = (site / "notebooks" / f"{script.stem}.html").read_text("utf-8")
     on_own_file = 1 if script.stem == "13_your_own_classifier" else 0  # not for a lecture
     readout = 'class="explorer-readout'
-    assert talk.count(readout) == lesson.count(readout) - on_own_file > 0
+    assert talk.count(readout) == lesson.count(readout) - on_own_file
+    assert readout in talk or not is_full_lesson(script.stem)
     assert "plt.show" not in page.locator(".slides").text_content() and "Exercise 1:" not in talk
     for link in re.findall(r"<a [^>]+>", talk):
         target = re.search(r'href="([^"#]+)', link)[1]

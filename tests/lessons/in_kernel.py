@@ -76,9 +76,9 @@ def hold_claims(lesson_name, variables):
     companion(lesson_name).claims(SimpleNamespace(**variables | tools))
 
 
-def move_every_explorer():
+def move_every_explorer(required=True):
     explorers = live_explorers()
-    assert explorers, "the lesson has no explorer"
+    assert explorers or not required, "the lesson has no explorer"
     with warnings.catch_warnings(action="error"):
         for explorer in explorers:
             others = [other for other in explorers if other is not explorer]
@@ -95,8 +95,8 @@ def note_explorers(marks):
         MARKS[explorer] = recorded_controls(explorer), needed_states(explorer, marks)
 
 
-def find_each_state_on_the_site():
-    assert MARKS, "the lesson has no explorer"
+def find_each_state_on_the_site(required=True):
+    assert MARKS or not required, "the lesson has no explorer"
     for controls, needed in MARKS.values():
         recorded = grids(list(controls.values()), needed)
         for state in needed:

@@ -13,6 +13,8 @@ from nbval.plugin import IPyNbCell
 
 from helpers.course.copies.editions import exercises_in, has_tag
 from helpers.course.site.recording import state_marks
+from tests.lessons.demands import is_full_lesson
+from tests.lessons.prose import companion_of
 from tests.lessons.tolerance import agrees
 
 _TOOLS = "from tests.lessons import in_kernel as _in_kernel\n_in_kernel"
@@ -43,11 +45,15 @@ def _note_of_explorer(lesson, item):
 
 def _further_steps(lesson):
     for exercise in exercises_in(lesson.nb):
-        verdict = f"_verdict = check({exercise.name!r}, {exercise.name})\nassert _verdict, _verdict"
-        yield f"solution of {exercise.name}", f"{exercise.solved_code}\n{verdict}"
-    yield "the site keeps each stated stop", f"{_TOOLS}.find_each_state_on_the_site()"
-    yield "the prose holds", f"{_TOOLS}.hold_claims({lesson.path.stem!r}, globals())"
-    yield "every control moves", f"{_TOOLS}.move_every_explorer()"
+        code, _, arguments = exercise.solved_code.rpartition("\ncheck(")
+        verdict = f"_verdict = check({arguments}\nassert _verdict, _verdict"
+        yield f"solution of {exercise.name}", f"{code}\n{verdict}"
+    name = lesson.path.stem
+    is_full = is_full_lesson(name)
+    yield "the site keeps each stated stop", f"{_TOOLS}.find_each_state_on_the_site({is_full})"
+    if is_full or companion_of(name).exists():
+        yield "the prose holds", f"{_TOOLS}.hold_claims({name!r}, globals())"
+    yield "every control moves", f"{_TOOLS}.move_every_explorer({is_full})"
 
 
 def _silent_cell(lesson, name, source):

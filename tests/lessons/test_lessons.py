@@ -8,9 +8,13 @@ import nbformat
 import pytest
 from jupytext.config import load_jupytext_configuration_file
 
-from helpers.course.content import ROOT, lesson_scripts, notebook_of
+from helpers.course.content import ROOT, lesson_scripts, notebook_of, teaching_notes
 from helpers.course.copies.editions import exercises_in
+from helpers.course.faults.script import faults_in
+from helpers.course.listings import stale_files
 from helpers.course.notebooks import WIDGET_VIEW, cell_inputs, read_lesson
+from tests.lessons.demands import full_lessons
+from tests.released.lists import listed_in
 
 ENDING = ["Recap", "Test yourself", "What to read", "Next"]
 each_lesson = pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)
@@ -24,6 +28,20 @@ def cells_of_kind(notebook, kind):
 def test_notebook_matches_its_script(script):
     saved = nbformat.read(notebook_of(script), 4)
     assert cell_inputs(saved) == cell_inputs(read_lesson(script)), "run `vanishing-errors build`"
+
+
+@pytest.mark.slow
+@each_lesson
+def test_build_finds_no_fault(script):
+    assert faults_in(script) == []
+
+
+def test_the_lists_of_lessons_are_up_to_date():
+    assert list(stale_files()) == [], "run `vanishing-errors build 00`"
+
+
+def test_every_released_lesson_is_held_to_the_whole_anatomy():
+    assert {script.name[:2] for script in full_lessons()} >= set(listed_in("lessons.txt"))
 
 
 def test_every_notebook_has_a_script():
@@ -51,7 +69,7 @@ def test_saved_notebook_reads_without_a_kernel(script):
                 assert output.metadata.get("image/png", {}).get("alt"), f"no alt: {cell.source}"
 
 
-@each_lesson
+@pytest.mark.parametrize("script", full_lessons(), ids=lambda path: path.stem)
 def test_anatomy(script):
     lesson = read_lesson(script)
     opening = lesson.cells[0].source
@@ -65,11 +83,22 @@ def test_anatomy(script):
     assert "(real work)" in core and "### Pencil and paper" in core
     assert re.findall(r"^## (.+)", rest or core, re.MULTILINE)[-4:] == ENDING
     assert len(exercises_in(lesson)) >= 3
-    for cell in cells_of_kind(lesson, "code"):
+    assert teaching_notes(script.stem), "write its page in docs/teaching-notes/"
+
+
+@each_lesson
+def test_code_cells_are_short_and_run_anywhere(script):
+    for cell in cells_of_kind(read_lesson(script), "code"):
         assert "sys.path" not in cell.source
         if "train_d3f(" in cell.source:  # a slow machine would show a progress bar
             assert re.search(r"progress=False|epochs=1\b", cell.source), cell.source
         assert len([line for line in cell.source.splitlines() if line]) <= 15, cell.source
+
+
+@each_lesson
+def test_the_saved_exercises_are_untried(script):
+    for exercise in exercises_in(nbformat.read(notebook_of(script), 4)):
+        assert exercise.blank.outputs[-1].data["text/plain"].startswith("Not tried"), exercise.name
 
 
 @each_lesson

@@ -69,8 +69,9 @@ def test_lesson_10_runs_from_a_wheel_under_a_base_url(tmp_path, monkeypatch):
 def test_a_git_url_carries_the_lessons_and_the_data(tmp_path):
     source = f"git+{ROOT.as_uri()}"
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", tmp_path, source)
-    for pattern in ("lessons/*.py", "notebooks/*.ipynb"):
+    for pattern in ("lessons/[0-9]*.py", "notebooks/*.ipynb"):
         assert len(list(tmp_path.glob(f"helpers/course/material/{pattern}"))) == len(
             lesson_scripts()
         )
-    assert len(list(tmp_path.glob("helpers/data/mnist/*.gz"))) == 6
+    assert len(list(tmp_path.glob("helpers/data/mnist/*.gz"))) == 4
+    assert (tmp_path / "helpers/data/voices/voices.csv.gz").exists()

@@ -3,6 +3,7 @@
 import importlib.util
 import shutil
 import subprocess
+import tomllib
 from types import SimpleNamespace
 
 import pytest
@@ -47,6 +48,24 @@ def test_a_second_start_installs_nothing_and_arguments_pass_through(start):
     ]
 
 
+def test_install_adds_only_what_is_missing_and_opens_nothing(start):
+    for extras in ([], ["site"], ["homework"], ["site", "homework"], [], ["dev"], ["site"]):
+        assert start.main(["install", *extras]) == 0
+    assert start.launches == []
+    start.main(["test", "--version"])
+    assert start.launches == [["pytest", "--version"]]
+    asked = [command[-1] for command in start.installs]
+    assert asked == [".", ".[site]", ".[homework,site]", ".[dev,homework,site]"]
+
+
+def test_install_offers_the_projects_extras_and_refuses_others(start):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert set(start.EXTRAS) == set(project["optional-dependencies"])
+    with pytest.raises(SystemExit, match=r"install \[site\] \[homework\] \[dev\]"):
+        start.main(["install", "slides"])
+    assert not start.VENV.exists()
+
+
 @pytest.mark.parametrize("never_kept", [False, True])
 def test_modules_are_compiled_at_once_only_if_python_will_not_keep_them(start, never_kept):
     start.sys = SimpleNamespace(version_info=(3, 11), dont_write_bytecode=never_kept)
@@ -62,10 +81,10 @@ def test_new_versions_are_installed_over_what_is_there(start):
     assert len(start.installs) == 2 and (start.VENV / "a student's package").exists()
 
 
-@pytest.mark.parametrize("installed", [False, True])
+@pytest.mark.parametrize("installed", [None, [], ["install", "site"]])
 def test_a_failed_install_says_why_and_leaves_a_working_course_working(start, installed):
-    if installed:
-        start.main([])
+    if installed is not None:
+        start.main(installed)
     working = start.subprocess.run
     start.subprocess.run = lambda command, **_: subprocess.CompletedProcess(
         command, 1, stderr=b"ERROR: No matching distribution found for ruff"

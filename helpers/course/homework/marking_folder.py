@@ -6,7 +6,6 @@ import json
 import re
 import secrets
 import sqlite3
-import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 from helpers.course.content import HOMEWORK_RECORD, IN_CLONE, ROOT
 from helpers.course.copies.copying import add_missing
 from helpers.course.homework.problem_sets import set_files
+from helpers.course.installing import install_command
 
 _CONFIG = Path(__file__).with_name("nbgrader_config.txt")
 _GUESSABLE = 10**12
@@ -24,8 +24,7 @@ def write_course(folder: Path, seed_text: str | None, sets: Path | None = None) 
     """Add the sets to `folder`, and say what was done. A set that is refused stops no other."""
     scripts, seed = _scripts_in(sets), _seed_from(seed_text)
     if not find_spec("nbgrader"):
-        pins = f' -c "{ROOT / "constraints.txt"}"' if IN_CLONE else ""
-        install = f'"{sys.executable}" -m pip install{pins} nbgrader'
+        install = install_command("homework", ["nbgrader"], IN_CLONE)
         raise ValueError(f"homework needs nbgrader. Run: {install}")
     record = _record_of(folder, seed, scripts[0].parent)
     made = {script.stem: set_files(script, seed) for script in scripts}

@@ -1,7 +1,7 @@
 """The course as a static web site, with slides. Sphinx builds the lessons' and docs' pages."""
 
+import json
 import re
-import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +12,7 @@ from joblib import Parallel, cpu_count, delayed
 from nbformat import NotebookNode
 from tqdm import tqdm
 
+from helpers.course.catalogue import course_parts
 from helpers.course.content import (
     IN_CLONE,
     ROOT,
@@ -21,16 +22,13 @@ from helpers.course.content import (
     notebook_of,
 )
 from helpers.course.copies.copying import manual_files
+from helpers.course.installing import install_command
 from helpers.course.site.outputs import outputs_html, picture_files
 
 _MARKER = ".buildinfo"  # Sphinx leaves this in a site that it has made
 _NEEDS = ("sphinx", "myst_parser", "furo", "latex2mathml", "sphinx_revealjs")
+_ANCHOR = re.compile(r"(\]\((?:[\w./]+\.ipynb)?)(#[^)]+\))")
 _MOST_KERNELS = 4  # each takes up to a gigabyte
-_PARTS = {
-    "Part I: one observation": range(7),
-    "Part II: many observations": range(7, 14),
-    "Part III: errors in the world": range(14, 100),
-}
 
 
 def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
@@ -39,11 +37,13 @@ def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
     The explorers of the `recorded` lesson scripts move, and the others are still pictures.
     """
     if not all(map(find_spec, _NEEDS)):
-        pins = f' -c "{ROOT / "constraints.txt"}"' if IN_CLONE else ""
-        install = f'"{sys.executable}" -m pip install{pins} {" ".join(_NEEDS)}'
+        install = install_command("site", _NEEDS, IN_CLONE)
         raise ValueError(f"site needs more packages. Run: {install}")
     if any(folder.iterdir()) and not (folder / _MARKER).exists():
         raise ValueError(f"{folder} holds other files. Choose an empty or new folder.")
+    for script in lesson_scripts():
+        if not notebook_of(script).exists():
+            raise ValueError(f"{script.name} has no notebook. Run `build {script.name[:2]}` first.")
     from sphinx.cmd.build import build_main
 
     from helpers.course.site.slides import deck, reveal_files
@@ -93,16 +93,17 @@ def site_sources(notebooks: dict[str, NotebookNode] | None = None) -> dict[str, 
     """What Sphinx reads. A lesson that is not in `notebooks` comes from its saved notebook."""
     files = manual_files()
     front = (ROOT / "README.md").read_text("utf-8")
-    names = [script.stem for script in lesson_scripts()]
     sections = {
-        caption: [f"notebooks/{name}" for name in names if int(name[:2]) in numbers]
-        for caption, numbers in _PARTS.items()
+        part.title: [f"notebooks/{lesson.script.stem}" for lesson in part.lessons]
+        for part in course_parts()
     }
     notes = [name for name in files if name.startswith(TEACHING_NOTES)]
     manual = [name for name in files if name.endswith(".md") and name not in notes]
     sections |= {"Manual": sorted(manual, key=front.rfind), "Teaching notes": notes}
     for caption, pages in sections.items():
-        front += "\n".join(["\n```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```\n"])
+        front += "\n".join(
+            ["\n```{toctree}", ":hidden:", f":caption: {json.dumps(caption)}", *pages, "```\n"]
+        )
     files["index.md"] = front.encode()
     for script in lesson_scripts():
         notebook = (notebooks or {}).get(script.stem) or nbformat.read(notebook_of(script), 4)
@@ -118,7 +119,7 @@ def _lesson_page(name: str, notebook: NotebookNode) -> str:
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             # JupyterLab's anchors keep a heading's capitals, and Sphinx's do not.
-            blocks.append(re.sub(r"\]\(#[^)]+\)", lambda link: link[0].lower(), cell.source))
+            blocks.append(_ANCHOR.sub(lambda link: link[1] + link[2].lower(), cell.source))
         else:
             blocks.append(f"````python\n{cell.source}\n````")
             blocks += [f"````{{raw}} html\n{html}\n````" for html in outputs_html(name, cell)]

@@ -1,0 +1,78 @@
+"""The faults that show only when a lesson runs."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from helpers.course.faults.fault import Fault
+
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_seen: set[object] = set()
+
+
+def with_probes(lesson: NotebookNode) -> NotebookNode:
+    """The lesson's own cells, each code cell followed by one that tries what the site will do."""
+    cells = []
+    for cell in lesson.cells:
+        cells.append(cell)
+        if cell.cell_type == "code":
+            marks = {key: cell.metadata[key] for key in ("states", "stops") if key in cell.metadata}
+            probe = f"from {__name__} import probe as _probe\n_probe({marks!r})"
+            cells.append(nbformat.v4.new_code_cell(probe))
+    return NotebookNode(lesson, cells=cells)
+
+
+def probe(marks: dict[str, Any]) -> None:
+    """Runs in the kernel, and prints why the site could not record the cell above."""
+    from helpers.course.site.recording import needed_states
+    from helpers.explorers.toolkit.base import Explorer
+    from helpers.explorers.toolkit.lifetime import on_page
+
+    new = [one for one in on_page() - _seen if isinstance(one, Explorer)]
+    _seen.update(new)
+    if len(new) > 1:
+        print("The site can record one explorer from a cell. Split this cell.")
+    elif marks and not new:
+        print("The marks states and stops belong on a cell that shows an explorer.")
+    elif marks:
+        try:
+            needed_states(new[0], marks)
+        except ValueError as error:
+            print(error)
+
+
+def run_faults(probed: NotebookNode, starts: list[int]) -> Iterator[Fault]:
+    """`probed` has run as far as it could, and `starts` are the lines of the lesson's own cells."""
+    cells = iter(probed.cells)
+    for start, cell in zip(starts, cells, strict=False):
+        if cell.cell_type == "code":
+            for output in cell.outputs:
+                yield from _output_faults(output, cell, start)
+            for output in next(cells).outputs:
+                yield Fault(start, output.get("text", output.get("evalue", "")).strip())
+
+
+def renumber(lesson: NotebookNode) -> None:
+    """Number the cells as if no probe had run between them."""
+    code = [cell for cell in lesson.cells if cell.get("execution_count")]
+    for count, cell in enumerate(code, 1):
+        for counted in cell, *cell.outputs:
+            if "execution_count" in counted:
+                counted.execution_count = count
+
+
+def _output_faults(output: NotebookNode, cell: NotebookNode, start: int) -> Iterator[Fault]:
+    if output.output_type == "error":
+        trace = _COLOUR.sub("", "\n".join(output.traceback)).strip()
+        within = re.search(r"Cell In\[\d+\], line (\d+)", trace)
+        line = start + int(within[1]) if within else start
+        yield Fault(line, f"This raised {output.ename}: {output.evalue}\n{trace}")
+    elif output.get("name") == "stderr":
+        yield Fault(start, f"This cell warned, or wrote to stderr:\n{output.text.rstrip()}")
+    elif "image/png" in output.get("data", {}):
+        explorers_own = output.metadata.get("image/png", {}).get("alt")
+        if not (explorers_own or cell.metadata.get("alt")):
+            yield Fault(start, 'This cell draws a figure. Describe it here, with alt="…".')

@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: Is mine better than yours?
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -234,7 +235,7 @@ for n in (500, 2000, 10_000):
 # **Predict.** With 100 models and 100 test cases, what will the winner score? How many models will
 # be "significant" at 0.05? And what will the winner score on new cases?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"models": 1000, "n": 20}, {"models": 1000, "n": 1000}] stops={"contest": [9, 16], "models": [1]}
 useless_models_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}

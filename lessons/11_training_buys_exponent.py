@@ -185,7 +185,7 @@ plt.show()
 # **Predict.** As training goes on, $μ_0$ and $μ_1$ move apart. Must that raise the rate? Which scores
 # decide it: the typical ones, or the strays on the wrong side?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"epochs": [1, 3, 10, 20, 30]}
 training_explorer(study)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -273,7 +273,7 @@ print(f"n = {hasty.n}, γ = {hasty.gamma}: α = {delivered.alpha:.1e}, β = {del
 # **Predict.** Both targets go from $10^{-6}$ to $10^{-12}$, a million times smaller. What happens to
 # $n$? Does the CLT's plan get better or worse? And if only α is strict, which way does γ move?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"alpha": 1e-12, "beta": 1e-12}, {"alpha": 1e-12, "beta": 0.01}] stops={"alpha": [1e-12]}
 plan_explorer(test)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -516,7 +516,7 @@ check("stein_limit", stein_limit)
 # **Predict.** As $k$ moves, what happens to the ROC curve of one roll? And to the rate curve? Is
 # there a $k$ that beats the Chernoff information?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"k": [-2, 0, 2]}
 bent_score_explorer(dice)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -320,7 +320,7 @@ check("recall_and_precision", recall_and_precision)
 # 2. At 0.1%, the detector says "zero". What is the chance that it is right? Write down a number.
 # 3. You raise the threshold. Which measures rise?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"prevalence": 0.001}, {"prevalence": 0.001, "threshold": 4}, {"prevalence": 0.001, "threshold": 14}]
 confusion_explorer(labels, scores, names)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: ROC and AUC
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -79,7 +80,7 @@ print(f"TPR = {flagged[ill].sum()}/{ill.sum()},  FPR = {flagged[~ill].sum()}/{(~
 # **Predict.** Sketch the path for `+++-+-++++---+---+------------`. Where must it end? What path
 # would a perfect ranking take? And a shuffled one? Then move the slider from 0 to 30.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"called": [0, 30]}
 ranking_explorer(ill)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -393,7 +394,7 @@ plt.show()
 # Move γ until the line is as cheap as it can be. How will the line then meet the hull? When a miss
 # gets dearer, will the best point move up the curve or down?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"threshold": 30}, {"c": 10, "threshold": 30}, {"c": 10, "threshold": 11}, {"c": 100, "threshold": 30}, {"c": 100, "threshold": 0}]
 cost_explorer(labels, sides)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

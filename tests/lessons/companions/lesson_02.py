@@ -13,141 +13,222 @@ from helpers.evaluation.operating_points import operating_points
 def claims(lesson):
     patients(lesson)
     ties(lesson)
+    hull(lesson)
+    dents(lesson)
+    radiologist(lesson)
     costs(lesson)
     imbalance(lesson)
-    dents(lesson)
-    radiologist()
-    limits(lesson)
+    crossing_curves(lesson)
     rulers(lesson)
     steadiness(lesson)
     ranker(lesson)
-    assert roc_auc_score([1, 0, 1, 0, 0], [5, 4, 3, 2, 1]) == approx(5 / 6)
+    lesson.quotes("A million cases can make {} billion pairs", (10**6 / 2) ** 2 / 10**9)
+    with lesson.says("AUC of the ranking `+-+--`"), lesson.says("5/6: the first + beats three"):
+        assert roc_auc_score([1, 0, 1, 0, 0], [5, 4, 3, 2, 1]) == approx(5 / 6)
+    lesson.quotes("Equal scores give {}", roc_auc_score([1, 0, 1, 0, 0], [1] * 5))
+    lesson.quotes("100 / (20 × 1) = {}", (101 - 1) / 20)
 
 
 def patients(lesson):
     reference = json.loads((Path(__file__).parents[2] / "reference/validation.json").read_bytes())
     slides = next(case for case in reference["auc"] if case["name"] == "slides_ranking")
-    assert lesson.ill.tolist() == slides["labels"]
-    assert (lesson.fpr[9], lesson.tpr[9]) == (0.1, 0.8)
-    assert lesson.area == approx(slides["auc"]) and lesson.in_order.sum() == 178
-    assert "178 of 200" in lesson.ranking_explorer(lesson.ill).set(called=30).readout.lines[1]
-
-    points = operating_points(lesson.ill, lesson.risk)
-    a, b, c, *others = points.pareto_front()
-    assert len(points.thresholds) == 31 and len(others) == 2
-    assert (points.fpr[b], points.tpr[b]) == (0.05, 0.4) and b not in points.hull()
-    assert points.thresholds[[a, c]].tolist() == [28, 21]
-    mixed = lesson.mixed[:, ~lesson.ill].mean(), lesson.mixed[:, lesson.ill].mean()
-    assert mixed == approx((0.05, 0.55), abs=0.005)
+    with lesson.says("We begin with an example from [the slides]"):
+        assert lesson.ill.tolist() == slides["labels"] and lesson.area == approx(slides["auc"])
+    with lesson.says("We flag 0.8 of the positives and 0.1 of the negatives"):
+        assert (lesson.fpr[9], lesson.tpr[9]) == (0.1, 0.8)
+    positives, negatives = lesson.in_order.shape
+    lesson.quotes("{} squares wide for the {} negatives", negatives, negatives)
+    lesson.quotes("{} high for the {} positives", positives, positives)
+    shown = lesson.ranking_explorer(lesson.ill).set(called=30).readout.numbers
+    lesson.quotes("{} of the {} squares lie under the path", shown["squares"], shown["pairs"])
+    lesson.quotes("That share, {}, is the", lesson.area)
+    rng = np.random.default_rng(0)
+    shuffled = [roc_auc_score(lesson.ill, rng.permutation(lesson.risk)) for _ in range(100)]
+    perfect = roc_auc_score(lesson.ill, lesson.ill)
+    lesson.quotes("{} for a perfect ranking and about {} for", perfect, np.mean(shuffled))
+    with lesson.says("each square is a **pair** of patients"):
+        assert lesson.in_order.sum() == shown["squares"]
 
 
 def ties(lesson):
     labels, blank = lesson.labels, lesson.hole == 255
-    assert blank[labels == 1].mean() > 0.95
-    assert blank[labels == 0].mean() == approx(0.25, abs=0.02)
-    assert lesson.wins + lesson.ties / 2 == approx(roc_auc_score(labels, lesson.hole))
+    with lesson.says("Nearly every zero has a perfectly blank centre"):
+        assert blank[labels == 1].mean() > 0.95
+    with lesson.says("a quarter of the other digits"):
+        assert blank[labels == 0].mean() == approx(0.25, abs=0.02)
+    with lesson.says("A tied pair earns **half credit**"):
+        assert lesson.wins + lesson.ties / 2 == approx(roc_auc_score(labels, lesson.hole))
     plain, tiny, stretched, decided, _ = (
-        roc_auc_score(labels, v) for v in lesson.versions.values()
+        roc_auc_score(labels, version) for version in lesson.versions.values()
     )
-    assert plain == tiny == stretched > decided
-    assert decided == approx(balanced_accuracy_score(labels, lesson.detector.scores >= 0))
+    with lesson.says("keeps the order keeps the AUC, while one that makes ties does not"):
+        assert plain == tiny == stretched > decided
+    with lesson.says("what comes back is only their balanced accuracy"):
+        assert decided == approx(balanced_accuracy_score(labels, lesson.detector.scores >= 0))
 
 
-def costs(lesson):
-    points = operating_points(lesson.labels, lesson.sides)
-    assert round(points.negatives / points.positives, 1) == 9.2
-    best = {c: points.costs(c).argmin() for c in (1, 10, 100)}
-    assert points.thresholds[list(best.values())].tolist() == [30, 11, 0]
-    assert points.tpr[best[1]] < 0.5 and points.fpr[best[100]] == 1
-    nearest = points.thresholds[np.hypot(points.fpr, 1 - points.tpr).argmin()]
-    assert abs(nearest - 11) <= 1  # "near the corner"
-    assert points.costs(1)[points.index_of(11)] > 2 * points.costs(1).min()
-
-    hole, sides = lesson.lowest["hole"], lesson.lowest["sides"]
-    assert roc_auc_score(lesson.labels, lesson.hole) > roc_auc_score(lesson.labels, lesson.sides)
-    assert hole[30] < sides[30] / 2 and sides[1] < hole[1] == 980 and sides[3] < hole[3]
-
-
-def imbalance(lesson):
-    areas = [roc_auc_score(*world) for world in lesson.worlds.values()]
-    assert areas == approx([areas[0]] * 3, rel=1e-12)
-    precision, recall, _ = precision_recall_curve(*lesson.worlds["0.1% zeros"])
-    assert precision[recall >= 0.9].max() < 0.5
-
-
-def ranker(lesson):
-    assert round(len(lesson.zeros) * len(lesson.others) / 10_000, -3) == 1000
-    detector = roc_auc_score(lesson.labels, lesson.detector.scores)
-    assert detector - 0.002 < lesson.progress[10_000] < detector
-    assert lesson.ranker_at_zero.error > lesson.labels.mean()
+def hull(lesson):
+    points = operating_points(lesson.ill, lesson.risk)
+    front = points.pareto_front()
+    lesson.quotes("{} operating points, only {} are on it", len(points.thresholds), len(front))
+    a, b, c, *_ = front
+    with lesson.says("Point B, at (0.05, 0.4), lies under the string"):
+        assert (points.fpr[b], points.tpr[b]) == (0.05, 0.4) and b not in points.hull()
+    with lesson.says("choose between the thresholds of A and C"):
+        assert points.thresholds[[a, c]].tolist() == [28, 21]
+    with lesson.says("That is B's false positive rate, with more patients found"):
+        mixed = lesson.mixed[:, ~lesson.ill].mean(), lesson.mixed[:, lesson.ill].mean()
+        assert mixed == approx((0.05, 0.55), abs=0.005)
 
 
 def dents(lesson):
     labels, row, ratio = lesson.labels, lesson.row, lesson.ratio
-    assert ratio.argmax() == 6 and ratio[10:].max() < 1
-    assert round(roc_auc_score(labels, row), 2) == 0.57
-    assert round(roc_auc_score(labels, ratio[row]), 2) == 0.73
-    # Where the ratios were counted they are the true ones, and so the slopes of a concave curve.
+    lesson.quotes("the likelihood ratio peaks at {} inked pixels", ratio.argmax())
+    lesson.quotes("leaves about {} pixels", ratio.argmax())
+    with lesson.says("Ten or more speak *against* a zero"):
+        assert ratio[10:].max() < 1
+    before, after = roc_auc_score(labels, row), roc_auc_score(labels, ratio[row])
+    lesson.quotes("lifts the AUC from {} to {}", before, after)
+
+    # Where the ratios were counted they are the true ones.
     is_zero, counts = lesson.mnist.train_labels == 0, lesson.train_row
     mended, dented = operating_points(is_zero, ratio[counts]), operating_points(is_zero, counts)
-    assert np.diff(mended.tpr) / np.diff(mended.fpr) == approx(np.unique(ratio)[::-1])
-    assert np.all(np.interp(dented.fpr, mended.fpr, mended.tpr) >= dented.tpr - 1e-12)
-    for c in 5, 10, 20:
-        slope = mended.negatives / (c * mended.positives)
-        assert mended.costs(c).argmin() == mended.index_of(slope)
+    with lesson.says("ranking by the true likelihood ratio gives a concave curve"):
+        assert np.diff(mended.tpr) / np.diff(mended.fpr) == approx(np.unique(ratio)[::-1])
+    with lesson.says("no other ranking of the same evidence rises above it"):
+        assert np.all(np.interp(dented.fpr, mended.fpr, mended.tpr) >= dented.tpr - 1e-12)
+    with lesson.says(r"flag a case when its likelihood ratio reaches** $N_- / (c\,N_+)$"):
+        for c in 5, 10, 20:
+            slope = mended.negatives / (c * mended.positives)
+            assert mended.costs(c).argmin() == mended.index_of(slope)
 
 
-def radiologist():
+def radiologist(lesson):
     labels = np.repeat([1, 0], [20, 80])
-    grades = np.repeat([4, 3, 2, 1] * 2, [10, 2, 6, 2, 8, 16, 8, 48])
+    ill, well = {4: 10, 3: 2, 2: 6, 1: 2}, {4: 8, 3: 16, 2: 8, 1: 48}
+    lesson.quotes("| ill, 20 in all | {} | {} | {} | {} |", *ill.values())
+    lesson.quotes("| well, 80 in all | {} | {} | {} | {} |", *well.values())
+    grades = np.repeat([*ill, *well], [*ill.values(), *well.values()])
     points = operating_points(labels, grades)
-    assert points.fpr == approx([0, 0.1, 0.3, 0.4, 1]) and points.tpr == approx(
-        [0, 0.5, 0.6, 0.9, 1]
-    )
-    assert np.diff(points.tpr) / np.diff(points.fpr) == approx([5, 1 / 2, 3, 1 / 6])
+    with lesson.says("(10/20) / (8/80) = 5. The others have 1/2, 3 and 1/6"):
+        assert np.diff(points.tpr) / np.diff(points.fpr) == approx([5, 1 / 2, 3, 1 / 6])
+    with lesson.says("from (0, 0) through (0.1, 0.5), (0.3, 0.6) and (0.4, 0.9) to (1, 1)"):
+        assert points.fpr == approx([0, 0.1, 0.3, 0.4, 1])
+        assert points.tpr == approx([0, 0.5, 0.6, 0.9, 1])
+    (dent,) = set(range(5)) - set(points.hull())
+    lesson.quotes("It steepens again at ({}, {})", points.fpr[dent], points.tpr[dent])
+
     areas = {
         order: roc_auc_score(labels, [-order.index(grade) for grade in grades])
-        for order in permutations([4, 3, 2, 1])
+        for order in permutations(ill)
     }
-    assert max(areas, key=areas.get) == (4, 2, 3, 1)
-    assert areas[4, 2, 3, 1] - areas[4, 3, 2, 1] == approx(80 / 1600)
+    best = max(areas, key=areas.get)
+    lesson.quotes("The order {}, {}, {}, {}.", *best)
+    lesson.quotes("Now {} × {} = {} such pairs", ill[2], well[3], ill[2] * well[3])
+    lesson.quotes("where {} × {} = {} were", ill[3], well[2], ill[3] * well[2])
+    gain, pairs = areas[best] - areas[4, 3, 2, 1], points.positives * points.negatives
+    lesson.quotes("The gain is {} of the {} pairs, or {}", gain * pairs, pairs, gain)
 
 
-def limits(lesson):
+def costs(lesson):
+    points = operating_points(lesson.labels, lesson.sides)
+    slope = points.negatives / points.positives
+    best = {c: points.costs(c).argmin() for c in (1, 10, 100)}
+    lesson.quotes("with about {} negatives to each positive", slope)
+    lesson.quotes("At $c = 1$ the line is steep, with slope {}", slope)
+    lesson.quotes("The best point, at γ = {},", points.thresholds[best[1]])
+    lesson.quotes("slide to γ = {}", points.thresholds[best[1]])
+    with lesson.says("finds fewer than half of the zeros"):
+        assert points.tpr[best[1]] < 0.5
+    with lesson.says("near the corner at γ = 11, costs over twice as much"):
+        nearest = points.thresholds[np.hypot(points.fpr, 1 - points.tpr).argmin()]
+        assert abs(nearest - 11) <= 1
+        assert points.costs(1)[points.index_of(11)] > 2 * points.costs(1).min()
+    opening = lesson.cost_explorer(lesson.labels, lesson.sides).values["threshold"]
+    lesson.quotes("opens on the point that looks best (γ = {})", opening)
+    lesson.quotes(
+        "At $c = 10$ the slope is about {}, and γ = {} is the cheapest",
+        slope / 10,
+        points.thresholds[best[10]],
+    )
+    with lesson.says("At $c = 100$ the line is nearly flat, and the best point is (1, 1)"):
+        assert points.thresholds[best[100]] == 0
+        assert points.fpr[best[100]] == points.tpr[best[100]] == 1
+
+
+def imbalance(lesson):
+    with lesson.says("The three ROC curves are one"):
+        areas = [roc_auc_score(*world) for world in lesson.worlds.values()]
+        assert areas == approx([areas[0]] * 3, rel=1e-12)
+    with lesson.says("finding 90% of the zeros means that most alarms are false"):
+        precision, recall, _ = precision_recall_curve(*lesson.worlds["0.1% zeros"])
+        assert precision[recall >= 0.9].max() < 0.5
+
+
+def crossing_curves(lesson):
+    labels, hole, sides = lesson.labels, lesson.lowest["hole"], lesson.lowest["sides"]
+    with lesson.says("`hole` has the larger AUC"):
+        assert roc_auc_score(labels, lesson.hole) > roc_auc_score(labels, lesson.sides)
+    with lesson.says("When a miss costs 30, `hole` costs less than half as much as `sides`"):
+        assert hole[30] < sides[30] / 2
+    with lesson.says("When it costs 1 or 3, `sides` wins"):
+        assert sides[1] < hole[1] and sides[3] < hole[3]
+    lesson.quotes("At $c = 1$, the best that `hole` can do is {} errors", hole[1])
+
     rivals = [lesson.hole, lesson.sides]
-    assert lesson.choose_within_limit(lesson.labels, rivals, 0.05) == (
-        approx([0, 0.55], abs=0.005),
-        1,
-    )
-    assert lesson.choose_within_limit(lesson.labels, rivals, 0.3) == (
-        approx([0.98, 0.81], abs=0.005),
-        0,
-    )
+    (by_hole, by_sides), chosen = lesson.choose_within_limit(labels, rivals, 0.05)
+    lesson.quotes("Within 5%, `sides` finds {}% of the zeros", 100 * by_sides)
+    with lesson.says("`hole`, with the larger AUC, finds none"):
+        assert by_hole == 0 and chosen == 1
+    (by_hole, by_sides), chosen = lesson.choose_within_limit(labels, rivals, 0.3)
+    with lesson.says("Within 30%, choose `hole`"):
+        assert chosen == 0
+    lesson.quotes("which finds {}% against {}%", 100 * by_hole, 100 * by_sides)
 
 
 def rulers(lesson):
     hole, sides = lesson.ruler(lesson.hole), lesson.ruler(lesson.sides)
-    assert hole[1][hole[0] < 1 / 101].sum() > 0.5 and sides[0].min() > 1 / 101
-    for scores, own, other, cost in (
-        (lesson.hole, hole, sides, 243),
-        (lesson.sides, sides, hole, 268),
-    ):
-        points = operating_points(lesson.labels, scores)
-        area = np.trapezoid(points.tpr[points.hull()], points.fpr[points.hull()])
-        assert lesson.mean_cost(scores, *own) == approx(2 * 980 * 9020 / 10_000 * (1 - area))
-        assert round(lesson.mean_cost(scores, *own)) == cost
-        assert area == approx(roc_auc_score(lesson.labels, scores), abs=0.001)
-        assert lesson.mean_cost(scores, *other) < 243  # each wins by the other's ruler
+    with lesson.says("judges `hole` mostly in a world where a miss costs over 100 false alarms"):
+        assert hole[1][hole[0] < 1 / 101].sum() > 0.5
+    with lesson.says("It never judges `sides` there at all"):
+        assert sides[0].min() > 1 / 101
+    own_costs = lesson.mean_cost(lesson.hole, *hole), lesson.mean_cost(lesson.sides, *sides)
+    with lesson.says("by its own ruler is what its AUC gives, apart from small dents"):
+        for scores, cost in zip((lesson.hole, lesson.sides), own_costs, strict=True):
+            points = operating_points(lesson.labels, scores)
+            area = np.trapezoid(points.tpr[points.hull()], points.fpr[points.hull()])
+            assert cost == approx(2 * 980 * 9020 / 10_000 * (1 - area))
+            assert area == approx(roc_auc_score(lesson.labels, scores), abs=0.001)
+    lesson.quotes("comparing {} with {}, and `hole` wins", *own_costs)
+    with lesson.says("Use the ruler of `hole` for both, and `sides` wins"):
+        assert lesson.mean_cost(lesson.sides, *hole) < min(own_costs) - 0.5
+    with lesson.says("Use that of `sides`, and `hole` wins"):
+        assert lesson.mean_cost(lesson.hole, *sides) < min(own_costs) - 0.5
 
 
 def steadiness(lesson):
-    spreads = np.std(list(lesson.trials.values()), axis=2)
-    assert spreads[:-1] / spreads[1:] == approx(2, abs=0.15)
-    assert all(0 < by_auc - by_error < 0.06 for by_auc, by_error in lesson.picks.values())
+    lesson.quotes("4 times the cases would give {} times the pairs", 4**2)
+    with lesson.says("Both only halve"):
+        spreads = np.std(list(lesson.trials.values()), axis=2)
+        assert spreads[:-1] / spreads[1:] == approx(2, abs=0.15)
+    with lesson.says("The AUC is right a little more often"):
+        assert all(0 < by_auc - by_error < 0.06 for by_auc, by_error in lesson.picks.values())
     # The cases that a measure needs go as its variance, over the square of the gap in its mean.
     ours = np.array(lesson.trials[200])
     rival = np.array(lesson.many_test_sets(1.2, 200, np.random.default_rng(1)))
     halves = np.array([1.5, 1.2]) / 2
     gaps = np.ptp([stats.norm.cdf(halves * np.sqrt(2)), stats.norm.sf(halves)], axis=1)
     for_auc, for_error = (ours.var(axis=1) + rival.var(axis=1)) / gaps**2
-    assert for_error / for_auc == approx(1.5, abs=0.15)
+    lesson.quotes("the error needs about {} times the cases", for_error / for_auc, rel=0.1)
+
+
+def ranker(lesson):
+    pairs = len(lesson.zeros) * len(lesson.others)
+    with lesson.says("Having seen about one pair in a thousand"):
+        assert round(pairs / 10_000, -3) == 1000
+    with lesson.says("ranks almost as well as our detector"):
+        detector = roc_auc_score(lesson.labels, lesson.detector.scores)
+        assert detector - 0.002 < lesson.progress[10_000] < detector
+    lesson.quotes('The ranker of "Going further" has AUC {}', lesson.progress[10_000])
+    with lesson.says('It makes more errors than never saying "zero"'):
+        assert lesson.ranker_at_zero.error > lesson.labels.mean()

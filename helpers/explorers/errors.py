@@ -33,10 +33,29 @@ def error_explorer(
     floor: float = FLOORS[0],
     trials: int = 100_000,
 ) -> Explorer:
-    """Explore one test, or several by name. n runs to `longest`, and errors down to `floor`.
+    """Sliders for γ and n, with α and β by counting, by the CLT, by the LDP and exactly.
 
-    It opens at the stop nearest to `gamma`, and at `n`, or 5. The sliders stretch to reach both.
-    A menu offers 1e-8 and 1e-20 beside `floor`. Errors are counted in `trials` resampled sequences.
+    Parameters
+    ----------
+    tests : one test, or several by name. Several share the γ slider, so give them scores of a
+        similar range.
+    gamma : it opens at the stop nearest to this threshold. By default that is midway between the
+        first test's two means. The slider stretches to reach it.
+    n : the length that it opens at. By default that is 5, or `longest` if that is less.
+    longest : the end of the slider for n, from 2 to 500. It stretches to reach `n`.
+    floor : the smallest error drawn. A menu also offers 1e-8 and 1e-20.
+    trials : how many resampled sequences the errors are counted in. They are made when it opens,
+        in a time that grows with `trials` × `longest`.
+
+    Returns
+    -------
+    An `Explorer`: end a cell on it to show it. Its controls are `gamma`, `n`, `sampling`, `floor`,
+    the switches `empirical`, `clt`, `ldp` and `exact`, and `scores` if there are several tests.
+
+    >>> test = SequenceTest([0] * 900 + [1] * 100, [0] * 100 + [1] * 900)
+    >>> explorer = error_explorer(test, gamma=0.5, longest=11, trials=1000)
+    >>> explorer.set(n=11).readout.cell("exact", "α")
+    '2.96e-4'
     """
     named = {"": tests} if isinstance(tests, SequenceTest) else dict(tests)
     if not named:

@@ -49,10 +49,26 @@ class _Outcome:
 
 
 def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Explorer:
-    """Plans for any test. The sliders stop at `targets`, and `set` takes any target between.
+    """Sliders for the two targets, with the smallest n and its γ, by the CLT and exactly.
 
     Plans one move from the opening, and those with equal targets, are made beforehand if that takes
     only a few seconds. The rest are made on the first visit.
+
+    Parameters
+    ----------
+    test : the scores to plan from. They are taken at face value.
+    targets : where both sliders stop, by default at each power of ten from 0.01 to 1e-12. `set`
+        takes any target between the smallest and the largest.
+
+    Returns
+    -------
+    An `Explorer`: end a cell on it to show it. Its controls are `alpha` and `beta`. Its readout's
+    table has a row for each plan, with the exact errors that the plan delivers.
+
+    >>> test = SequenceTest([0] * 900 + [1] * 100, [0] * 100 + [1] * 900)
+    >>> readout = plan_explorer(test, [0.01, 0.001]).set(alpha=0.001, beta=0.001).readout
+    >>> readout.cell("exact", "n"), readout.cell("CLT", "n")
+    ('9', '6')
     """
     levels = {open_probability(one, "Each target") for one in finite_vector(targets, "targets")}
     targets = sorted(levels, reverse=True)

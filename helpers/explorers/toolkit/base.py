@@ -89,9 +89,22 @@ class Explorer(Shown):
         return {name: control.value for name, control in self.controls.items()}
 
     def set(self, **values: Any) -> "Explorer":
-        """Move controls from code, and redraw once. A slider goes to its nearest stop.
+        """Move controls from code, and redraw once.
 
-        A value out of range, or of the wrong kind, raises a ValueError, and nothing moves.
+        Parameters
+        ----------
+        **values : a value for each control to move, by its name in `controls`. A slider goes to
+            its nearest stop. An unknown name, or a value out of range or of the wrong kind,
+            raises a ValueError, and nothing moves.
+
+        Returns
+        -------
+        This explorer, whose `values` and `readout` are those of the new picture.
+
+        >>> from helpers.explorers.bells import bell_explorer
+        >>> explorer = bell_explorer().set(threshold=0.0, n=4)
+        >>> explorer.values["n"], explorer.readout.printed["false_alarm"]
+        (4, '0.0228')
         """
         if unknown := values.keys() - self.controls.keys():
             raise ValueError(f"No control {sorted(unknown)}. Choose from {list(self.controls)}.")
@@ -113,7 +126,16 @@ class Explorer(Shown):
             return svg_pieces(self.figure, artists, salt="moving"), readout
 
     def still(self) -> bytes:
-        """The picture and its readout as a PNG, with a line that says where the sliders stand."""
+        r"""The picture and its readout, with a line that says where the sliders stand.
+
+        Returns
+        -------
+        The bytes of a PNG file, as a saved notebook keeps it. `picture.value` is the figure alone.
+
+        >>> from helpers.explorers.bells import bell_explorer
+        >>> bell_explorer().set(n=4).still()[:4]
+        b'\x89PNG'
+        """
         caption = f"A still picture. To move it, choose Run > Run All Cells.   {self._settings()}"
         return png(captioned(self._bitmap(), caption, self.readout))
 

@@ -52,8 +52,6 @@ class Readout:
     numbers : the numbers that those sentences are formatted from, by name, and not rounded.
     printed : the same numbers, as the sentences show them.
 
-    Examples
-    --------
     >>> line = Message("error", "{wrong} wrong, or {error:.0%}.", wrong=7, error=0.0175)
     >>> readout = Readout([line], [["", "α"], ["exact", "0.02"]], {"few": "Few errors."})
     >>> readout.named["error"], "few" in readout.named

@@ -209,7 +209,7 @@ print(f"mean of t, fair die:   {fair @ log_ratio:5.2f}")
 # **Predict.** One rival is the ratio $f_1 / f_0$ with no log. It ranks the six faces just as $t$
 # does. Is it as good as $t$ for one roll? And for the mean of twenty?
 
-# %% slideshow={"slide_type": "slide"} states=[{"n": 1, "rival": "the ratio, with no log"}, {"n": 20, "rival": "the ratio, with no log"}, {"n": 20, "rival": "a vote: 1 if t ≥ 0, else 0"}]
+# %% slideshow={"slide_type": "slide"} states=[{"n": 1, "rival": "the ratio, with no log"}, {"n": 20, "rival": "the ratio, with no log"}, {"n": 20, "rival": "a vote: 1 if t \u2265 0, else 0"}]
 dice_explorer(fair, loaded)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -14,7 +14,13 @@ from helpers.explorers.roc import cost_explorer
 from helpers.explorers.score_meaning import score_explorer
 from helpers.plots.costs import plot_lowest_costs
 from helpers.plots.large_deviations import plot_rates_and_parabolas
-from tests.explorers.test_readouts import IMAGES, LABELS, SCORES, Pixels, numbers, says
+from tests.explorers.known_scores import (
+    IMAGES,
+    LABELS,
+    SCORES,
+    Pixels,
+)
+from tests.explorers.reading import cells_show, number
 from tests.lessons.in_kernel import stations
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error")]
@@ -39,9 +45,10 @@ def fills(limits, values):
 def test_the_confusion_explorer_shows_every_score_and_slides_past_them_all(kind):
     explorer = confusion_explorer(LABELS, KINDS[kind])
     assert fills(explorer.figure.axes[0].get_xlim(), KINDS[kind])
-    assert all(30 < share < 100 for share in numbers(explorer.readout.table[1][1:3]))
-    for end, recall in zip(stations(explorer.controls["threshold"]), (100, 0), strict=True):
-        says(explorer.set(threshold=end).readout.table[1][1:3], recall, 100 - recall)
+    assert all(0.3 < number(explorer.readout.row()[one]) < 1 for one in ("recall", "specificity"))
+    for end, recall in zip(stations(explorer.controls["threshold"]), (1, 0), strict=True):
+        measures = explorer.set(threshold=end).readout.row()
+        cells_show(measures, {"recall": recall, "specificity": 1 - recall})
 
 
 @pytest.mark.slow
@@ -53,15 +60,15 @@ def test_the_bootstrap_explorer_divides_the_scores_and_keeps_its_intervals_in_vi
     gamma = {"probabilities": 0.5, "votes": 0.5, "points": midway}.get(kind, 0)
     left, right = explorer.figure.axes[0].get_xlim()
     for test_set in range(1, 21, 4):
-        low, high, _, truth = numbers(explorer.set(test_set=test_set).readout.lines[1])
-        assert left < low < high < right
-    assert truth == round(f1_score(LABELS, scores >= gamma), 3)
+        printed = explorer.set(test_set=test_set).readout.printed
+        assert left < number(printed["low"]) < number(printed["high"]) < right
+    assert number(printed["true_f1"]) == round(f1_score(LABELS, scores >= gamma), 3)
 
 
 def test_the_bootstrap_explorer_takes_a_threshold_and_says_when_nothing_is_found():
     world = LabelledScores((np.arange(2000) < 1).astype(int), -np.arange(2000))
     found = bootstrap_explorer(world, threshold=0).set(n=200).readout
-    assert "no true positive" in found.warnings[0] and "nan" not in found.html()
+    assert found.named["no true positive"] in found.warnings and "nan" not in found.html()
 
 
 @pytest.mark.slow
@@ -69,8 +76,8 @@ def test_the_bootstrap_explorer_takes_a_threshold_and_says_when_nothing_is_found
 def test_the_cost_explorer_can_reach_the_threshold_that_it_calls_cheapest(kind):
     explorer = cost_explorer(LABELS, KINDS[kind])
     explorer.set(threshold=stations(explorer.controls["threshold"])[1], c=5)
-    cheapest = numbers(explorer.readout.lines[1])[0]
-    assert "No threshold is cheaper" in explorer.set(threshold=cheapest).readout.lines[1]
+    cheapest = number(explorer.readout.printed["best_gamma"])
+    assert "none cheaper" in explorer.set(threshold=cheapest).readout.named
 
 
 @pytest.mark.slow

@@ -67,22 +67,21 @@ def test_notes_agree_with_the_table(kind, held_out_scores):
     survey, met = ErrorSurvey(test, 12, np.unique(np.concatenate(marks)), 1000), set()
     for gamma, n in itertools.product(survey.gammas, [1, 2, 3, 12]):
         readout = error_readout(survey, gamma, n, RESAMPLED, ["empirical", *CURVES])
-        words, rows = (
-            " ".join([*readout.lines, *readout.warnings]),
-            {r[0]: r for r in readout.table},
-        )
+        words = " ".join([*readout.lines, *readout.warnings])
         assert not re.search("pole|ldp|clt|overstates|understates", words)
         assert set(re.findall(r"n = (\d+)", words)) <= {str(n)}
-        exponents = re.findall(r"(\S+) for [αβ]", readout.lines[0])
-        for error, column, exponent in zip("αβ", (1, 3), exponents, strict=True):
-            value, gap = rows["LDP"][column : column + 2]
+        for error, exponent in ("α", "i0"), ("β", "i1"):
+            value, gap = readout.cell("LDP", error), readout.cell("LDP", f"{error} against exact")
             shown = {
                 f"LDP does not apply to {error}": value == "does not apply",
-                f"{error} does not vanish": exponent == "0",
-                f"{error} = 0 holds": rows["exact"][column] == "0",
+                f"{error} does not vanish": readout.printed[exponent] == "0",
+                f"data ran out for {error}": readout.cell("exact", error) == "0",
             }
-            assert {note: note in words for note in shown} == shown, readout
-            if f"LDP is unreliable for {error}" in words:
+            assert {note: note in readout.named for note in shown} == shown, readout
+            # The names of these notes are given apart from their words, so the two must agree.
+            phrases = f"apply to {error}", f"{error} does not vanish", f"{error} = 0 holds"
+            assert [phrase in words for phrase in phrases] == [*shown.values()], readout
+            if f"LDP unreliable for {error}" in readout.named:
                 assert "too" in gap or abs(int(gap.rstrip("%"))) >= 9, readout
                 met.add("unreliable")
             met |= {note for note in shown if shown[note]}
@@ -94,3 +93,11 @@ def test_a_note_names_the_end_that_gamma_is_near(held_out_scores):
     test = SequenceTest(*held_out_scores)
     assert "too near μ0" in str(test.errors(test.h0.mean + 1.5, 1, "ldp"))
     assert "too near the largest H0 score" in str(test.errors(test.h0.largest - 0.01, 1, "ldp"))
+
+
+@pytest.mark.parametrize("gamma", [-1, 0.44, 0.99, 1, 2])
+def test_the_readout_keeps_every_note_and_warning_of_the_exact_errors(gamma):
+    survey, exact = ErrorSurvey(COINS, 5, np.array([gamma]), 100), COINS.errors(gamma, 5)
+    readout = error_readout(survey, gamma, 5, RESAMPLED, ["exact"])
+    assert readout.warnings == list(exact.warnings)
+    assert readout.lines == [readout.named["exponents"], *exact.notes]

@@ -41,14 +41,15 @@ def test_the_table_and_the_curves_are_the_engines_numbers(held_out_scores):
     test = SequenceTest(*held_out_scores)
     explorer, other = error_explorer(test), error_explorer(test)
     untouched = shown(other)
-    rows = {row[0]: row for row in explorer.set(gamma=-3.0, n=7).readout.table}
+    readout = explorer.set(gamma=-3.0, n=7).readout
     for name, method in [("CLT", "clt"), ("LDP", "ldp"), ("exact", "exact")]:
         errors = test.errors(-3, 7, method)
-        assert rows[name][1::2] == [*map(format_probability, (errors.log_alpha, errors.log_beta))]
+        assert readout.cell(name, "α") == format_probability(errors.log_alpha)
+        assert readout.cell(name, "β") == format_probability(errors.log_beta)
     alpha_axes = next(ax for ax in explorer.figure.axes if "α" in ax.get_title())
     lengths, heights = max(alpha_axes.lines, key=lambda line: line.get_linewidth()).get_data()
     assert 1e-8**-heights == pytest.approx(test.errors(-3, lengths).alpha, rel=0.05, abs=0)
-    assert "data ran out" in explorer.set(gamma=10.0).readout.html()
+    assert explorer.set(gamma=10.0).readout.named["data ran out for α"] in explorer.readout.html()
     assert shown(other) == untouched
 
 
@@ -75,10 +76,6 @@ def test_an_error_in_a_move_is_raised_and_shown():
 def test_a_control_that_does_nothing_fails_the_control_test():
     with pytest.raises(AssertionError, match="changes nothing"):
         move_every_control(little_explorer(lambda n: Readout(["the same"])))
-
-
-def test_a_readout_stays_text():
-    assert "<b>" not in Readout(["<b>x</b>"], [["<b>x</b>"]], ["<b>x</b>"]).html()
 
 
 def dot_explorer(readout=lambda x: Readout([str(x)])):

@@ -6,7 +6,7 @@ from scipy import optimize, special, stats
 from sklearn import metrics
 
 from helpers.explorers.calibration import recalibration_explorer
-from tests.explorers.test_readouts import says
+from tests.explorers.reading import shows
 
 POSITIVES = 7 * stats.norm.ppf((np.arange(200) + 0.5) / 200, loc=1)
 SCORES, LABELS = np.append(-POSITIVES, POSITIVES), np.repeat([0, 1], 200)
@@ -23,9 +23,15 @@ def test_recalibration_explorer():
         lowest = optimize.minimize_scalar(
             lambda s, t=log_odds[:200]: special.logsumexp(s * t, b=1 / 200), bounds=(0, 20)
         )
-        losses, ranking = explorer.set(size=size, power=power).readout.lines
-        says(losses, metrics.log_loss(LABELS, chances), metrics.brier_score_loss(LABELS, chances))
-        says(ranking, metrics.roc_auc_score(LABELS, SCORES), -lowest.fun)
+        found, brier = explorer.set(size=size, power=power).readout, metrics.brier_score_loss
+        shows(
+            found,
+            "losses",
+            log_loss=metrics.log_loss(LABELS, chances),
+            brier=brier(LABELS, chances),
+        )
+        auc = metrics.roc_auc_score(LABELS, SCORES)
+        shows(found, "AUC and rate", auc=auc, balanced_rate=-lowest.fun)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from scipy import signal, stats
 
 from helpers.explorers.guarantees import SEEDS, sensor_scores, twin_explorer
-from tests.explorers.test_readouts import numbers, says
+from tests.explorers.reading import number, shows
 
 
 def above(x):
@@ -31,7 +31,9 @@ def test_twin_explorer(m, clip, test_set, holds):
     ranked = np.sort(sensor_scores(SEEDS[test_set - 1])[:m])[m - ranks.astype(int)]
     risk = 0.025 / len(ranks)
     limits = stats.beta.isf(risk, ranks, m - ranks + 1)
-    says(readout.lines[0], 100 * (1 - risk ** (1 / m)), 30, None, alpha_by_convolution(above, clip))
+    truth = alpha_by_convolution(above, clip)
+    shows(readout, beyond_highest=1 - risk ** (1 / m), n=30, bound=None, truth=truth)
     bound = alpha_by_convolution(lambda x: np.r_[limits, 1][(ranked > x[:, None]).sum(1)], clip)
-    assert numbers(readout.lines[0])[2] == pytest.approx(bound, rel=0.06)
+    assert number(readout.printed["bound"]) == pytest.approx(bound, rel=0.06)
     assert np.all(above(ranked) <= limits) == holds == (not readout.warnings)
+    assert ("band holds" if holds else "band fails") in readout.named

@@ -6,7 +6,7 @@ from scipy import stats
 
 from helpers import SequenceTest
 from helpers.explorers.stopping import stopping_explorer
-from tests.explorers.test_readouts import numbers, says
+from tests.explorers.reading import number, shows
 
 
 @pytest.mark.slow
@@ -16,11 +16,13 @@ def test_stopping_explorer():
     for lower, upper in (-3, 3), (-1, 6), (-5.5, 2):
         readout = explorer.set(lower=lower, upper=upper).readout
         truth = test.sequential(0, lower, upper)
-        errors = [numbers(row[1])[0] for row in readout.table[1:]]
+        alpha = readout.cell("H0", "error").removeprefix("α = ")
+        beta = readout.cell("H1", "error").removeprefix("β = ")
+        errors = [number(alpha), number(beta)]
         assert errors == pytest.approx([truth.alpha, truth.beta], rel=0.01)
-        lengths = [numbers(row[2])[0] for row in readout.table[1:]]
+        lengths = [number(readout.cell(name, "mean length")) for name in ("H0", "H1")]
         assert lengths == pytest.approx([truth.mean_n0, truth.mean_n1], abs=0.06)
 
         ns = np.arange(1, 100)
         gammas = stats.norm.isf(truth.alpha, -0.5, ns**-0.5)
-        says(readout.lines[0], ns[stats.norm.cdf(gammas, 0.5, ns**-0.5) <= truth.beta][0])
+        shows(readout, fixed_n=ns[stats.norm.cdf(gammas, 0.5, ns**-0.5) <= truth.beta][0])

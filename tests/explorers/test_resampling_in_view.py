@@ -1,6 +1,5 @@
 """At every value of their controls, the explorers of resampling keep their results in view."""
 
-import re
 from itertools import product
 
 import numpy as np
@@ -43,9 +42,9 @@ def test_every_bootstrap_interval_is_in_view_and_stray_resamples_are_counted(wor
     monkeypatch.setattr(np, "histogram", counting)
     for n, resamples, test_set in product(bootstrap.SIZES, bootstrap.RESAMPLES, range(1, 21)):
         del marks[:], counted[:]
-        lines = explorer.draw(n=n, resamples=resamples, test_set=test_set).lines
+        numbers = explorer.draw(n=n, resamples=resamples, test_set=test_set).numbers
         assert len(marks) >= 3 and left < min(marks) and max(marks) < right
-        strays = sum(map(int, re.findall(r"beyond the axis: (\d+)", " ".join(lines))))
+        strays = numbers.get("strays_below", 0) + numbers.get("strays_above", 0)
         assert counted[0] + strays == resamples and strays <= max(0.02 * resamples, 2)
         assert counted[1] >= 0.999 * bootstrap.FRESH_SETS
 

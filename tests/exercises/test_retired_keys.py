@@ -4,10 +4,10 @@ import importlib
 
 import pytest
 
-from helpers.course.content import lesson_scripts
 from helpers.exercises import check
 from helpers.exercises.checking import all_exercises
 from tests.exercises.key import keys_of
+from tests.lessons.demands import full_lessons
 from tests.released.lists import SOLUTIONS
 
 pytestmark = pytest.mark.slow
@@ -16,14 +16,14 @@ pytestmark = pytest.mark.slow
 def retired_keys():
     """Each lesson's key module lists its own, as `RETIRED_KEYS`."""
     found = {}
-    for script in lesson_scripts():
+    for script in full_lessons():
         module = importlib.import_module(f"tests.exercises.keys.lesson_{script.name[:2]}")
         found |= getattr(module, "RETIRED_KEYS", {})
     return found
 
 
 def test_every_released_exercise_has_a_key():
-    current = {name for script in lesson_scripts() for name in keys_of(script.stem)}
+    current = {name for script in full_lessons() for name in keys_of(script.stem)}
     released = {name for solutions in SOLUTIONS.values() for name in solutions}
     assert released - current == set(retired_keys())
 

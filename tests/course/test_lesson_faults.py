@@ -77,7 +77,8 @@ def test_the_template_and_links_that_work_have_no_fault(course):
         (RECAP, f"{RECAP}\n# ```nosuch\n# a\n# ```", "nosuch", "no language"),
         (RECAP, f"{RECAP}\n# ```python\n# a?\n# ```", "```python\n# a?", "not valid python"),
         (RECAP, f"{RECAP}\n# ```text", "```text", "never closed"),
-        (RECAP, f"{RECAP}\n# A note.[^1]", "[^1]", "footnotes"),
+        (RECAP, f"{RECAP}\n#\n# [^1]: A note.", "[^1]", "footnotes"),
+        (RECAP, "# > ## Recap", "> ##", "in a list or a quotation"),
     ],
     ids=lambda text: text[:20],
 )

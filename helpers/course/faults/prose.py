@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.myst_blocks import myst_block_plugin
 from mdit_py_plugins.myst_role import myst_role_plugin
 from pygments.lexers import get_lexer_by_name
@@ -22,9 +23,11 @@ from helpers.course.faults.fault import Fault
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, double_inline=True)
 _MARKDOWN.use(myst_role_plugin).use(myst_block_plugin)
+_MARKDOWN.use(footnote_plugin, inline=False, move_to_end=False)
 _DEEPEST_ANCHOR = "h3"  # myst_heading_anchors, in the site's conf.py
 _NOT_PORTABLE = {
     "hr": "A horizontal rule can stop the site. Use a heading, or a new slide.",
+    "footnote_reference_open": "JupyterLab has no footnotes. Put the remark in the text.",
     "myst_role": "The site reads {name}`text` as a Sphinx role. Put a space before the backtick.",
     "myst_target": "The site reads (name)= as a label. Link to a heading instead.",
     "myst_line_comment": "The site hides a line that starts with %. Rewrap the paragraph.",
@@ -40,8 +43,6 @@ def prose_faults(text: str, page: str, root: Path) -> Iterator[Fault]:
     for line, token in _with_lines(tokens, text):
         if token.type in _NOT_PORTABLE:
             yield Fault(line, _NOT_PORTABLE[token.type])
-        elif token.type == "text" and re.search(r"\[\^\w+\]", token.content):
-            yield Fault(line, "JupyterLab has no footnotes. Put the remark in the text.")
         elif token.type == "fence":
             yield from _listing_faults(line, token)
         elif token.type.startswith("math_") and not _can_typeset(token):
@@ -84,6 +85,9 @@ def _heading_faults(tokens: list[Token]) -> Iterator[Fault]:
         if token.type != "heading_open" or not token.map:
             continue
         level, line = int(token.tag[1]), token.map[0] + 1
+        if token.level:
+            yield Fault(line, "A heading cannot stand in a list or a quotation. Use bold type.")
+            continue
         if level > above + 1:
             jump = f"from {'#' * above} to {'#' * level}" if above else "past the title"
             yield Fault(line, f"This heading jumps {jump}. Use {'#' * (above + 1)}.")

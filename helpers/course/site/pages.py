@@ -27,7 +27,8 @@ from helpers.course.site.outputs import outputs_html, picture_files
 
 _MARKER = ".buildinfo"  # Sphinx leaves this in a site that it has made
 _NEEDS = ("sphinx", "myst_parser", "furo", "latex2mathml", "sphinx_revealjs")
-_ANCHOR = re.compile(r"(\]\((?:[\w./]+\.ipynb)?)(#[^)]+\))")
+_NOTEBOOK_LINK = re.compile(rb"\.ipynb(?=[)#>\r\n]| [\"'])")
+_ANCHOR = re.compile(r"(\](?:\(|: +)<?(?:[\w./]+\.ipynb)?)(#[^\s)>]+)")
 _MOST_KERNELS = 4  # each takes up to a gigabyte
 
 
@@ -109,7 +110,7 @@ def site_sources(notebooks: dict[str, NotebookNode] | None = None) -> dict[str, 
         notebook = (notebooks or {}).get(script.stem) or nbformat.read(notebook_of(script), 4)
         files[f"notebooks/{script.stem}.md"] = _lesson_page(script.stem, notebook).encode()
     return {
-        name: re.sub(rb"\.ipynb(?=[)#\n])", b".md", content) if name.endswith(".md") else content
+        name: _NOTEBOOK_LINK.sub(b".md", content) if name.endswith(".md") else content
         for name, content in files.items()
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from helpers._core.messages import Message
-from helpers.sequences._tails.tail import Tail
+from helpers.sequences._tails.tail import SampleTail, Tail
 from helpers.sequences.cautions import SIDES, data_warnings, rate_notes
 
 
@@ -11,7 +11,7 @@ def under(name: str, sentences: Iterable[str]) -> list[Message]:
     return [Message(name, "{sentence}", sentence=sentence) for sentence in sentences]
 
 
-def tail_warnings(tails: Sequence[Tail]) -> list[Message]:
+def tail_warnings(tails: Sequence[SampleTail]) -> list[Message]:
     """The warnings of a result, from H0's tail and, if it is given, H1's."""
     warnings = []
     for tail, side in zip(tails, SIDES, strict=False):

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -24,6 +24,8 @@ from helpers.sequences.results import Errors
 from helpers.sequences.sequence import MAX_N, SequenceTest
 
 TARGETS = tuple(float(f"1e-{power}") for power in range(2, 13))
+_Method = Literal["clt", "exact"]
+_METHODS: tuple[_Method, ...] = ("clt", "exact")
 _SECONDS_TO_PREPARE = 10
 _TARGET_STYLE: dict[str, Any] = {"color": GREY, "linewidth": 5, "alpha": 0.35}
 _MARKS: dict[str, dict[str, Any]] = {
@@ -75,18 +77,18 @@ def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Exp
     opening = 1e-6 if 1e-6 in targets else targets[len(targets) // 2]
 
     @cache
-    def plan(alpha: float, beta: float, method: str) -> Plan | str:
+    def plan(alpha: float, beta: float, method: _Method) -> Plan | str:
         try:
             return test.plan(alpha, beta, method=method)
         except ValueError as refusal:
             return str(refusal)
 
-    hardest = [plan(targets[-1], targets[-1], method) for method in ("clt", "exact")]
+    hardest = [plan(targets[-1], targets[-1], method) for method in _METHODS]
     longest = max(one.n if isinstance(one, Plan) else MAX_N for one in hardest)
     longest = min(math.ceil(1.1 * longest) + 1, MAX_N)
 
     @cache
-    def outcome(alpha: float, beta: float, method: str) -> _Outcome | str:
+    def outcome(alpha: float, beta: float, method: _Method) -> _Outcome | str:
         if isinstance(found := plan(alpha, beta, method), str):
             return found
         ns = np.union1d(np.linspace(1, longest, 60).round(), found.n)
@@ -98,7 +100,7 @@ def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Exp
     nearest_first = sorted(targets, key=lambda target: abs(math.log(target / opening)))
     for target in nearest_first:
         for pair in (target, target), (target, opening), (opening, target):
-            for method in ("clt", "exact"):
+            for method in _METHODS:
                 if time.process_time() < deadline:
                     outcome(*pair, method)
 
@@ -112,7 +114,7 @@ def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Exp
     figure.legend(handles=key(_KEY), loc="outside upper center", ncols=4)
 
     def draw(alpha: float, beta: float) -> Readout:
-        outcomes = [outcome(alpha, beta, method) for method in ("clt", "exact")]
+        outcomes = [outcome(alpha, beta, method) for method in _METHODS]
         made = [one for one in outcomes if isinstance(one, _Outcome)]
         for side, (ax, colour) in enumerate(zip(axes, HYPOTHESIS_COLOURS, strict=True)):
             ax.axhline((alpha, beta)[side], **_TARGET_STYLE)

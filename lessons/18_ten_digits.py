@@ -16,12 +16,12 @@
 # **You will learn to**
 #
 # - read a ten-class confusion matrix, and tell a macro average from a micro average;
-# - compare the errors of two subgroups, with intervals that count writers;
+# - compare the errors of two subgroups, with intervals;
 # - bound the error of a run of one digit, by the union bound;
 # - find the pair of digits that sets the rate.
 #
 # **You need** lessons [01](01_confusion_matrices.ipynb), [05](05_bootstrap.ipynb),
-# [10](10_error_explorer.ipynb) and [15](15_one_writer.ipynb). **Time:** 60 minutes, and 10 more
+# [10](10_error_explorer.ipynb) and [15](15_one_speaker.ipynb). **Time:** 60 minutes, and 10 more
 # for "Going further".
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
@@ -32,14 +32,16 @@ from itertools import combinations
 import matplotlib.pyplot as plt
 import numpy as np
 import seaborn as sns
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import ConfusionMatrixDisplay, confusion_matrix, recall_score
 from statsmodels.stats.proportion import proportion_confint
 
-from helpers import ScoreDistribution, SequenceTest, load_mnist, load_writers
+from helpers import ScoreDistribution, SequenceTest, load_mnist, load_voices
 from helpers.exercises import check
 from helpers.explorers.many_classes import rival_explorer
 from helpers.plots import use_style
+from helpers.plots.digits import plot_digits
 
 use_style()
 rng = np.random.default_rng(0)
@@ -142,49 +144,48 @@ check("macro_precision", macro_precision)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Whose digits are misread?
+# ## Which images are misread?
 #
 # An average can also hide a **subgroup**: a part of the cases, picked out by something other than
-# the class. MNIST was written by government employees (series 0) and high-school students
-# (series 4). Yadav and Bottou recovered who wrote each image, in their data set QMNIST.
-
-# %%
-writers = load_writers("test").assign(wrong=decisions != labels)
-series = {"employees": 0, "students": 4}
-tallies = {}  # for each subgroup, one row a writer: errors, images
-for name, code in series.items():
-    by_writer = writers[writers.series == code].groupby("writer").wrong
-    tallies[name] = by_writer.agg(["sum", "size"]).to_numpy()
-    wrong, images = tallies[name].sum(axis=0)
-    print(f"{name:9} {wrong / images:.1%} of {images:,} images, by {len(tallies[name])} writers")
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# Could that gap be luck? Wilson's interval, from lesson 03, assumes independent images, and
-# [lesson 15](15_one_writer.ipynb) showed that the images of one writer are not. So we bootstrap
-# *writers*: draw them with replacement, each with all of their images, and find the error again.
-
-
-# %%
-def writer_interval(tally: np.ndarray, resamples: int = 2000) -> np.ndarray:
-    drawn = rng.integers(len(tally), size=(resamples, len(tally)))
-    wrong, images = tally[drawn, 0].sum(axis=1), tally[drawn, 1].sum(axis=1)
-    return np.quantile(wrong / images, [0.025, 0.975])
-
-
-def image_interval(tally: np.ndarray) -> np.ndarray:
-    return np.array(proportion_confint(*tally.sum(axis=0), method="wilson"))
-
-
-for name, tally in tallies.items():
-    by_image, by_writer = image_interval(tally).round(3), writer_interval(tally).round(3)
-    print(f"{name:9} 95% interval by images {by_image}, by writers {by_writer}")
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# The employees' interval is about twice as wide as Wilson's, since their images come from only 48
-# people. Even so, the two subgroups' intervals are far apart: this reader serves students worse.
+# the class. Some people write with a fine pen, and some with a broad one. Does the reader serve both?
 #
-# - The intervals assume independent writers, and are approximate. "Going further" tests them.
-# - They show that there is a gap, but not what causes it.
+# We measure an image's ink by the sum of its pixels. A one needs less ink than an eight, so we
+# call an image *light* if it has less ink than the median *of its own digit*, and *heavy* otherwise.
+# Both subgroups then have the same mix of digits, which could otherwise explain a gap.
+
+# %% alt="Two rows of the digits 0 to 9. The light ones have thin strokes, and the heavy ones thick strokes."
+ink = mnist.test_images.sum(axis=(1, 2))
+median_ink = np.array([np.median(ink[labels == k]) for k in range(10)])
+light = ink < median_ink[labels]
+subgroups = {"light": light, "heavy": ~light}
+
+_, axes = plt.subplots(2, figsize=(7, 2.2))
+for ax, (name, chosen) in zip(axes, subgroups.items(), strict=True):
+    examples = [mnist.test_images[chosen & (labels == k)][0] for k in range(10)]
+    plot_digits(np.array(examples), title=name, ax=ax)
+plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A gap between two errors could be luck, so we give each error Wilson's interval, from lesson 03.
+
+# %%
+intervals = {}
+for name, chosen in subgroups.items():
+    wrong = decisions[chosen] != labels[chosen]
+    low, high = intervals[name] = proportion_confint(wrong.sum(), len(wrong), method="wilson")
+    print(
+        f"{name}: {wrong.mean():.1%} of {len(wrong):,} images, 95% interval {low:.1%} to {high:.1%}"
+    )
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The two intervals are far apart: this reader serves light strokes worse.
+#
+# - Wilson's interval assumes independent images. But one person wrote many of these, and
+#   [lesson 15](15_one_speaker.ipynb) showed that cases with one source are alike. So the intervals
+#   are probably too narrow. They would still be apart if they were twice as wide.
+# - MNIST's files do not name the writers. Where you know the groups, resample those, as "Going
+#   further" does.
+# - The intervals show that there is a gap, but not what causes it.
 # - Choose the subgroups before you look. Among many, some will differ by luck, as in
 #   [lesson 06](06_comparing_classifiers.ipynb).
 
@@ -268,7 +269,7 @@ for i, n in enumerate(ns[:4]):
 # **Predict.** A single five loses most often to 3. Will 3 still be the strongest rival in a run of
 # twenty? And will the two bounds move apart or together as $n$ grows?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"digit": 2, "n": 20}] stops={"digit": [2], "n": [1, 5, 20]}
 rival_explorer(ns, pairwise, counts, runs)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -291,9 +292,8 @@ rival_explorer(ns, pairwise, counts, runs)
 # bounds show that the error is at most `target`, `"fail"` if they show that it is above, and
 # `"unsure"` otherwise. A tie counts for the rival.
 #
-# A customer allows an error of 1 in 5,000 on runs of ten fives. Do the employees' fives meet that? Do
-# the students'? Their rows are `scores[(labels == 5) & (writers.series == 0)]`, and the same with
-# series 4.
+# A customer allows an error of 1 in 5,000 on runs of ten fives. Do the heavy fives meet that? Do
+# the light ones? Their rows are `scores[(labels == 5) & ~light]` and `scores[(labels == 5) & light]`.
 
 
 # %% tags=["exercise"]
@@ -324,9 +324,9 @@ check("judge_runs", judge_runs)
 #     return lower, upper, "fail" if lower > target else "unsure"
 # ```
 #
-# The employees' upper bound is below $2 \times 10^{-4}$, so they pass. The students' lower bound is
+# The heavy fives' upper bound is below $2 \times 10^{-4}$, so they pass. The light fives' lower bound is
 # above it, so they fail. That holds for draws from these images. Each answer rests on under 500
-# fives and is near the limit, so do not promise it even for employees: ask for longer runs.
+# fives and is near the limit, so do not promise it even for heavy fives: ask for longer runs.
 #
 # </details>
 
@@ -437,59 +437,99 @@ for name in sorted(misses, key=misses.get, reverse=True)[:6]:
 # On these scores, ten fives are missed hundreds of times as often as ten fresh digits. If the
 # envelope holds a run of a digit that was picked at random, its miss is an average of the nine
 # runs' misses. Once again the smallest rate wins, so **the hardest digit decides**.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### A run from one source
 #
-# Our runs also draw a fresh *writer* for each image. What if one person wrote the whole run? We
-# take each writer who has at least ten fives in the test set, and read their first ten as a run.
+# Our runs draw each image independently. What if a whole run has one source? Lesson 15's voices can
+# tell us. The classes are now the nine speakers, and a run is the first seven frames of one utterance.
+# Linear discriminant analysis gives each frame a score for each speaker.
 
 # %%
-fives = scores[labels == 5]
-rows_by_writer = list(writers[labels == 5].groupby("writer").indices.values())
-read_as = np.array([fives[r[:10]].mean(axis=0).argmax() for r in rows_by_writer if len(r) >= 10])
-print(f"one writer a run: {np.sum(read_as != 5)} of {len(read_as)} runs are misread")
-print(f"independent images: an error of at most {total[5, ns == 10].item():.0e}")
+voices = load_voices()
+train, frames = voices[voices.split == "train"], voices[voices.split == "test"]
+listener = LinearDiscriminantAnalysis().fit(train.loc[:, "c1":"c12"], train.speaker)
+frame_scores = listener.decision_function(frames.loc[:, "c1":"c12"])
+speakers = frames.speaker.to_numpy() - 1  # speaker 1 has column 0
+
+utterances = frames.groupby("utterance").indices.values()  # the rows of each utterance
+misheard = [frame_scores[r[:7]].mean(axis=0).argmax() != speakers[r[0]] for r in utterances]
+print(f"one utterance a run: {sum(misheard)} of {len(misheard)} runs name the wrong speaker")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# What does the union bound allow, for seven independent frames of one speaker?
+
+# %%
+union_bounds = np.zeros(9)
+for k, j in combinations(range(9), 2):
+    lead = frame_scores[:, j] - frame_scores[:, k]
+    errors = SequenceTest(lead[speakers == k], lead[speakers == j]).errors(0.0, 7)
+    union_bounds[[k, j]] += errors.alpha, errors.beta
+print(f"independent frames: an error of at most {union_bounds.max():.0e}, for the hardest speaker")
 
 # %% [markdown]
-# So few runs give only a rough error, but it is clearly far above the bound. The union bound is
+# We counted an error of 8%, which is hundreds of times the bound. The union bound is
 # still true. What fails is the pairwise errors that we put into it, which assumed independence.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# ### Do the subgroups' intervals keep their promise?
+# ### An interval that counts groups
 #
-# Let our 48 employees be the whole world, so that the true error is known. Draw 48 of them with
-# replacement, as a new study, many times over.
+# How far can Wilson's interval be out, when cases come in groups? The voices name their groups, so we
+# can compare it with a **cluster bootstrap**: draw *utterances* with replacement, each with all of its
+# frames, and find the error on single frames again.
+
 
 # %%
-world = tallies["employees"]
-truth = world[:, 0].sum() / world[:, 1].sum()
-studies = rng.choice(world, (400, len(world)))
-coverage = {}
-for name, interval in {"images": image_interval, "writers": writer_interval}.items():
+def cluster_interval(tally: np.ndarray, resamples: int = 2000) -> np.ndarray:
+    drawn = rng.integers(len(tally), size=(resamples, len(tally)))
+    wrong, cases = tally[drawn, 0].sum(axis=1), tally[drawn, 1].sum(axis=1)
+    return np.quantile(wrong / cases, [0.025, 0.975])
+
+
+def wilson_interval(tally: np.ndarray) -> np.ndarray:
+    return np.array(proportion_confint(*tally.sum(axis=0), method="wilson"))
+
+
+wrong_frames = frame_scores.argmax(axis=1) != speakers
+tally = np.array([(wrong_frames[r].sum(), len(r)) for r in utterances])  # errors, frames
+print(f"Wilson {wilson_interval(tally).round(3)}, cluster {cluster_interval(tally).round(3)}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The cluster bootstrap's interval is about 2.5 times as wide. Which of the two is right? Let our 370
+# utterances be the population, so that the true error is known. Draw 50 of them with replacement, as a
+# new study, many times over.
+
+# %%
+studies = rng.choice(tally, (400, 50))
+truth, coverage = wrong_frames.mean(), {}
+for name, interval in {"Wilson": wilson_interval, "cluster": cluster_interval}.items():
     low, high = np.transpose([interval(study) for study in studies])
     coverage[name] = np.mean((low <= truth) & (truth <= high))
-    print(f"The 95% interval by {name} holds the truth in {coverage[name]:.0%} of the studies.")
+    print(f"The 95% {name} interval holds the truth in {coverage[name]:.0%} of the studies.")
 
 # %% [markdown]
-# Counting images gives far too much confidence. Counting writers comes close to 95%, though a
-# percentile bootstrap of a few dozen units tends to fall a little short.
+# Counting frames gives far too much confidence. Counting utterances comes close to 95%, though a
+# percentile bootstrap of a few dozen groups tends to fall a little short. It speaks only for new
+# utterances by these nine speakers.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Is 5 → 8 really the closest pair?
 #
-# A rate is an estimate, as [lesson 12](12_when_to_distrust.ipynb) showed. We bootstrap the writers,
+# A rate is an estimate, as [lesson 12](12_when_to_distrust.ipynb) showed. We bootstrap the fives,
 # and compare two rivals.
 
 # %%
-three_is_closer = []
+fives, three_is_closer = scores[labels == 5], []
 for _ in range(200):
-    drawn = rng.integers(len(rows_by_writer), size=len(rows_by_writer))
-    own = fives[np.concatenate([rows_by_writer[i] for i in drawn])]
+    own = rng.choice(fives, len(fives))
     three, eight = (ScoreDistribution(own[:, j] - own[:, 5]).rate(0.0) for j in (3, 8))
     three_is_closer.append(three < eight)
 print(f"3 is closer than 8 in {np.mean(three_is_closer):.0%} of the resamples.")
 
 # %% [markdown]
+# That is too often to rule 3 out, even though this bootstrap takes the images to be independent.
 # This test set cannot tell the two apart. Report the few closest pairs, and work on all of them.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -497,14 +537,14 @@ print(f"3 is closer than 8 in {np.mean(three_is_closer):.0%} of the resamples.")
 #
 # - The micro error weights images equally, and moves with the mix of classes. The macro error
 #   weights classes equally. Both can hide a bad class or a badly served subgroup.
-# - An interval must count the independent units, which here are writers.
+# - An interval must count the independent units. If cases come in groups, those are the groups.
 # - Decide a run on its largest mean score. Each pairwise error is a two-class tail of a lead.
 # - A class's error lies between the largest of its pairwise errors and their sum, always.
 # - The closest pair sets the rate, if the images are independent draws from one class, every mean
 #   lead is negative, and the leads' LMGFs are finite.
-# - Our pairwise errors are exact only for draws from the scores at hand. For new data they are
+# - Our pairwise errors are exact only for draws from our sample of scores. For new data they are
 #   estimates, which need enough held-out scores and no shift. They are not guarantees.
-# - Fresh digits, a run of one digit and a run by one writer are three different problems.
+# - Fresh digits, a run of one digit and a run from one source are three different problems.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself

@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: Cross-validation
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -203,7 +204,7 @@ print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
 # 2. Will more folds rescue us?
 # 3. What if we deal whole patients into the folds, and not single scans?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"dependence": 0}, {"dependence": 0, "folds": 2}, {"dependence": 0, "folds": 80}, {"folds": 80}, {"deal": "whole patients", "folds": 80}, {"deal": "whole patients"}]
 from helpers.explorers.folds import fold_explorer
 
 fold_explorer()

@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: The bootstrap
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -228,7 +229,7 @@ check("resampled_recalls", resampled_recalls)
 # 2. You raise $n$ from 1,000 to 5,000 instead. What happens now?
 # 3. A small test set happens to hold no error. What do its resamples look like?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"resamples": 5000}, {"n": 5000}, {"n": 200}, {"n": 200, "test_set": 6}, {"n": 200, "test_set": 9}]
 bootstrap_explorer(world)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: The error explorer
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -29,7 +30,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from helpers import Mnist, SequenceTest, load_mnist, load_writers, train_d3f
+from helpers import Mnist, SequenceTest, load_mnist, train_d3f
 from helpers.exercises import check
 from helpers.explorers.errors import error_explorer
 from helpers.plots import H0_COLOUR, use_style
@@ -194,38 +195,34 @@ for method in ["clt", "ldp", "exact"]:
 
 # %% [markdown]
 # The LDP was close, and the CLT wildly optimistic. Mind what the word means, though: **exact for
-# independent draws from the scores at hand**. Other images would give another answer.
+# independent draws from this sample of scores**. Other images would give another answer.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Everything in one picture
 #
 # To watch the formulas meet the counts, we want more errors and more held-out zeros. So we train a
-# **weak network**, briefly, on the digits of only 150 writers, and score those of the other 389.
-# `load_writers` says who wrote each training image.
+# **weak network**, briefly, on a random 12,000 of the training images, and hold out the other 48,000.
 
 # %%
-table = load_writers().assign(digit=mnist.train_labels)
-chosen = np.random.default_rng(0).choice(table.writer.unique(), 150, replace=False)
-seen = table.writer.isin(chosen).to_numpy()
 images, digits = mnist.train_images, mnist.train_labels
-split = Mnist(images[seen], digits[seen], images[~seen], digits[~seen])
-weak_d3f = train_d3f(split, epochs=5, rng=0, progress=False)
-held_out = table[~seen].assign(score=3 * (weak_d3f(split.test_images) - 0.5))
+seen, unseen = np.split(np.random.default_rng(0).permutation(len(images)), [12_000])
+split = Mnist(images[seen], digits[seen], images[unseen], digits[unseen])
+weak_d3f = train_d3f(split, epochs=7, rng=0, progress=False)
+zeros, others = (3 * t - 1 for t in weak_d3f.split_scores(images[unseen], digits[unseen]))
 
 # %% [markdown]
-# The last line shifts and stretches its scores to the range of our first network's, so that one
+# The last line stretches and shifts its scores to the range of our first network's, so that one
 # slider suits both. That only renames the thresholds.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The 389 writers give us 4,302 held-out zeros, in place of 980. Of their other digits, we keep one in eight.
+# We have 4,706 held-out zeros, in place of 980. Of the other digits, we keep one in four.
 #
 # The paper has another way to get more scores. It puts the training and the test images together,
 # which gives 6,903 zeros. We prepare that **pool** too, for our first network. The explorer
 # calls it the paper's network.
 
 # %%
-zeros, others = held_out[held_out.digit == 0], held_out[held_out.digit != 0]
-weak = SequenceTest(zeros.score, others.score.iloc[::8])
+weak = SequenceTest(zeros, others[::4])
 train0, train1 = d3f.split_scores(mnist.train_images, mnist.train_labels)
 pool = SequenceTest(np.concatenate([train0, scores0]), np.concatenate([train1, scores1]))
 tests = {"weak network": weak, "paper's network": test, "paper's pool": pool}
@@ -241,12 +238,13 @@ tests = {"weak network": weak, "paper's network": test, "paper's pool": pool}
 # 2. You slide γ down to $\mu_0$, and beyond. What happens to $\alpha_n$?
 # 3. You switch from the paper's network to its pool. Do the errors look larger, or smaller?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"clt": false, "ldp": false}, {"floor": "1e-20", "sampling": "importance sampling"}, {"floor": "1e-20", "sampling": "disjoint blocks"}, {"scores": "paper's network"}, {"gamma": 10, "scores": "paper's network"}, {"scores": "paper's pool"}, {"floor": "1e-20", "gamma": 10, "scores": "paper's network"}, {"floor": "1e-20", "scores": "paper's pool"}, {"floor": "1e-20", "gamma": 10, "sampling": "disjoint blocks", "scores": "paper's network"}, {"floor": "1e-20", "sampling": "disjoint blocks", "scores": "paper's pool"}, {"floor": "1e-20", "n": 12}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "gamma": -7, "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "gamma": -12, "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling", "scores": "paper's network"}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling", "scores": "paper's pool"}] stops={"gamma": [-12, -7, 10], "n": [12]}
 explorer = error_explorer(tests, gamma=0, n=6, longest=15, trials=1_000_000)
 explorer
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Notice.** The circles follow the LDP and `exact`. The CLT parts from them in both panels, although
+# **Notice.** Each panel opens with six or more circles.
+# The circles follow the LDP and `exact`. The CLT parts from them in both panels, although
 # its dashed bells on the left look a good fit.
 #
 # 1. **Raise $n$.** The CLT has the wrong slope, so each further image multiplies its mistake.
@@ -267,7 +265,7 @@ explorer
 # 7. **The paper's network** errs too seldom for many circles, even when resampled. A caution says that
 #    few scores carry its tail. At γ = 10 they have run out: an exact $\alpha_n$ of 0 is not perfection.
 # 8. **The paper's pool**, at γ = 0, makes $\alpha_n$ look smaller. Yet the network is the same. It
-#    was trained on most of the pool's zeros, and those flatter it. Use held-out scores.
+#    was trained on most of the pool's zeros, so the estimate has an optimistic bias. Use held-out scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does it hold for other writers?
@@ -275,28 +273,22 @@ explorer
 # So far, formulas and counts have shared one list of scores. Their agreement shows that the
 # *mathematics* is right. It cannot show that the list speaks for new digits.
 #
-# For that, we split the held-out writers in two. One half makes the forecasts. The other half's scores
-# are shuffled, so that a sequence mixes writers, and cut into disjoint sequences, which we count.
-
+# For that, we turn to MNIST's test set, which other people wrote. The weak network's held-out training
+# images make the forecasts. Its scores on the test set are shuffled, so that a sequence mixes writers,
+# and cut into disjoint sequences, which we count.
 
 # %%
-def halves(seed: int) -> list[SequenceTest]:
-    """A test from a random half of the held-out writers, and one from the rest."""
-    half = np.random.default_rng(seed).choice(held_out.writer.unique(), 194, replace=False)
-    in0, in1 = zeros.writer.isin(half), others.writer.isin(half)
-    return [SequenceTest(zeros.score[in0 == k], others.score[in1 == k]) for k in (True, False)]
-
-
-first, second = halves(0)
+on_test_set = weak_d3f.split_scores(mnist.test_images, mnist.test_labels)
+new_zeros, new_others = (3 * t - 1 for t in on_test_set)
 lengths = np.array([1, 2, 3, 4])
-found = second.simulate(0, lengths, rng=0, method="blocks")
+found = SequenceTest(new_zeros, new_others).simulate(0, lengths, rng=0, method="blocks")
 
 # %% slideshow={"slide_type": "slide"}
 audit = {}
 for side, (error, counts) in enumerate({"α": found.h0, "β": found.h1}.items()):
     rows = {"sequences": counts.trials, "errors counted": counts.count}
     for method in ["exact", "LDP", "CLT"]:
-        forecast = np.exp(first.errors(0, lengths, method.lower()).logs[side])
+        forecast = np.exp(weak.errors(0, lengths, method.lower()).logs[side])
         rows[f"{method} expects"] = counts.trials * forecast
     audit[error] = pd.DataFrame(rows, index=pd.Index(lengths, name="n"))
 
@@ -306,24 +298,28 @@ pd.concat(audit).round(1)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # What does that show?
 #
-# - **The forecast carries over**, where there are errors to count. `exact` expects about as many as the
-#   new writers made, and from $n = 2$ so does the LDP. The CLT expects too few.
-# - **The evidence ends early.** By $n = 4$ the zeros leave almost nothing to count. Beyond that we rely
-#   on the mathematics, and on the luck of the scores.
+# - **The forecast carries over, roughly.** Wherever we counted 20 errors or more, `exact` is within a
+#   third of the count, and from $n = 2$ so is the LDP. The CLT expects too few.
+# - **The evidence ends early.** From $n = 2$ the test set's zeros leave almost nothing to count, and by
+#   $n = 4$ so do its other digits. Beyond that we rely on the mathematics, and on the luck of the sample.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# How much luck? Here is the exact $\alpha_{10}$ of each half of the writers, in five splits.
+# How much luck? We split the held-out zeros into two random halves, five times. Here is the exact
+# $\alpha_{10}$ of each half.
 
 # %% tags=["approximate"]
-by_half = np.array([[half.errors(0, 10).alpha for half in halves(seed)] for seed in range(5)])
-for one, other in by_half:
+by_half = []
+for seed in range(5):
+    halves = np.array_split(np.random.default_rng(seed).permutation(zeros), 2)
+    one, other = (SequenceTest(half, weak.h1.scores).errors(0, 10).alpha for half in halves)
+    by_half.append((one, other))
     print(f"one half {one:.1e}, the other {other:.1e}")
 
 # %% [markdown]
-# The halves may agree, or differ several times over. Beside that, the few per cent between the LDP and
-# `exact` hardly matter. [Lesson 12](12_when_to_distrust.ipynb) measures that luck. And these
-# sequences mix writers: in [lesson 15](15_one_writer.ipynb) one person writes a whole sequence,
-# and the forecast fails.
+# The halves may be within a factor of 2, or differ several times over. Beside that, the few per cent between the LDP and
+# `exact` hardly matter. [Lesson 12](12_when_to_distrust.ipynb) measures that uncertainty. And our
+# sequences mix writers: in [lesson 15](15_one_speaker.ipynb) a whole sequence comes from one person's
+# voice, and the forecast fails.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): test a forecast on new scores
@@ -334,8 +330,10 @@ for one, other in by_half:
 #
 # Return three things: how many false alarms the forecast expects, how many you counted, and whether
 # the forecast **survives**. It does if its $\alpha_n$ lies inside the 95% Clopper-Pearson interval for
-# the share of sequences that were false alarms. Then try `first.h0.scores` and a shuffle of
-# `second.h0.scores`, with $n = 2$ and γ = 0. Which methods survive?
+# the share of sequences that were false alarms.
+#
+# Then try `zeros` and a shuffle of `new_zeros`, with $n = 2$ and γ = 0. Which methods survive? Test the
+# misses too: with the signs changed, `-others` and a shuffle of `-new_others`, a miss is a false alarm.
 
 
 # %% tags=["exercise"]
@@ -366,12 +364,15 @@ check("try_forecast", try_forecast)
 #     return trials * forecast, count, interval.low <= forecast <= interval.high
 # ```
 #
-# With most shuffles, `exact` and the LDP survive, and the CLT does not. Now try other seeds in
-# `halves`. `exact` survives in about four splits of five, and the CLT in about one of ten.
+# On the zeros, all three methods survive most shuffles. That proves little: the count is so small that
+# the interval is wide enough for almost any forecast.
 #
-# Why not 95% for `exact`? The interval allows for the luck of the count, but the forecast has luck
-# of its own, and one writer's zeros are alike. So one failure is weak evidence. Surviving proves
-# little too, if the count is small: the interval is then wide enough for almost any forecast.
+# The misses are many, so their test has more power. `exact` survives about two shuffles in three, and the
+# CLT hardly any. The LDP survives nearly all, by luck: it errs on the high side, and the test set happens
+# to have more misses than `exact` expects.
+#
+# Even a sound method can fail more than 5% of the time. The interval allows for the luck of the count,
+# but the forecast has luck of its own, and the two sets of writers differ. So one failure is weak evidence.
 #
 # </details>
 
@@ -582,7 +583,7 @@ check("powers_of_ten_off", powers_of_ten_off)
 # | LDP | once $nI$ is large | near the mean, at the smallest $n$, and by a factor for evenly spaced scores |
 # | exact | at every γ and $n$ | only as its scores do |
 #
-# - All of them assume independent scores, and describe the scores at hand. Those must be held out.
+# - All of them assume independent scores, and describe our sample of them. That sample must be held out.
 # - Resampling tests a formula's mathematics. Only new scores test its forecast, and only while they
 #   hold errors to count.
 # - The error exponent of $\alpha_n$ is the rate function for γ above $\mu_0$, and 0 below it.
@@ -598,7 +599,7 @@ check("powers_of_ten_off", powers_of_ten_off)
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
 #
-# 1. γ is above every H0 score at hand. A new zero may still score higher, so its error need not be 0.
+# 1. γ is above every H0 score in the sample. A new zero may still score higher, so its error need not be 0.
 # 2. The CLT. $nI$ is small, so the error is not rare. The tilt $s$ is almost 0 there, and the LDP's
 #    prefactor divides by $s$.
 # 3. That the arithmetic is right for these scores. Both use the same scores, so it says nothing of

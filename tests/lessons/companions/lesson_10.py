@@ -13,120 +13,216 @@ def gap(test, gamma, n, method, side=0):
 
 
 def claims(lesson):
-    for part in (_the_promise, _figure_3, _the_headline, _the_tour, _other_writers, _going_further):
-        part(lesson)
+    about_the_promise(lesson)
+    about_figure_3(lesson)
+    about_the_three_samples(lesson)
+    about_the_opening_picture(lesson)
+    about_the_sliders(lesson)
+    about_the_menus(lesson)
+    about_other_writers(lesson)
+    about_exercise_2(lesson)
+    about_the_fft(lesson)
+    about_the_saddlepoint(lesson)
 
 
-def _the_promise(lesson):
-    test = lesson.test
-    assert gap(test, 0, 10, "clt") < -3 * DECADE and abs(gap(test, 0, 10, "ldp")) < 0.1
-    assert lesson.counted.h0.count == 0 and lesson.counted.h0.high > 1e3 * test.errors(0, 10).alpha
+def about_the_promise(lesson):
+    test, counted = lesson.test, lesson.counted.h0
+    with lesson.says("The LDP was close, and the CLT wildly optimistic"):
+        assert gap(test, 0, 10, "clt") < -3 * DECADE and abs(gap(test, 0, 10, "ldp")) < 0.1
+    with lesson.says("counting cannot choose between them: it saw no error at all"):
+        assert counted.count == 0 and counted.high > 1e3 * test.errors(0, 10).alpha
 
     pencil = SequenceTest([-2] * 9 + [1], [1])
-    assert (pencil.h0.mean, pencil.h0.std) == pytest.approx((-1.7, 0.9))
-    assert pencil.errors(0, 3).alpha == pytest.approx(0.028) and not pencil.errors(1.5, 3).alpha
-    clt = pencil.errors(0, 3, "clt").alpha
-    assert round(stats.norm.isf(clt), 2) == 3.27 and round(stats.norm.sf(3.27), 5) == 0.00054
-    assert round(0.028 / clt, -1) == 50
+    exact, clt = (pencil.errors(0, 3, method).alpha for method in ("exact", "clt"))
+    with lesson.says(r"$\mu_0 = -1.7$ and $\sigma_0 = 3\sqrt{0.9 × 0.1} = 0.9$"):
+        assert (pencil.h0.mean, pencil.h0.std) == pytest.approx((-1.7, 0.9))
+    with lesson.says("$3 × 0.1^2 × 0.9 + 0.1^3 = 0.028$"):
+        assert exact == pytest.approx(0.028)
+    with lesson.says("It is 0, since no mean can pass the largest score"):
+        assert pencil.errors(1.5, 3).alpha == 0
+    z = stats.norm.isf(clt)
+    lesson.quotes(r"$z = 1.7\sqrt{3} / 0.9 = {}$", z)
+    lesson.quotes(r"$Q({}) \approx {}$", z, stats.norm.sf(3.27))
+    lesson.quotes(
+        "CLT says {}, which is about {} times too low", stats.norm.sf(3.27), round(exact / clt, -1)
+    )
 
 
-def _figure_3(lesson):
+def about_figure_3(lesson):
     test, n = lesson.test, np.arange(1, 21)
-    assert abs(test.h0.mean + 8) < 0.5 and abs(test.h1.mean - 9) < 0.75
+    lesson.quotes(r"near $\mu_0 \approx {}$", test.h0.mean)
+    lesson.quotes(r"near $\mu_1 \approx {}$", test.h1.mean, rel=0.08)
     for side, gammas in enumerate([(-7, -6, -5, -3.5), (8, 6, 5, 4)]):
-        rates = [test.tails(gamma)[side].rate for gamma in gammas]
-        assert np.all(np.diff(rates) > 0)
+        rates = [(test.h0, test.h1)[side].rate(gamma) for gamma in gammas]
+        with lesson.says("A higher γ makes it steeper"), lesson.says("makes the line *flatter*"):
+            assert np.all(np.diff(rates) > 0)
         for gamma, rate in zip(gammas, rates, strict=True):
             clt, ldp = (gap(test, gamma, n, method, side) for method in ("clt", "ldp"))
-            assert test.errors(gamma, 6).logs[side] > -4 * DECADE, "a curve is crushed"
-            assert not ldp[0] < 0.2 and 0 < ldp[-1] < ldp[2]
-            assert np.all((abs(ldp) < abs(clt))[n * rate >= 5])
-    assert abs(gap(test, -7, n, "clt")).max() < 0.35
-    assert all(gap(test, gamma, 20, "clt") < -1 for gamma in (-6, -5, -3.5))
-    assert not np.any(abs(gap(test, 8, n, "ldp", 1)) <= abs(gap(test, 8, n, "clt", 1)))
+            with lesson.says("where errors are common enough to count"):
+                assert test.errors(gamma, 6).logs[side] > -4 * DECADE
+            with lesson.says("The dotted lines start too high, and close in on the circles"):
+                assert not ldp[0] < 0.2 and 0 < ldp[-1] < ldp[2]
+            with lesson.says("**the LDP wins once $nI$ is large**. Here, $nI = 5$ is enough"):
+                assert np.all((abs(ldp) < abs(clt))[n * rate >= 5])
+    with lesson.says(r"The dashed lines are good for the γ nearest $\mu_0$"):
+        assert abs(gap(test, -7, n, "clt")).max() < 0.35
+    with lesson.says("Further out they fall too fast"):
+        assert all(gap(test, gamma, 20, "clt") < -1 for gamma in (-6, -5, -3.5))
+    with lesson.says("look at γ = 8: the CLT is closer at every $n$ drawn"):
+        assert not np.any(abs(gap(test, 8, n, "ldp", 1)) <= abs(gap(test, 8, n, "clt", 1)))
 
 
-def _the_headline(lesson):
+def about_the_three_samples(lesson):
+    test, pool, weak = lesson.test, lesson.pool, lesson.weak
+    sizes = len(lesson.seen), len(lesson.unseen)
+    lesson.quotes("a random {} of the training images, and hold out the other {}", *sizes)
+    lesson.quotes("{} held-out zeros, in place of {}", len(weak.h0.scores), len(test.h0.scores))
+    lesson.quotes("we keep one in {}", len(lesson.others) / len(weak.h1.scores))
+    lesson.quotes("which gives {} zeros", len(pool.h0.scores))
+    with lesson.says("to the range of our first network's"):
+        assert abs(weak.h0.mean - test.h0.mean) < 1.5 and abs(weak.h1.mean - test.h1.mean) < 2.5
+
+
+def about_the_opening_picture(lesson):
     """The explorer opens where counts, the CLT and the LDP can be compared."""
-    explorer = lesson.explorer
-    assert not explorer.readout.warnings and len(explorer.readout.lines) == 3
-    assert min(lesson.weak.rates(0).ess0, lesson.weak.rates(0).ess1) > 200
+    explorer, rates = lesson.explorer, lesson.weak.rates(0)
+    with lesson.says("we want more errors and more held-out zeros"):
+        assert explorer.readout.named.keys() == {"exponents", "false alarms", "misses"}
+        assert not explorer.readout.warnings and min(rates.ess0, rates.ess1) > 200
     for side, least_parting in (0, 2), (1, 0.5):
         panel = drawn(explorer, side)
         points = panel["counted"]
-        assert len(points) >= 6 and min(points.values()) > -8 and len(panel["none seen"]) <= 1
-        assert list(panel["chosen"]) == [explorer.values["n"]]
-        for method in "exact", "LDP":
-            assert all(abs(panel[method][n] - points[n]) < 0.25 for n in range(2, 7))
-        assert all(points[n] > panel["CLT"][n] for n in range(1, 8))
-        assert max(points[n] - panel["CLT"][n] for n in (6, 7)) > least_parting - 0.1
+        with lesson.says("Each panel opens with six or more circles"):
+            assert len(points) >= 6 and min(points.values()) > -8 and len(panel["none seen"]) <= 1
+        with lesson.says("The filled point and the table are for your $n$"):
+            assert list(panel["chosen"]) == [explorer.values["n"]]
+        with lesson.says("The circles follow the LDP and `exact`"):
+            for method in "exact", "LDP":
+                assert all(abs(panel[method][n] - points[n]) < 0.25 for n in range(2, 7))
+        with lesson.says("The CLT parts from them in both panels"):
+            assert all(points[n] > panel["CLT"][n] for n in range(1, 8))
+            assert max(points[n] - panel["CLT"][n] for n in (6, 7)) > least_parting - 0.1
 
 
-def _the_tour(lesson):
-    test, pool, weak, n = lesson.test, lesson.pool, lesson.weak, np.arange(1, 16)
-    assert lesson.held_out.writer.nunique() == 389
-    assert [len(one.h0.scores) for one in (weak, test, pool)] == [4302, 980, 6903]
-    assert abs(weak.h0.mean - test.h0.mean) < 1.5 and abs(weak.h1.mean - test.h1.mean) < 2.5
-    assert all(np.all(np.diff(gap(weak, 0, n, "clt", side)) < 0) for side in (0, 1))
+def about_the_sliders(lesson):
+    weak, n = lesson.weak, np.arange(1, 16)
+    with lesson.says("each further image multiplies its mistake"):
+        assert all(np.all(np.diff(gap(weak, 0, n, "clt", side)) < 0) for side in (0, 1))
+    with lesson.says(r"**Put γ at −7**, just above $\mu_0$. Now $nI$ is small"):
+        assert -8.5 < weak.h0.mean < -7.2 and 15 * weak.rates(-7).i0 < 1
+    with lesson.says("the CLT is the better formula"), lesson.says("γ to −7, where the CLT wins"):
+        assert not np.any(gap(weak, -7, n, "ldp") <= abs(gap(weak, -7, n, "clt")))
+    with lesson.says(r"**Put γ at −12**, below $\mu_0$. The blue dot leaves its curve"):
+        assert lesson.explorer.controls["gamma"].options[0][1] <= -12
+        assert weak.h0.rate(-12) > 0.5 and weak.rates(-12).i0 == 0
+    with lesson.says(r"$\alpha_n$ climbs towards 1"):
+        assert weak.errors(-12, 15).alpha > 0.95
 
-    assert -8.5 < weak.h0.mean < -7.2 and 15 * weak.rates(-7).i0 < 1
-    assert not np.any(gap(weak, -7, n, "ldp") <= abs(gap(weak, -7, n, "clt")))
-    assert weak.h0.rate(-12) > 0.5 and weak.rates(-12).i0 == 0 and weak.errors(-12, 15).alpha > 0.95
 
+def about_the_menus(lesson):
     explorer, opening = lesson.explorer, lesson.explorer.values
-    assert explorer.controls["gamma"].options[0][1] <= -12
-    assert min(drawn(explorer.set(floor="1e-20"), 0)["counted"].values()) > -20 / 3
-    deep = drawn(explorer.set(sampling="importance sampling"), 0)
-    assert deep["counted"][15] < -9 and abs(deep["counted"][15] - deep["exact"][15]) < 0.25
-    bounds = list(drawn(explorer.set(sampling="disjoint blocks"), 0)["none seen"].values())
-    assert len(bounds) > 6 and np.all(np.diff(bounds) > 0)
+    with lesson.says("**Down to 1e-20.** Counting reaches only the top third"):
+        assert min(drawn(explorer.set(floor="1e-20"), 0)["counted"].values()) > -20 / 3
+    with lesson.says("its circles go on along the exact line"):
+        deep = drawn(explorer.set(sampling="importance sampling"), 0)
+        assert deep["counted"][15] < -9 and abs(deep["counted"][15] - deep["exact"][15]) < 0.25
+    with lesson.says("the triangles, which are upper bounds, rise"):
+        bounds = list(drawn(explorer.set(sampling="disjoint blocks"), 0)["none seen"].values())
+        assert len(bounds) > 6 and np.all(np.diff(bounds) > 0)
     explorer.set(**opening | {"scores": "paper's network"})
-    assert len(drawn(explorer, 0)["counted"]) <= 6 and "few H0" in explorer.readout.warnings[0]
-    assert "ran out" in explorer.set(gamma=10).readout.warnings[0]
+    with lesson.says("errs too seldom for many circles, even when resampled"):
+        assert len(drawn(explorer, 0)["counted"]) <= 6
+    with lesson.says("A caution says that few scores carry its tail"):
+        assert "few H0" in explorer.readout.named["few scores for α"]
+    with lesson.says(r"At γ = 10 they have run out: an exact $\alpha_n$ of 0"):
+        readout = explorer.set(gamma=10).readout
+        assert "ran out" in readout.named["data ran out for α"]
+        assert readout.cell("exact", "α") == "0"
     explorer.set(**opening)
-    assert pool.errors(0, 6).alpha < test.errors(0, 6).alpha / 5
+    with lesson.says(r"**The paper's pool**, at γ = 0, makes $\alpha_n$ look smaller"):
+        assert lesson.pool.errors(0, 6).alpha < lesson.test.errors(0, 6).alpha / 5
 
 
-def _other_writers(lesson):
-    for rows in lesson.audit.values():
-        many = rows[rows["errors counted"] >= 8]
-        counted = many["errors counted"]
-        assert len(many) >= 2 and np.all(many["CLT expects"] < 0.8 * counted)
-        assert np.all(abs(np.log(many["exact expects"] / counted)) < 0.4)
-        assert np.all(abs(np.log(many["LDP expects"] / counted)).loc[2:] < 0.5)
-    assert lesson.audit["α"]["errors counted"].loc[4] <= 2
-    ratios = lesson.by_half.max(axis=1) / lesson.by_half.min(axis=1)
-    assert ratios.min() < 1.5 and ratios.max() > 3 and 0 < gap(lesson.weak, 0, 10, "ldp") < 0.07
+def about_other_writers(lesson):
+    new = SequenceTest(lesson.new_zeros, lesson.new_others)
+    shuffles = [new.simulate(0, lesson.lengths, rng=seed, method="blocks") for seed in range(40)]
+    mean_counts = np.mean([(one.h0.count, one.h1.count) for one in shuffles], axis=0)
+    for (error, rows), mean_count in zip(lesson.audit.items(), mean_counts, strict=True):
+        counted = rows["errors counted"]
+        with lesson.says("Wherever we counted 20 errors or more, `exact` is within a third"):
+            many = counted >= 20
+            assert many.sum() == {"α": 1, "β": 2}[error]
+            assert np.all(abs(rows["exact expects"] / counted - 1)[many] < 1 / 3)
+        with lesson.says("from $n = 2$ so is the LDP"):
+            assert np.all(abs(rows["LDP expects"] / counted - 1)[many].loc[2:] < 1 / 3)
+        with lesson.says("The CLT expects too few"):
+            assert np.all((rows["CLT expects"] < 0.8 * counted)[counted >= 8])
+        # Smaller counts are noisy, so they are compared on average over the shuffles.
+        with lesson.says("The forecast carries over, roughly"):
+            enough = mean_count >= 8
+            assert np.all(abs(np.log(rows["exact expects"] / mean_count))[enough] < 0.4)
+            assert np.all(abs(np.log(rows["LDP expects"] / mean_count))[enough].loc[2:] < 0.5)
+    with lesson.says("From $n = 2$ the test set's zeros leave almost nothing to count"):
+        assert lesson.audit["α"]["errors counted"].loc[2:].max() <= 2
+    with lesson.says("by $n = 4$ so do its other digits"):
+        assert lesson.audit["β"]["errors counted"].loc[4] <= 2
+    with lesson.says("The halves may be within a factor of 2, or differ several times over"):
+        ratios = np.max(lesson.by_half, axis=1) / np.min(lesson.by_half, axis=1)
+        assert ratios.min() < 2 and ratios.max() > 3
+    with lesson.says("the few per cent between the LDP and `exact`"):
+        assert 0 < gap(lesson.weak, 0, 10, "ldp") < 0.07
 
-    counts = [lesson.second.simulate(0, 2, rng=seed, method="blocks").h0 for seed in range(40)]
-    for method in "exact", "ldp", "clt":
-        forecast = lesson.first.errors(0, 2, method).alpha
-        survives = np.mean([count.low <= forecast <= count.high for count in counts])
-        assert survives < 0.3 if method == "clt" else survives > 0.7
 
-    # Exercise 2's solution. These are the zeros of `halves`, without the cost of the other digits.
-    zeros, writers, survivals = lesson.zeros, lesson.held_out.writer.unique(), []
-    for seed in range(100):
-        half = zeros.writer.isin(np.random.default_rng(seed).choice(writers, 194, replace=False))
-        old, new = (SequenceTest(zeros.score[half == k], [0]) for k in (True, False))
-        count = new.simulate(0, 2, rng=seed, method="blocks").h0
-        forecasts = [old.errors(0, 2, method).alpha for method in ("exact", "clt")]
-        survivals.append([count.low <= forecast <= count.high for forecast in forecasts])
-    assert np.mean(survivals, axis=0) == pytest.approx([0.8, 0.1], abs=0.08)
-
-
-def _going_further(lesson):
-    test, truth = lesson.test, lesson.by_convolution
-    assert truth < 1e-30 and abs(lesson.by_fft) > 1e6 * truth
-    assert lesson.by_tilted_fft == pytest.approx(truth, rel=1e-6, abs=0)
-    assert lesson.rounded_test.errors(0, 50).alpha == pytest.approx(truth, rel=1e-6, abs=0)
-    deep, sampled = lesson.deep, lesson.sampled
-    assert sampled.h0.log_low < deep.log_alpha < sampled.h0.log_high < -50 * DECADE
-
-    assert lesson.by_saddlepoint == pytest.approx(
-        test.errors(0, 10, "saddlepoint").alpha, rel=1e-6, abs=0
+def survival_rates(old, new):
+    """For exact, the LDP and the CLT, the share of shuffles that the forecast survives."""
+    old, new = SequenceTest(old, [0]), SequenceTest(new, [0])
+    counts = [new.simulate(0, 2, rng=seed, method="blocks").h0 for seed in range(100)]
+    forecasts = [old.errors(0, 2, method).alpha for method in ("exact", "ldp", "clt")]
+    return np.mean(
+        [[c.low <= forecast <= c.high for forecast in forecasts] for c in counts], axis=0
     )
-    later = np.arange(10, 31)
-    assert np.all(np.abs(gap(test, 0, later, "saddlepoint")) < np.abs(gap(test, 0, later, "ldp")))
-    assert np.all(np.abs(gap(test, 0, later, "ldp")) < 0.1)
-    assert np.all(np.diff(gap(test, 0, later, "clt")) < 0)
+
+
+def about_exercise_2(lesson):
+    with lesson.says("On the zeros, all three methods survive most shuffles"):
+        assert survival_rates(lesson.zeros, lesson.new_zeros).min() > 0.6
+    exact, ldp, clt = survival_rates(-lesson.others, -lesson.new_others)
+    with lesson.says("`exact` survives about two shuffles in three, and the CLT hardly any"):
+        assert exact == pytest.approx(2 / 3, abs=0.08) and clt < 0.1
+    with lesson.says("The LDP survives nearly all, by luck: it errs on the high side"):
+        assert ldp > 0.9 and gap(lesson.weak, 0, 2, "ldp", 1) > 0
+    with lesson.says("the test set happens to have more misses than `exact` expects"):
+        misses = lesson.audit["β"].loc[:3]
+        assert np.all(misses["errors counted"] > misses["exact expects"])
+    with lesson.says("Even a sound method can fail more than 5% of the time"):
+        assert exact < 0.95
+
+
+def about_the_fft(lesson):
+    truth, deep, sampled = lesson.by_convolution, lesson.deep, lesson.sampled.h0
+    with lesson.says("That is nonsense"), lesson.says("our tail is far smaller than that"):
+        assert truth < 1e-30 and abs(lesson.by_fft) > 1e6 * truth
+    with lesson.says("rounding errors are about $10^{-16}$ of the *largest* chance"):
+        noise = abs(lesson.sum_by_fft(lesson.die, 50) - lesson.chances)[lesson.totals >= 0]
+        assert 1e-18 < np.median(noise) / lesson.chances.max() < 1e-14
+    with lesson.says("The tilted FFT, drawn from γ = 0 upwards, is right where we need it"):
+        assert lesson.by_tilted_fft == pytest.approx(truth, rel=1e-6, abs=0)
+    with lesson.says("It is within 1%, and [far closer]"):
+        assert lesson.rounded_test.errors(0, 50).alpha == pytest.approx(truth, rel=1e-6, abs=0)
+    with lesson.says("The exact value lies inside the simulation's 99.9% interval"):
+        assert sampled.log_low < deep.log_alpha < sampled.log_high < -50 * DECADE
+    with lesson.says("Below about $10^{-323}$, `alpha` is 0"):
+        assert np.exp(-323 * DECADE) > 0 and np.exp(-324 * DECADE) == 0
+
+
+def about_the_saddlepoint(lesson):
+    test, later = lesson.test, np.arange(10, 31)
+    saddlepoint, ldp, clt = (gap(test, 0, later, one) for one in ("saddlepoint", "ldp", "clt"))
+    with lesson.says("It lands even nearer to `exact` than the LDP does"):
+        by_method = test.errors(0, 10, "saddlepoint").alpha
+        assert lesson.by_saddlepoint == pytest.approx(by_method, rel=1e-6, abs=0)
+        assert abs(saddlepoint[0]) < abs(ldp[0])
+    with lesson.says("the LDP and the saddlepoint both settle, the saddlepoint sooner"):
+        assert np.all(abs(saddlepoint) < abs(ldp)) and np.all(abs(ldp) < 0.1)
+    with lesson.says("The CLT only gets worse"):
+        assert np.all(np.diff(clt) < 0)

@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: When to distrust the answer
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -114,7 +115,7 @@ print(f"ESS = {ess:.1f} of {len(weights)}. Five zeros hold {top_five:.0%} of the
 # **Predict.** What do those five zeros look like? Had they not been in the test set, would the
 # promised error change by a few per cent, by a factor of two, or by more? Remove them, and then move γ.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"gamma": -8, "removed": 5}, {"gamma": 10, "removed": 5}] stops={"gamma": [-8, 10], "removed": [1, 2, 3, 4, 5]}
 zeros = mnist.test_images[mnist.test_labels == 0]
 explorers.tail_weight_explorer(zeros, scores0)
 
@@ -234,7 +235,7 @@ print(f"At γ = {gammas[0]}, {held[:, 0].sum()} of {len(bands)} bands hold the t
 # its rates be too high (hopeful) or too low (gloomy)? The explorer divides each band by the true
 # rate, so a band that holds the truth crosses 1.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"gamma": [0.5, 1, 1.5, 2.5, 3]}
 explorers.band_coverage_explorer(bands, true_rate)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -347,7 +348,7 @@ plt.show()
 # zeros whose mean score is above γ, then $α_n$ levels off near a thousandth.
 #
 # **The cure** is to count as one observation whatever is really drawn afresh (the writer, the
-# video, the patient), and to test on whole real sequences, as [lesson 15](15_one_writer.ipynb) does.
+# video, the patient), and to test on whole real sequences, as [lesson 15](15_one_speaker.ipynb) does.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Will tomorrow's images be like today's?
@@ -524,7 +525,7 @@ check("fewest_sticky_frames", fewest_sticky_frames)
 #
 # **Predict.** How many pixels, of 28, will it take before ten looks are *worse* than one?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"right": [1, 3]}
 explorers.shift_explorer(d3f, zeros)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -547,7 +548,7 @@ bound
 # **Predict.** With only 30 held-out zeros, will the mean's estimate look better or worse than with
 # 980? And the vote's guarantee?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} stops={"m": [30]}
 explorers.vote_explorer(test)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -664,5 +665,5 @@ print(verdict.reasons[0])
 # ## Next
 #
 # [Lesson 13](13_your_own_classifier.ipynb) puts these questions to a vendor's claim, and then to a
-# classifier of your own. Part III then takes up what we left open: real writers in
-# [lesson 15](15_one_writer.ipynb), and wild scores in [lesson 16](16_what_can_be_promised.ipynb).
+# classifier of your own. Part III then takes up what we left open: dependent scores in
+# [lesson 15](15_one_speaker.ipynb), and wild scores in [lesson 16](16_what_can_be_promised.ipynb).

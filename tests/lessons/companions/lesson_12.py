@@ -2,8 +2,8 @@ import numpy as np
 from pytest import approx
 from scipy import stats
 
-from helpers import SequenceTest, load_writers, vote_bound
-from helpers.sequences.symptoms import dependence_in_groups, dependence_in_order
+from helpers import SequenceTest, vote_bound
+from helpers.sequences.symptoms import dependence_in_order
 
 
 def alpha(scores0, n=10):
@@ -11,10 +11,16 @@ def alpha(scores0, n=10):
 
 
 def claims(lesson):
-    assert len(lesson.scores0) == 980 and lesson.promise.alpha < 1e-10
+    lesson.quotes("From {} zeros we have promised", len(lesson.scores0))
+    lesson.quotes("all $m = {}$ scores would count", len(lesson.scores0))
+    lesson.quotes("Our own {} zeros", len(lesson.scores0))
+    with lesson.says("ten images will err far less than once in a million times"):
+        assert lesson.promise.alpha < 1e-10
     about_the_sample(lesson)
-    about_the_band(lesson)
-    about_dependence_and_shift(lesson)
+    about_the_error_bar(lesson)
+    about_the_coverage(lesson)
+    about_dependence(lesson)
+    about_shift(lesson)
     about_wild_scores(lesson)
     about_the_vote(lesson)
     about_the_verdict(lesson)
@@ -22,94 +28,174 @@ def claims(lesson):
 
 def about_the_sample(lesson):
     held_out, seen, promised = lesson.scores0, lesson.seen0, lesson.promise.alpha
-    assert seen.mean() == approx(held_out.mean(), abs=0.5)
-    assert alpha(seen) < promised / 1e3
-    assert alpha(seen) < alpha(lesson.pools["both"]) < promised
-    assert alpha(np.sort(held_out)[:-5]) < promised / 1e4
-    assert lesson.ess == approx(lesson.promise.ess0) and lesson.ess < 40
-    assert lesson.top_five > 0.3
+    with lesson.says("The means are close"):
+        assert seen.mean() == approx(held_out.mean(), abs=0.5)
+    with lesson.says("over a thousand times smaller than the held-out ones do"):
+        assert alpha(seen) < promised / 1e3
+    with lesson.says("Mixing the two only dilutes"):
+        assert alpha(seen) < alpha(lesson.pools["both"]) < promised
+    with lesson.says("five images of 980, and the promised error falls more than ten-thousandfold"):
+        assert alpha(np.sort(held_out)[:-5]) < promised / 1e4
+    with lesson.says("Our promise has an ESS of a few tens at most"):
+        assert lesson.ess == approx(lesson.promise.ess0) and lesson.ess < 40
+    with lesson.says("rests on a handful of odd zeros"):
+        assert lesson.top_five > 0.3
     sizes = lesson.test.rates([-7, -4, 0, 4]).ess0
-    assert sizes[0] > 200 and np.all(np.diff(sizes) < 0)
+    with lesson.says("spread over hundreds of scores. As γ rises, it gathers on the highest"):
+        assert sizes[0] > 200 and np.all(np.diff(sizes) < 0)
+    with lesson.says("It appears when the ESS is below 100"):
+        for size, is_cautioned in (99, True), (101, False):
+            # Just above the mean, the weights are all but equal, so the ESS is the sample's size.
+            errors = SequenceTest(np.linspace(-1, 1, size), [9.0]).errors(0.01, 10)
+            assert any(said.startswith("α") for said in errors.warnings) == is_cautioned
 
 
-def about_the_band(lesson):
+def about_the_error_bar(lesson):
     found, weights = lesson.test.rates([-7.0, 0.0]), lesson.weights
     errors = np.sqrt(1 / found.ess0 - 1 / 980)
-    assert errors[1] == approx(weights.std() / np.sqrt(980) / weights.mean())
+    with lesson.says(r"\approx \sqrt{\frac{1}{\text{ESS}} - \frac{1}{m}}"):
+        assert errors[1] == approx(weights.std() / np.sqrt(980) / weights.mean())
     below, above = found.i0 - lesson.lows, lesson.highs - found.i0
-    assert found.ess0[0] > 200 and [below[0], above[0]] == approx([1.96 * errors[0]] * 2, rel=0.3)
-    assert above[1] > 1.5 * below[1] and above[1] > 1.3 * 1.96 * errors[1]
-    assert 0.7 < (above[1] + below[1]) / 2 / (1.96 * errors[1]) < 1.8
+    with lesson.says("where most zeros count, the two 95% intervals are alike"):
+        assert found.ess0[0] > 980 / 2
+        assert [below[0], above[0]] == approx([1.96 * errors[0]] * 2, rel=0.3)
+    with lesson.says("The formula is symmetric, and the bootstrap is lopsided"):
+        assert above[1] > 1.5 * below[1] and above[1] > 1.3 * 1.96 * errors[1]
+    lesson.quotes("At an ESS of {} the bootstrap is lopsided", found.ess0[1], rel=0.1)
+    with lesson.says("the formula gives only the rough size"):
+        assert 0.7 < (above[1] + below[1]) / 2 / (1.96 * errors[1]) < 1.8
     without_the_worst = ~np.isin(lesson.resamples, np.sort(lesson.scores0)[-2:]).any(axis=1)
-    assert lesson.rates[without_the_worst, 1].mean() > found.i0[1] + errors[1]
-    assert round(np.exp(4)) == 55
+    with lesson.says("leaves out the few odd zeros has a far higher rate"):
+        assert lesson.rates[without_the_worst, 1].mean() > found.i0[1] + errors[1]
+    lesson.quotes("lower by 0.4, the error at $n = 10$ is $e^{}$, or about {},", 4, np.exp(4))
+
     rng = np.random.default_rng(0)
     small, large = (
         lesson.rehearse_test_set(lesson.scores0, m, 0.0, 10, rng) for m in (980, 10_000)
     )
-    assert 0.15 < small[0] < 0.35 and large[0] < 0.03 and (small[1], large[1]) == (False, True)
-    assert [round(np.log10(lesson.doubt_factor(17, 980, n))) for n in (10, 100)] == [2, 20]
+    with lesson.says("Of sets of 980 zeros, about a quarter flatter"):
+        assert 0.15 < small[0] < 0.35
+    with lesson.says("finds 980 zeros too few"):
+        assert not small[1]
+    with lesson.says("Sets of 10,000 hardly ever do"):
+        assert large[0] < 0.03 and large[1]
+    with lesson.says(
+        "ESS of 17 among 980 scores, the factor is about 100 at $n = 10$, "
+        "and $10^{20}$ at $n = 100$"
+    ):
+        assert [round(np.log10(lesson.doubt_factor(17, 980, n))) for n in (10, 100)] == [2, 20]
     widths = lesson.band.high - lesson.band.low
-    assert widths[5] < widths[15] < widths[25] < widths[-1] == np.inf
+    with lesson.says("The band widens as the ESS falls, and has no top"):
+        assert widths[5] < widths[15] < widths[25] < widths[-1] == np.inf
 
+
+def about_the_coverage(lesson):
+    lesson.quotes("We draw {} test sets of 980 scores", len(lesson.bands))
     ess = np.median([band.ess for band in lesson.bands], axis=0)
     coverage = lesson.held.mean(axis=0)
-    assert ess[1] > 200 and coverage[:2] == approx(0.95, abs=0.02)
-    assert 80 < ess[2] < 150 and coverage[2] < coverage[1]
-    assert 8 < ess[4] < 13 and coverage[4] == approx(0.8, abs=0.04)
-    assert round(ess[5]) == 3 and 0.5 < coverage[5] < 0.6
+    with lesson.says("coverage is close to 95% with an ESS in the hundreds"):
+        assert ess[1] > 200 and coverage[:2] == approx(0.95, abs=0.02)
+    with lesson.says("At an ESS near 100 it is slipping"):
+        assert 80 < ess[2] < 150 and coverage[2] < coverage[1]
+    with lesson.says("Near 10, about one band in five misses"):
+        assert 8 < ess[4] < 13 and coverage[4] == approx(0.8, abs=0.04)
+    with lesson.says("at 3 nearly half do"):
+        assert round(ess[5]) == 3 and 0.5 < coverage[5] < 0.6
     hopeful = np.sum([b.low > lesson.true_rate(lesson.gammas) for b in lesson.bands], axis=0)
-    assert np.all(hopeful[3:] > 0.85 * np.sum(~lesson.held, axis=0)[3:])
+    with lesson.says("At small ESS nearly every miss is **too hopeful**"):
+        assert np.all(hopeful[3:] > 0.85 * np.sum(~lesson.held, axis=0)[3:])
 
 
-def about_dependence_and_shift(lesson):
+def about_dependence(lesson):
     promised, once = lesson.promise.alpha, alpha(lesson.scores0, 1)
     sticky = lesson.counts[0.5][-1] / lesson.trials
-    assert sticky > 1e5 * promised and sticky > 20 * alpha(lesson.scores0, 5)
-    assert once / sticky < 150 and 8 < np.log10(once / promised) < 10.5  # the figure's alt text
+    fresh = 1 + stats.binom.mean(9, 0.5)
+    lesson.quotes("ρ = 0.5, ten frames hold {} or {} different", np.floor(fresh), np.ceil(fresh))
+    with lesson.says("far above that of five independent ones"):
+        assert sticky > 20 * alpha(lesson.scores0, 5)
+    with lesson.says("over a hundred thousand times the promise"):
+        assert sticky > 1e5 * promised
+    with lesson.says("falls by about nine orders of magnitude in ten frames"):
+        assert 8 < np.log10(once / promised) < 10.5
+    with lesson.says("With repeats it falls by about two at most"):
+        assert once / sticky < 150
     for stay, counts in lesson.counts.items():
-        assert counts[0] / lesson.trials == approx(once, rel=0.1)
-        assert np.all(counts[1:] / lesson.trials > once * stay ** np.arange(1, 10))
-    assert lesson.fewest_sticky_frames(0.01, 0.9, 1e-6) == 89
+        with lesson.says("Each frame alone has just the same distribution as ever"):
+            assert counts[0] / lesson.trials == approx(once, rel=0.1)
+        with lesson.says(r"α_n \ge α_1\, ρ^{\,n-1}"):
+            assert np.all(counts[1:] / lesson.trials > once * stay ** np.arange(1, 10))
+    lesson.quotes("At ρ = 0.5 that is {}.", -np.log(0.5))
+    lesson.quotes(
+        "From 1% to one in a million takes at least {} frames at ρ = 0.9",
+        lesson.fewest_sticky_frames(0.01, 0.9, 1e-6),
+    )
 
+
+def about_shift(lesson):
     nudged = lesson.nudged.h0.scores
-    assert 1 < alpha(nudged, 1) / once < 5 and alpha(nudged) > 100 * promised
+    with lesson.says("multiplies the single-image error by just a few"):
+        assert 1 < alpha(nudged, 1) / alpha(lesson.scores0, 1) < 5
+    with lesson.says("multiplies the promised error by more than a hundred"):
+        assert alpha(nudged) > 100 * lesson.promise.alpha
     far = lesson.d3f(np.roll(lesson.zeros, 3, axis=2))
-    assert far.mean() > 0 and alpha(far) > alpha(far, 1)
+    with lesson.says("At three pixels to the right, $μ_0$ has crossed γ"):
+        assert far.mean() > 0
+    with lesson.says("more looks only make the wrong answer more certain"):
+        assert alpha(far) > alpha(far, 1)
 
 
 def about_wild_scores(lesson):
     promised, wild, clipped = map(alpha, lesson.worlds.values())
-    assert wild > 1e6 * promised and clipped < wild / 1e5
-    assert round(0.999**980, 2) == 0.38 and round(1 - 0.999**10, 3) == 0.01
+    with lesson.says("one wild score can outweigh nine others"):
+        assert wild > 1e6 * promised
+    with lesson.says("Clipping undoes most of the harm"):
+        assert clipped < wild / 1e5
+    lesson.quotes(
+        r"$0.999^{980} \approx e^{{}}$, or about {}%", 980 * np.log(0.999), 100 * 0.999**980
+    )
+    at_least = 1 - 0.999**10
+    lesson.quotes(r"0.999^{10} \approx {}/1000$, or about {}%", 1000 * at_least, 100 * at_least)
 
     bell = stats.norm.ppf((np.arange(980) + 0.5) / 980)  # a sample that lacks the wild score
     seen = SequenceTest(bell, [9.0]).errors(1.0, 30)
     world = SequenceTest(np.append(bell, 100.0), [9.0]).errors(1.0, 30)
-    assert seen.ess0 > 200 and world.alpha > 1e4 * seen.alpha
+    with lesson.says("too rarely to show in 980, gives a large ESS and a false promise"):
+        assert seen.ess0 > 200 and world.alpha > 1e4 * seen.alpha
 
 
 def about_the_vote(lesson):
     bound, promised = lesson.bound, lesson.promise.alpha
-    assert bound.alpha[bound.n == 10] == approx(lesson.guarantee)
-    assert bound.i0 < lesson.test.rates(0.0).i0
-    assert bound.alpha[bound.n == 21] < promised
+    with lesson.says("`vote_bound` gives the vote's bounds"):
+        assert bound.alpha[bound.n == 10] == approx(lesson.guarantee)
+    with lesson.says("The guaranteed rate is lower than the mean's estimated one"):
+        assert bound.i0 < lesson.test.rates(0.0).i0
+    with lesson.says("21 votes guarantee less error than ten averaged scores promised"):
+        assert bound.alpha[bound.n == 21] < promised
     few = SequenceTest(lesson.scores0[:30], lesson.scores1)
-    assert few.errors(0.0, 10).alpha == 0
-    assert 0 < vote_bound(few, 0.0, 1).i0 < bound.i0
-    assert round(stats.binomtest(0, 100).proportion_ci().high, 3) == 0.036
-    assert lesson.vote_guarantee(0, 100, 11) < 1e-6
+    with lesson.says("With only 30 held-out zeros"), lesson.says("the estimate looks *perfect*"):
+        assert few.errors(0.0, 10).alpha == 0
+    with lesson.says("The guarantee grows weaker"):
+        assert 0 < vote_bound(few, 0.0, 1).i0 < bound.i0
+    lesson.quotes("The 95% interval ends at $p = {}$", stats.binomtest(0, 100).proportion_ci().high)
+    with lesson.says("six or more wrong votes in 11 then have a chance below one in a million"):
+        assert lesson.vote_guarantee(0, 100, 11) < 1e-6
     wrong = np.arange(60)
     tops = np.array([stats.binomtest(k, 980).proportion_ci(0.95, "exact").high for k in wrong])
-    for truth in np.linspace(0.001, 0.05, 200):
-        assert stats.binom.pmf(wrong[tops < truth], 980, truth).sum() <= 0.025
+    with lesson.says("as it is for at most 2.5% of test sets"):
+        for truth in np.linspace(0.001, 0.05, 200):
+            assert stats.binom.pmf(wrong[tops < truth], 980, truth).sum() <= 0.025
+    lesson.quotes(
+        r"About {}, by the delta method: the standard error $0.1\,ε$",
+        np.log(stats.norm.ppf(np.linspace(0.001, 0.999, 999), 1, 0.1)).std(),
+    )
 
 
 def about_the_verdict(lesson):
     verdict = lesson.verdict
-    assert verdict.level == "unsupported" and verdict.guarantee is verdict.vote is None
-    assert verdict.reasons[0].startswith("Dependence: H0")
-    writers = load_writers("test").writer.to_numpy()[lesson.mnist.test_labels == 0]
-    assert len(writers) / len(set(writers)) > 2 and np.mean(writers[1:] == writers[:-1]) > 0.2
-    assert dependence_in_groups(lesson.scores0, writers, "H0")
-    assert not dependence_in_order(np.random.default_rng(0).permutation(lesson.scores0), "H0")
+    with lesson.says("It refuses, and it has a reason"):
+        assert verdict.level == "unsupported" and verdict.guarantee is verdict.vote is None
+    with lesson.says("The verdict finds that neighbouring MNIST zeros are alike"):
+        reason = verdict.reasons[0]
+        assert (reason.kind, reason.facts["hypothesis"]) == ("dependence in order", "H0")
+    with lesson.says("Shuffling the rows would hide this sign"):
+        assert not dependence_in_order(np.random.default_rng(0).permutation(lesson.scores0), "H0")

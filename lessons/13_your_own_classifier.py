@@ -186,7 +186,7 @@ print(f"By the CLT, α = {test.errors(-0.3, 12, 'clt').alpha:.1e}")
 # **Predict.** At small $n$, errors are common enough to count. Will the counts side with the CLT, or
 # with the exact curve? Look, and then raise $n$ to 12.
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"gamma": -0.3, "n": 12}]
 error_explorer(test, gamma=-0.3, n=5, floor=1e-12)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -639,7 +639,7 @@ print(textwrap.fill(dict(by_account.parts())["Rule"], 96))
 # %% [markdown]
 # There is a rule, but it counts *groups*, all of one class. That would serve to judge a sender
 # whose many accounts are independent. It promises nothing about one account, whose further copies
-# add little evidence. [Lesson 15](15_one_writer.ipynb) measures how far one group can take you.
+# add little evidence. [Lesson 15](15_one_speaker.ipynb) measures how far one group can take you.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: how alike are an account's messages?

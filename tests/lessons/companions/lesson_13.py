@@ -4,102 +4,189 @@ from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from helpers import SequenceTest, auc_interval, trust_verdict
+from helpers._core.messages import kind_of
+from helpers.sequences.cautions import SMALL_ESS
+from helpers.sequences.trust import LARGE_FACTOR, TINY_ESS
 
 
 def claims(lesson):
+    about_the_file(lesson)
     about_the_arithmetic(lesson)
-    about_luck_and_wild_scores(lesson)
+    about_luck(lesson)
+    about_wild_scores(lesson)
     about_the_order(lesson)
+    about_the_levels(lesson)
     about_the_known_world(lesson)
-    about_groups_and_tumours(lesson)
+    about_groups(lesson)
+    about_tumours(lesson)
 
 
-def about_the_arithmetic(lesson):
-    mail, spam, test, claimed = lesson.mail, lesson.spam, lesson.test, lesson.claimed
-    assert round(1 / np.mean((mail.scores >= 0.5) != mail.labels)) == 15
-    assert np.sum(mail.scores0 == 0) == np.sum(mail.scores % 1 == 0) == 11
-    for lowest in (-7, -30, -100):
-        moved = SequenceTest(np.where(mail.scores0 == 0, lowest, spam.scores0), spam.scores1)
-        assert moved.errors(-0.3, 12).alpha == approx(claimed.alpha, rel=0.02)
+def about_the_file(lesson):
+    mail, spam = lesson.mail, lesson.spam
+    lesson.quotes("wrong about one message in {}", 1 / np.mean((mail.scores >= 0.5) != mail.labels))
+    lesson.quotes("where to put those {} scores", np.sum(mail.scores % 1 == 0))
+    lesson.quotes("All {} are honest messages", np.sum(mail.scores0 == 0))
+    with lesson.says("It hardly moves"):
+        for lowest in (-7, -30, -100):
+            moved = SequenceTest(np.where(mail.scores0 == 0, lowest, spam.scores0), spam.scores1)
+            assert moved.errors(-0.3, 12).alpha == approx(lesson.claimed.alpha, rel=0.02)
     near, far = (
         SequenceTest(spam.scores0, np.append(spam.scores1, lowest)).errors(-0.3, 12).beta
         for lowest in (-7, -100)
     )
-    assert far > 1000 * near
+    with lesson.says("Had one been spam, our choice would have mattered a great deal"):
+        assert far > 1000 * near
 
+    sample = trust_verdict(spam, alpha=1e-4, beta=1e-2)
+    with lesson.says("test this claim: 5 messages give α ≤ 0.0001 and β ≤ 0.01"):
+        assert sample.plan.n == 5 < sample.guarantee.n
+    with lesson.says("in the shuffled sample it still finds no dependence"):
+        assert not sample.rows_depend
+
+
+def about_the_arithmetic(lesson):
+    spam, test, claimed = lesson.spam, lesson.test, lesson.claimed
     worst = {n: max((e := test.errors(-0.3, n)).alpha, e.beta) for n in range(1, 13)}
-    assert [n for n, error in worst.items() if error < 1e-6] == [12]
-    assert test.errors(-0.3, 12, "clt").alpha > 1e-5 > 10 * claimed.alpha
-    assert test.errors(-0.3, 12, "ldp").alpha == approx(claimed.alpha, rel=0.15)
+    with lesson.says(
+        "At γ = −0.3, both exact errors first fall below one in a million at $n = 12$"
+    ):
+        assert [n for n, error in worst.items() if error < 1e-6] == [12]
+    with lesson.says("the CLT's α is too *high*, by more than ten times at $n = 12$"):
+        assert test.errors(-0.3, 12, "clt").alpha > 1e-5 > 10 * claimed.alpha
     counted = np.mean(np.random.default_rng(0).choice(spam.scores0, (400_000, 5)).mean(1) >= -0.3)
-    assert counted == approx(test.errors(-0.3, 5).alpha, rel=0.2)
-    assert test.errors(-0.3, 5, "clt").alpha > 3 * counted and stats.skew(spam.scores0) < -0.5
+    with lesson.says("The counted α follows the exact curve, and so does the LDP"):
+        assert counted == approx(test.errors(-0.3, 5).alpha, rel=0.2)
+        assert test.errors(-0.3, 12, "ldp").alpha == approx(claimed.alpha, rel=0.15)
+    with lesson.says("On the spam scores it is too gloomy"):
+        assert test.errors(-0.3, 5, "clt").alpha > 3 * counted
+    with lesson.says("Some very safe messages inflate σ0"):
+        assert stats.skew(spam.scores0) < -0.5
 
 
-def about_luck_and_wild_scores(lesson):
-    verdict, rule, true_error = lesson.verdict, lesson.rule, lesson.true_error
+def about_luck(lesson):
+    verdict = lesson.verdict
     errors = lesson.test.errors(-0.3, [12, 13, 14])
     factors = np.exp(2 * np.outer(lesson.standard_errors, errors.n))
-    assert (np.max(factors * [errors.alpha, errors.beta], axis=0) < 1e-6).tolist() == [0, 0, 1]
-    assert verdict.level == "supported" and not verdict.rows_depend
-    assert (verdict.plan.n, verdict.n_with_margin, rule.n) == (12, 14, 17)
+    is_safe = np.max(factors * [errors.alpha, errors.beta], axis=0) < 1e-6
+    with lesson.says("luck could put 12 messages over the target"):
+        assert is_safe.tolist() == [False, False, True] and verdict.plan.n == 12
+    lesson.quotes("a **margin** of {} more", verdict.n_with_margin - verdict.plan.n)
+    lesson.quotes("cured by {} messages", verdict.n_with_margin)
 
-    assert len(lesson.spam.scores0) == 1770 == 3 * 590 and round(lesson.test.h0.mean) == -4
-    assert round((60 - 44) / 12, 2) == 1.33 and 12 / 5000 == 0.0024 and 3 * 12e6 == 36e6
-    assert true_error(-0.3, 12) == approx(12 / len(lesson.world0), rel=0.05)
-    assert true_error(-0.3, 14) >= true_error(-0.3, 12) > 1e-3
-    assert true_error(rule.gamma, rule.n, rule.clip) < 1e-7
 
-    sample = trust_verdict(lesson.spam, alpha=1e-4, beta=1e-2)
-    assert sample.plan.n == 5 < sample.guarantee.n and not sample.rows_depend
+def about_wild_scores(lesson):
+    verdict, rule, true_error = lesson.verdict, lesson.rule, lesson.true_error
+    honest = len(lesson.spam.scores0)
+    lesson.quotes("A typical honest message scores {}.", lesson.test.h0.mean)
+    lesson.quotes("We have {}.", honest)
+    lesson.quotes("$(60 - 44)/12 = {}$", np.mean([60] + 11 * [-4]))
+    lesson.quotes("α is about $12/5000$, or {}%", 100 * 12 / 5000)
+    lesson.quotes("$q$ must be below one in {} million", 12 / 1e-6 / 1e6)
+    lesson.quotes(r"$3/m \le 1/{}$ takes {} million messages", 12 / 1e-6, 3 * 12)
+    lesson.quotes("Our {} show only that $q$ is below one in {}", honest, honest / 3)
+
+    with lesson.says('after suspect 4, when the verdict says "supported"'):
+        assert verdict.level == "supported"
+    lesson.quotes("The rule takes {} messages", rule.n)
+    lesson.quotes("sign now, for {} messages", rule.n)
+    lesson.quotes("disarmed by {}, clipped", rule.n)
+    with lesson.says("the bug, in about one honest message in 5,000"):
+        assert round(len(lesson.world0), -3) == 5000
+    with lesson.says("nearly every account that meets the bug is closed"):
+        assert true_error(-0.3, 12) == approx(12 / len(lesson.world0), rel=0.05)
+    with lesson.says("misses its target over a thousandfold, and the margin is no help"):
+        assert true_error(-0.3, 14) >= true_error(-0.3, 12) > 1e-3
+    with lesson.says("The rule meets it"):
+        assert true_error(rule.gamma, rule.n, rule.clip) < 1e-7
 
 
 def about_the_order(lesson):
     honest, rule, second = lesson.unshuffled.scores0, lesson.rule, lesson.second_verdict
+    with lesson.says("looks for neighbouring rows that are alike, and found none"):
+        assert not lesson.verdict.rows_depend
     shuffled, ordered = (row[:1764].reshape(-1, 12) for row in (lesson.spam.scores0, honest))
     reach = 2 * honest.std() / np.sqrt(12)
-    assert np.mean(abs(shuffled.mean(axis=1) - honest.mean()) < reach) == approx(0.95, abs=0.03)
+    with lesson.says("about 95% of the means lie within"), lesson.says("nearly all inside it"):
+        assert np.mean(abs(shuffled.mean(axis=1) - honest.mean()) < reach) == approx(0.95, abs=0.03)
     last = ordered.mean(axis=1)[-25:] - honest.mean()
-    assert np.mean(last > 0) > 0.9 and np.sum(last > reach) >= 8
-    assert lesson.variance_inflation(ordered) == approx(2, abs=0.1)
+    with lesson.says("the last few hundred honest messages lean towards spam"):
+        assert np.mean(last > 0) > 0.9
+    with lesson.says("the last sixth lie high, many above the band"):
+        assert np.sum(last > reach) >= 8
+    with lesson.says("twice the variance that independence allows"):
+        assert lesson.variance_inflation(ordered) == approx(2, abs=0.1)
 
     rng = np.random.default_rng(0)
-    assert lesson.order_on_trial(honest, 12, rng) == (0, True)
-    for innocent in lesson.spam.scores0, lesson.unshuffled.scores1:
-        assert lesson.order_on_trial(innocent, 12, rng)[0] > 0.05
-    assert second.level == "unsupported" and second.guarantee is None
-    assert second.reasons[0].startswith("Dependence: H0")
-    assert lesson.late.errors(rule.gamma, rule.n).alpha > 3e-6
+    with lesson.says("no shuffle comes near"):
+        assert lesson.order_on_trial(honest, 12, rng) == (0, True)
+    with lesson.says("The file's order passes"):
+        assert lesson.order_on_trial(lesson.spam.scores0, 12, rng)[0] > 0.05
+    with lesson.says("The spam passes too"):
+        assert lesson.order_on_trial(lesson.unshuffled.scores1, 12, rng)[0] > 0.05
+    with lesson.says("**Suspect 5 is caught**, and takes the guarantee with it"):
+        assert second.level == "unsupported" and second.guarantee is None
+        reason = second.reasons[0]
+        assert (reason.kind, reason.facts["hypothesis"]) == ("dependence in order", "H0")
+    with lesson.says("That is over the target"):
+        assert lesson.late.errors(rule.gamma, rule.n).alpha > 3e-6
+
+
+def about_the_levels(lesson):
+    lesson.quotes("each ESS is {} or more, and no doubt is over {} times", SMALL_ESS, LARGE_FACTOR)
+    lesson.quotes("an ESS is from {} to {},", TINY_ESS, SMALL_ESS)
+    lesson.quotes("an ESS is below {}, no margin", TINY_ESS)
 
 
 def about_the_known_world(lesson):
     trials, verdicts = lesson.trials, lesson.verdicts
-    assert len(trials) == 8 and round(len(lesson.world0), -3) == 5000
-    named = np.array([any("scores 60" in why for why in said.reasons) for said in verdicts])
+    lesson.quotes("We draw {} held-out files", len(trials))
+    outliers = [
+        [why.facts["score"] for why in said.reasons if kind_of(why) == "outlier"]
+        for said in verdicts
+    ]
+    named = np.array([60 in scores for scores in outliers])
     rng, holds_one = np.random.default_rng(0), []
     for size in (100, 100, 400, 400, 1500, 1500, 1500, 1500):
         holds_one.append(60 in rng.choice(lesson.world0, size))
         rng.choice(lesson.world1, size)
-    assert named.tolist() == holds_one and 0 < named.sum() < 4
-    assert np.all(trials["the estimate"][~named] > 1e-3)
-    assert np.all(trials["the rule"] < 1e-7)
+    with lesson.says("If a file does hold one, the verdict names it"):
+        assert named.tolist() == holds_one
+    with lesson.says("Most files hold no score of 60"):
+        assert 0 < named.sum() < 4
+    with lesson.says("Their estimates miss the target over a thousandfold"):
+        assert np.all(trials["the estimate"][~named] > 1e-3)
+    with lesson.says("All eight rules meet the target"):
+        assert np.all(trials["the rule"] < 1e-7)
     supported = [said for said in verdicts if said.level == "supported"]
-    assert supported and all(min(said.plan.ess0, said.plan.ess1) > 100 for said in supported)
-    for said in verdicts:
-        if said.n_with_margin:
-            assert lesson.true_error(said.plan.gamma, said.n_with_margin) > 1e-3
+    with lesson.says('even when "supported"'), lesson.says("each ESS is 100 or more"):
+        assert supported and all(min(said.plan.ess0, said.plan.ess1) > 100 for said in supported)
+    with lesson.says("a margin does not mend that"):
+        for said in verdicts:
+            if said.n_with_margin:
+                assert lesson.true_error(said.plan.gamma, said.n_with_margin) > 1e-3
 
 
-def about_groups_and_tumours(lesson):
-    assert lesson.by_account.counts_groups and lesson.by_account.guarantee
-    for label in (0, 1):
-        assert lesson.variance_inflation(lesson.scores[lesson.labels == label].reshape(-1, 4)) > 3.4
+def about_groups(lesson):
+    with lesson.says("There is a rule, but it counts *groups*"):
+        assert lesson.by_account.counts_groups and lesson.by_account.guarantee
+    with lesson.says("whose further copies add little evidence"):
+        for label in (0, 1):
+            accounts = lesson.scores[lesson.labels == label].reshape(-1, 4)
+            assert lesson.variance_inflation(accounts) > 3.4
 
+
+def about_tumours(lesson):
     tumours, judged, spam = lesson.tumours, lesson.tumour_verdict, lesson.spam
-    assert len(tumours.scores) == 171
-    assert roc_auc_score(tumours.labels, tumours.scores) > roc_auc_score(spam.labels, spam.scores)
-    assert judged.level == "unsupported" and judged.plan.n < lesson.verdict.plan.n
-    assert judged.guarantee.n > lesson.rule.n
+    lesson.quotes("{} cases say little about a tail", len(tumours.scores))
+    lesson.quotes("it has {} cases", len(tumours.scores))
+    with lesson.says("This AUC is higher than the spam filter's"):
+        ours, theirs = (roc_auc_score(cases.labels, cases.scores) for cases in (tumours, spam))
+        assert ours > theirs
+    with lesson.says("The estimate takes fewer looks than the spam filter's"):
+        assert judged.plan.n < lesson.verdict.plan.n
+    with lesson.says("but the rule takes more"):
+        assert judged.level == "unsupported" and judged.guarantee.n > lesson.rule.n
     usual = auc_interval(tumours.labels, tumours.scores)
-    assert "newcombe" in usual.warnings[0]
-    assert auc_interval(tumours.labels, tumours.scores, method="newcombe").low < usual.low
+    with lesson.says("The usual interval warns that it tends to be too narrow"):
+        assert "newcombe" in usual.warnings[0]
+        assert auc_interval(tumours.labels, tumours.scores, method="newcombe").low < usual.low

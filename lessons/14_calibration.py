@@ -4,6 +4,8 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   part: errors in the world
+#   part_summary: What can be promised about data that you have not yet seen.
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -354,7 +356,7 @@ check("move_prior", move_prior)
 # **Predict.** Which of the two sliders can change the log loss? Which can change the AUC, and which
 # the rate? Will the best $k$ be above 1 or below it?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"size": 3}, {"power": 0.5, "size": 3}, {"power": 0.1, "size": 3}]
 recalibration_explorer(y_cal, t_cal)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -649,5 +651,6 @@ check("calibration_gap", calibration_gap)
 # %% [markdown]
 # ## Next
 #
-# We drew the images of each sequence independently. The digits on a real envelope all come from one
-# hand, and [lesson 15](15_one_writer.ipynb) counts what that does to the errors.
+# We drew the images of each sequence independently. Real sequences often come from one source, as the
+# frames of a recording come from one speaker. [Lesson 15](15_one_speaker.ipynb) counts what that does to
+# the errors.

@@ -4,6 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
+#   short_name: What can be promised?
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -348,7 +349,7 @@ check("twin_mean", twin_mean)
 # **Predict.** The explorer draws new test sets from the sensor. A wider clip throws away less of
 # each score. Will it give a better bound? Can more held-out scores make up for a poor clip?
 
-# %%
+# %% states=[{"clip": 10}, {"clip": 0.5}, {"clip": 2}, {"clip": 2, "m": 30}, {"clip": 2, "m": 30000}, {"clip": 2, "m": 2000, "test_set": 6}]
 twin_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -458,8 +459,8 @@ for name, new in broken.items():
     print(f"{name:9}   promised α ≤ {target:.0e}, counted {counted:.0e}")
 
 # %% [markdown]
-# The guarantee protects against an unlucky sample and an unseen tail, and against nothing else. With
-# [lesson 15](15_one_writer.ipynb)'s writers, count one observation for each writer.
+# The guarantee protects against an unlucky sample and an unseen tail, and against nothing else. If
+# scores come in groups, as in [lesson 15](15_one_speaker.ipynb), count one observation for each group.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Choosing a network

@@ -9,79 +9,148 @@ from tests.sequences.worlds import Independent
 
 def claims(lesson):
     about_wild_scores(lesson)
+    about_heavy_tails(lesson)
     about_the_twin(lesson)
-    about_the_explorer()
+    about_the_explorer(lesson)
     about_many_draws(lesson)
-    about_cost_and_assumptions(lesson)
+    about_the_cost(lesson)
+    about_the_assumptions(lesson)
 
 
 def about_wild_scores(lesson):
-    alpha_of, hopeful, sensor = lesson.alpha_of, lesson.hopeful, lesson.sensor.above
-    assert lesson.scores0.max() < 100 and lesson.scores1.min() > -100
-    assert (1 - lesson.sensor.glitch_chance) ** (2 * lesson.m) > 0.5
-    assert lesson.alarms.mean() > 1000 * lesson.target
-    assert alpha_of(sensor, hopeful.gamma, hopeful.n) == approx(lesson.alarms.mean(), rel=0.1)
-    ns, curves = lesson.ns, lesson.curves
-    assert curves["Gaussian"][:7] == approx(stats.norm.sf(np.sqrt(ns[:7])), rel=0.1)
-    ratios = curves["heavy"][-3:] / (ns * stats.t.sf(ns, 4))[-3:]
-    assert np.all(np.diff(ratios) < 0) and 1 < ratios[-1] < 1.5
-    assert np.all(np.diff(curves["sensor"][4:]) > 0)
-    assert alpha_of(sensor, 0, 120) < curves["sensor"][-1]
-    assert round(lesson.unseen_risk(2000, 23), 2) == 0.03
+    hopeful, counted = lesson.hopeful, lesson.alarms.mean()
+    lesson.quotes("once in {} readings it glitches", 1 / lesson.sensor.glitch_chance)
+    lesson.quotes("collects $m = {}$ held-out scores", len(lesson.scores0))
+    with lesson.says("Like most test sets of this size, ours holds no glitch"):
+        assert lesson.scores0.max() < 100 and lesson.scores1.min() > -100
+        assert (1 - lesson.sensor.glitch_chance) ** (2 * lesson.m) > 0.5
+    with lesson.says("The error is over a thousand times the target"):
+        assert counted > 1000 * lesson.target
+    with lesson.says("That agrees with our count"):
+        computed = lesson.alpha_of(lesson.sensor.above, hopeful.gamma, hopeful.n)
+        assert computed == approx(counted, rel=0.1)
+    lesson.quotes("For $m = 2000$ and $n = 23$ it is about {}%", 100 * lesson.unseen_risk(2000, 23))
+
+
+def about_heavy_tails(lesson):
+    alpha_of, ns, curves = lesson.alpha_of, lesson.ns, lesson.curves
+    with lesson.says("the Gaussian's error falls along a straight line"):
+        assert curves["Gaussian"][:7] == approx(stats.norm.sf(np.sqrt(ns[:7])), rel=0.1)
+    one_wild_score = ns * stats.t.sf(ns, 4)
+    ratios = curves["heavy"][-3:] / one_wild_score[-3:]
+    with lesson.says(r"α_n \approx n\, P[t > n(γ - μ_0)]"):
+        assert np.all(np.diff(ratios) < 0) and 1 < ratios[-1] < 1.5
+    power = -np.log(one_wild_score[-1] / one_wild_score[-2]) / np.log(ns[-1] / ns[-2])
+    lesson.quotes("Here that falls only as $1/n^{}$", power)
+    lesson.quotes("whose tail falls only as $1/x^{}$", power + 1)
+    with lesson.says("until $n$ nears 100, a longer sequence only offers more chances of a glitch"):
+        assert np.all(np.diff(curves["sensor"][4:]) > 0)
+    with lesson.says("its error does vanish exponentially in the end"):
+        assert alpha_of(lesson.sensor.above, 0, 120) < curves["sensor"][-1]
     gains = {
         name: alpha_of(world.above, 0, lesson.n) / alpha_of(world.above, 0, lesson.n, lesson.clip)
         for name, world in lesson.worlds.items()
     }
-    assert 0.5 < gains["Gaussian"] < 1 and gains["heavy"] > 50 and gains["sensor"] > 1e5
+    with lesson.says("Clipping costs the Gaussian little, and rescues the other two"):
+        assert 0.5 < gains["Gaussian"] < 1 and gains["heavy"] > 50 and gains["sensor"] > 1e5
+    lesson.quotes("at $n = 100$ one error is a {} times the other", 100**3)
 
 
 def about_the_twin(lesson):
     twin, plan = lesson.sure.h0, lesson.plan
     clipped = np.clip(lesson.values, *lesson.clip)
-    assert twin.chances == approx([lesson.chances[clipped == v].sum() for v in twin.values])
-    assert lesson.n == 35
-    assert lesson.sure.errors(0.0, 35).alpha == approx(lesson.bound, rel=0.04)
-    assert np.all(lesson.twin_above(lesson.x) >= lesson.sensor.above(lesson.x))
-    assert lesson.twin_mean(np.array([1, -1]), np.array([0.2, 0.7]), -2, 2) == approx(0.6)
+    with lesson.says("`test.guarantee(clip)` builds this twin"):
+        assert twin.chances == approx([lesson.chances[clipped == v].sum() for v in twin.values])
+    lesson.quotes("The bound on α at $n = {}$", lesson.n)
+    with lesson.says("matches ours to a few per cent"):
+        assert lesson.sure.errors(0.0, lesson.n).alpha == approx(lesson.bound, rel=0.04)
+    with lesson.says("the twin is **nowhere below** the world"):
+        assert np.all(lesson.twin_above(lesson.x) >= lesson.sensor.above(lesson.x))
+    limits = np.array([0.2, 0.7])
+    lesson.quotes("has chances {}, {} and {} at 2, 1 and −1", *np.diff([0, *limits, 1]))
+    with lesson.says("so its mean is 0.6"):
+        assert lesson.twin_mean(np.array([1, -1]), limits, -2, 2) == approx(0.6)
     truths = Independent(stats.norm(-1), 1e-4).errors(plan.gamma, plan.n, plan.clip)
-    assert max(truths) < lesson.target and 1.35 < plan.n / lesson.hopeful.n < 1.65
-    ours = lesson.alpha_of(lesson.sensor.above, plan.gamma, plan.n, plan.clip)
-    assert ours == approx(truths[0], rel=0.02)
+    with lesson.says("have now given a true one"):
+        assert max(truths) < lesson.target
+        ours = lesson.alpha_of(lesson.sensor.above, plan.gamma, plan.n, plan.clip)
+        assert ours == approx(truths[0], rel=0.02)
+    with lesson.says("about half as long again"):
+        assert 1.35 < plan.n / lesson.hopeful.n < 1.65
 
 
-def about_the_explorer():
+def about_the_explorer(lesson):
     explorer = twin_explorer()
 
-    def quoted(**values):
-        words = explorer.set(**values).readout.lines[0].split()
-        return float(words[-6].rstrip(",")), float(words[-1].rstrip("."))
+    def numbers(**values):
+        return explorer.set(**values).readout.numbers
 
-    narrow, middle, wide = (quoted(clip=clip) for clip in (0.5, 2.0, 10.0))
-    assert wide[0] > 100 * middle[0] and narrow[0] > middle[0] and narrow[1] > middle[1]
-    assert quoted(clip=2.0, m=30)[0] > 1000 * middle[0] > 1000 * quoted(m=30_000)[0]
-    bound, truth = quoted(m=2000, test_set=6)
-    assert explorer.readout.warnings and bound > truth
+    narrow, middle, wide = (numbers(clip=clip) for clip in (0.5, 2.0, 10.0))
+    with lesson.says("Widen the clip to ±10, and the bound gets far worse"):
+        assert wide["bound"] > 100 * middle["bound"]
+    with lesson.says("Narrow it to ±0.5"), lesson.says("The truth gets worse too"):
+        assert narrow["bound"] > middle["bound"] and narrow["truth"] > middle["truth"]
+    with lesson.says("At $m = 2000$ the best bound is in between, near ±2"):
+        assert middle["bound"] < min(numbers(clip=clip)["bound"] for clip in (1.0, 3.0))
+    with lesson.says("With 30, it is far off"):
+        assert numbers(clip=2.0, m=30)["bound"] > 1000 * middle["bound"]
+    with lesson.says("More scores bring the twin closer to the world"):
+        assert numbers(m=30_000)["bound"] < middle["bound"]
+    unlucky = numbers(m=2000, test_set=6)
+    with lesson.says("test set 6 for its bad luck: at $m = 2000$ its band just fails"):
+        assert "band fails" in explorer.readout.named
+    with lesson.says("The bound happens to stay above the truth even so"):
+        assert unlucky["bound"] > unlucky["truth"]
+    with lesson.says("Moving the clip **never changes whether the band holds**"):
+        for test_set, outcome in (6, "band fails"), (1, "band holds"):
+            for clip in 0.5, 10.0:
+                assert outcome in explorer.set(test_set=test_set, clip=clip).readout.named
 
 
 def about_many_draws(lesson):
     shares = [held.mean() for held in lesson.held.values()]
-    assert min(shares) > 0.97 and np.ptp(shares) < 0.02
+    with lesson.says("The share is above 95%, and about the same in every world"):
+        assert min(shares) > 0.97 and np.ptp(shares) < 0.02
     errors = lesson.plans.groupby("plan").error
-    assert errors.size().tolist() == [4, 4]
-    assert errors.min()["face value"] > lesson.target > 5 * errors.max()["guaranteed"]
+    with lesson.says("Four test sets cannot confirm 95%"):
+        assert errors.size().tolist() == [4, 4]
+    with lesson.says("every plan at face value misses the target"):
+        assert errors.min()["face value"] > lesson.target
+    with lesson.says("every guaranteed plan meets it with room to spare"):
+        assert lesson.target > 5 * errors.max()["guaranteed"]
 
 
-def about_cost_and_assumptions(lesson):
+def about_the_cost(lesson):
     face, mean, vote = lesson.costs.to_numpy().T
-    assert np.ceil(stats.norm.isf(1e-6) ** 2) == 23 and face == approx(23, abs=4)
-    assert mean[0] >= 46 and 23 < mean[-1] <= 28 and np.all(np.diff(mean) < 0)
-    assert np.all(vote > 35) and vote[-1] > mean[-1] and vote[0] < 1.2 * mean[0]
-    for new in lesson.broken.values():
-        assert np.mean(np.clip(new, *lesson.plan.clip).mean(axis=1) >= lesson.plan.gamma) > 1e-3
-    assert all(SequenceTest(*pair).plan(1e-6, 1e-6).n <= 12 for pair in lesson.networks)
-    assert lesson.network_to_ship(lesson.networks, lesson.clips, 12, 1e-6)[1] == 1
+    lesson.quotes("knew this world would need $n = {}$", np.ceil(stats.norm.isf(1e-6) ** 2))
+    with lesson.says("Face value stays near 23"):
+        assert face == approx(23, abs=4)
+    with lesson.says("With 300 scores the guarantee needs at least twice that"):
+        assert lesson.costs.index[0] == 300 and mean[0] >= 46
+    with lesson.says("with 20,000 only a few more than 23"):
+        assert lesson.costs.index[-1] == 20_000 and 23 < mean[-1] <= 28
+    with lesson.says("The guaranteed mean falls towards it"):
+        assert np.all(np.diff(mean) < 0)
+    with lesson.says("The vote stays above 35"):
+        assert np.all(vote > 35) and vote[-1] > mean[-1]
+    with lesson.says("With few scores it can rival the mean"):
+        assert vote[0] < 1.2 * mean[0]
 
     # The problem for pencil and paper, on the best classifier that the clip allows.
     perfect = SequenceTest([-1] * 870, [1] * 870).guarantee((-1, 1))
-    assert perfect.h0.chances[-1] == approx(0.01, rel=0.05)
-    assert perfect.errors(0.0, 4).alpha >= 1e-4
+    with lesson.says("At $n = 4$ the bound is therefore at least $0.01^2 = 10^{-4}$"):
+        assert perfect.h0.chances[-1] == approx(0.01, rel=0.05)
+        assert perfect.errors(0.0, 4).alpha >= 1e-4
+
+
+def about_the_assumptions(lesson):
+    plan = lesson.plan
+    share = lesson.shared.mean(axis=1).var() - 0.7 / plan.n
+    lesson.quotes("makes up {}% of a score's variance", 100 * share, rel=0.03)
+    with lesson.says("an unlucky sample and an unseen tail, and against nothing else"):
+        for new in lesson.broken.values():
+            assert np.mean(np.clip(new, *plan.clip).mean(axis=1) >= plan.gamma) > 1e-3
+    with lesson.says("envelopes hold 12 images"), lesson.says("At face value, either will do"):
+        assert all(SequenceTest(*pair).plan(1e-6, 1e-6).n <= 12 for pair in lesson.networks)
+    with lesson.says("Ship the second network"):
+        assert lesson.network_to_ship(lesson.networks, lesson.clips, 12, 1e-6)[1] == 1

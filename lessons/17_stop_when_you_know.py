@@ -90,7 +90,7 @@ print("Decide H{} after {} looks.".format(*wald(envelope, gamma=0, lower=-5, upp
 # will change most? Will each step subtract the same amount from the error, or divide it by the
 # same factor?
 
-# %% slideshow={"slide_type": "slide"}
+# %% slideshow={"slide_type": "slide"} states=[{"upper": 4}, {"upper": 5}, {"lower": -1, "upper": 1}, {"lower": -6, "upper": 6}]
 stopping_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -402,7 +402,7 @@ promise
 # The promise costs one or two more looks on average, and still needs fewer than half of those of the
 # guaranteed fixed plan. To have it, you must clip every new score before you add it to the sum. Only
 # the errors are guaranteed: the mean lengths are estimates. And MNIST's test images share writers
-# (lesson 15), so for a real contract you would hold out one image from each writer.
+# (lesson 12), so for a real contract you would hold out one image from each writer.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Let us try the bound in a world whose truth we know. Its H0 scores are whole numbers in a bell
@@ -514,7 +514,8 @@ check("best_offer", best_offer)
 # | `test.sequential`, `test.plan_sequential` | new scores distributed just like those at hand |
 # | `test.guarantee(clip).plan_sequential` | independent held-out scores from that source, and new scores clipped; it has 95% confidence |
 #
-# Images by one writer are not independent ([lesson 15](15_one_writer.ipynb)), and then none of this holds.
+# Looks that share a writer or a speaker are not independent ([lesson 15](15_one_speaker.ipynb)), and then
+# none of this holds.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself

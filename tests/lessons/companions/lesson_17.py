@@ -3,64 +3,112 @@ from pytest import approx
 from scipy import stats
 
 from helpers import SequenceTest
-from helpers.explorers.stopping import _error_and_length
+from helpers.explorers.stopping import MEAN, _error_and_length
 
 
 def claims(lesson):
-    about_the_explorer()
+    about_the_explorer(lesson)
+    about_the_pencil_problem(lesson)
     about_the_voter(lesson)
     about_the_network(lesson)
     about_the_promise(lesson)
     about_the_offers(lesson)
 
 
-def about_the_explorer():
+def about_the_explorer(lesson):
     alphas, under_h0 = np.transpose([_error_and_length(-3, upper) for upper in (3, 4, 5)])
     betas, under_h1 = np.transpose([_error_and_length(-upper, 3) for upper in (3, 4, 5)])
-    assert alphas[:-1] / alphas[1:] == approx(2.7, abs=0.1)
-    assert betas == approx(betas[0], rel=0.05)
-    assert np.diff(under_h1) == approx(2, abs=0.1) and np.all(np.diff(under_h0) < 0.3)
+    for factor in alphas[:-1] / alphas[1:]:
+        lesson.quotes("Each step of 1 divides α by about {},", factor, rel=0.1 / 2.7)
+    with lesson.says("and hardly moves β"):
+        assert betas == approx(betas[0], rel=0.05)
+    with lesson.says("each step of 1 adds about two looks"):
+        assert np.diff(under_h1) == approx(2, abs=0.1)
+    lesson.quotes("They rise by {} a look on average", MEAN)
+    with lesson.says("The cost of a smaller α falls mostly on H1"):
+        assert np.all(np.diff(under_h0) < 0.3)
     savings = []
     for far in 3, 6:
         error, length = _error_and_length(-far, far)
-        assert error < np.exp(-far)
+        with lesson.says(r"α \le e^{-\text{upper}}"):
+            assert error < np.exp(-far)
         savings.append(np.ceil((2 * stats.norm.isf(error)) ** 2) / length)
-    assert round(savings[0]) == 2 and savings[1] > 1.1 * savings[0]
+    with lesson.says("at −3 and 3, a test of fixed length needs about twice as many looks"):
+        assert round(savings[0]) == 2
+    with lesson.says("At −6 and 6 the saving is larger still"):
+        assert savings[1] > 1.1 * savings[0]
 
-    # The problem for pencil and paper.
-    assert np.ceil(stats.norm.isf(1e-6) ** 2) == 23 and round(np.log(1e6) / 2, 1) == 6.9
+
+def about_the_pencil_problem(lesson):
+    fixed_n = np.ceil(stats.norm.isf(1e-6) ** 2)
+    lesson.quotes("A test of fixed length needs $n = {}$", fixed_n)
+    lesson.quotes("whose positive root is θ = {}.", np.roots([1 / 2, -1, 0]).max())
+    lesson.quotes(r"$\log(10^6)/2 = {}$", np.log(1e6) / 2)
+    lesson.quotes("so it takes about {} looks", np.log(1e6) / 2)
     sums = np.random.default_rng(0).normal(1, 1, (10_000, 40)).cumsum(axis=1)
-    assert 7.5 < np.mean(1 + np.argmax(np.abs(sums) >= 6.9, axis=1)) < 8
+    length = np.mean(1 + np.argmax(np.abs(sums) >= 6.9, axis=1))
+    with lesson.says("The overshoot makes that nearly 8, a third of 23"):
+        assert 7.5 < length < 8 and round(fixed_n / length) == 3
 
 
 def about_the_voter(lesson):
     r, voter, tripled = lesson.r, lesson.voter, lesson.voters["overconfident"]
-    assert lesson.a == approx((r ** (lesson.sums + 2) - 1) / (r**5 - 1))
-    assert lesson.counted == approx(lesson.a[1], abs=0.005)
-    assert SequenceTest(voter, -voter).sequential(0, -2, 3).alpha == approx(lesson.a[1])
+    with lesson.says("$a_k = (r^{k+2} - 1)/(r^5 - 1)$ solves the equations"):
+        assert lesson.a == approx((r ** (lesson.sums + 2) - 1) / (r**5 - 1))
+    with lesson.says("We compare it with a count"):
+        assert lesson.counted == approx(lesson.a[1], abs=0.005)
+    with lesson.says("`sequential`, which does the same calculation"):
+        assert SequenceTest(voter, -voter).sequential(0, -2, 3).alpha == approx(lesson.a[1])
     bold, true, timid = lesson.results.values()
-    assert timid.alpha < true.alpha <= 1e-4
-    assert 300 * 1e-4 < bold.alpha <= 1e-4 ** (1 / 3) == approx(0.046, abs=5e-4)
-    assert timid.mean_n0 / true.mean_n0 == approx(2, abs=0.05)
-    assert SequenceTest(tripled, -tripled).errors(0, 11).alpha == approx(stats.binom.sf(5, 11, 0.3))
-    for theta, scores in zip((1 / 3, 1, 2), lesson.voters.values(), strict=True):
-        assert lesson.phi(theta, scores) == approx(0, abs=1e-12)
+    with lesson.says("The errors come out below the targets"):
+        assert true.alpha <= 1e-4
+    with lesson.says("its error is over 300 times the target"):
+        assert bold.alpha > 300 * 1e-4
+    with lesson.says("Wald's thresholds for a target α really promise $α^θ$"):
+        assert bold.alpha <= 1e-4 ** (1 / 3)
+    lesson.quotes("the cube root of $10^{-4}$, or {}.", 1e-4 ** (1 / 3))
+    with lesson.says("The timid one is safe, but takes twice as many looks as it needs"):
+        assert timid.alpha < true.alpha
+        assert timid.mean_n0 / true.mean_n0 == approx(2, abs=0.05)
+    with lesson.says("and so do the errors of a test of fixed length with γ = 0"):
+        fixed = SequenceTest(tripled, -tripled).errors(0, 11)
+        assert fixed.alpha == approx(stats.binom.sf(5, 11, 0.3))
+    with lesson.says("voter's at one third, the true one's at 1, and the timid one's at 2"):
+        for theta, scores in zip((1 / 3, 1, 2), lesson.voters.values(), strict=True):
+            assert lesson.phi(theta, scores) == approx(0, abs=1e-12)
+    with lesson.says(r"$α \le (10^{-6})^{0.5} = 10^{-3}$"):
+        doubled = SequenceTest(2 * lesson.true_scores, -2 * lesson.true_scores)  # θ = 0.5
+        assert 1e-4 < doubled.sequential(0, -np.log(1e6), np.log(1e6)).alpha <= 1e-3
 
 
 def about_the_network(lesson):
     plan, n, by_wald = lesson.plan, lesson.fixed.n, lesson.by_wald
-    assert lesson.envelope[:5].sum() < -5
-    assert min(lesson.theta0, lesson.theta1) > 1.2  # "timid"
-    assert max(by_wald.alpha, by_wald.beta) < 1e-8
-    assert by_wald.mean_n0 + by_wald.mean_n1 > 1.7 * (plan.mean_n0 + plan.mean_n1)
-    assert max(plan.alpha, plan.beta) <= 1e-6
-    assert (plan.mean_n0 + plan.mean_n1) / 2 / n == approx(1 / 3, abs=0.06)
-    for looks, mean in zip(lesson.lengths.values(), (plan.mean_n0, plan.mean_n1), strict=True):
-        assert looks.mean() == approx(mean, rel=0.02)
-        assert np.mean((looks >= 2) & (looks <= 4)) > 0.5
-    assert 3e-5 < max(np.mean(looks > n) for looks in lesson.lengths.values()) < 1e-3
+    with lesson.says("Halfway through, the sum is so far below 0"):
+        assert lesson.envelope[:5].sum() < -5
+    with lesson.says("Both θs are above 1, so after one epoch it is timid"):
+        assert min(lesson.theta0, lesson.theta1) > 1.2
+    with lesson.says("the errors are far below the targets, and we pay for that in looks"):
+        assert max(by_wald.alpha, by_wald.beta) < 1e-8
+        assert by_wald.mean_n0 + by_wald.mean_n1 > 1.7 * (plan.mean_n0 + plan.mean_n1)
+    with (
+        lesson.says("**about a third** of the looks of the fixed plan, for the same errors"),
+        lesson.says("saved about two looks in three"),
+    ):
+        assert max(plan.alpha, plan.beta) <= 1e-6
+        assert (plan.mean_n0 + plan.mean_n1) / 2 / n == approx(1 / 3, abs=0.06)
+    lesson.quotes("A mean length of {} means that {} images", plan.mean_n0, n, rel=0.2)
+    with lesson.says("Most envelopes are decided in two to four looks"):
+        for looks, mean in zip(lesson.lengths.values(), (plan.mean_n0, plan.mean_n1), strict=True):
+            assert looks.mean() == approx(mean, rel=0.02)
+            assert np.mean((looks >= 2) & (looks <= 4)) > 0.5
+    outlasting = max(np.mean(looks > n) for looks in lesson.lengths.values())
+    with lesson.says("Fewer than one envelope in a thousand outlasts the fixed plan"):
+        assert outlasting < 1e-3
+    with lesson.says("still far more than one in a million"):
+        assert outlasting > 3e-5
     sequential, fixed = (sample_size(one.warnings[0]) for one in (plan, lesson.fixed))
-    assert plan.warnings[0].startswith("α") and sequential < min(12, fixed)  # "a handful"
+    with lesson.says("α rests on a handful of them, fewer than in a fixed plan"):
+        assert plan.warnings[0].startswith("α") and sequential < min(12, fixed)
 
 
 def sample_size(caution):
@@ -69,31 +117,45 @@ def sample_size(caution):
 
 def about_the_promise(lesson):
     plan, promise, world, clip = lesson.plan, lesson.promise, lesson.world, lesson.clip
-    assert max(promise.alpha, promise.beta) <= 1e-6
     mean = (promise.mean_n0 + promise.mean_n1) / 2
-    assert 0.7 < mean - (plan.mean_n0 + plan.mean_n1) / 2 < 2.3
-    assert max(promise.mean_n0, promise.mean_n1) < lesson.sure.plan(1e-6, 1e-6).n / 2
-    assert len(lesson.bounds) == 20 and min(lesson.bounds) >= 3 * lesson.true_alpha
-    assert 7 <= np.sum(np.array(lesson.estimates) < lesson.true_alpha) <= 13
+    with lesson.says("The promise costs one or two more looks on average"):
+        assert max(promise.alpha, promise.beta) <= 1e-6
+        assert 0.7 < mean - (plan.mean_n0 + plan.mean_n1) / 2 < 2.3
+    with lesson.says("fewer than half of those of the guaranteed fixed plan"):
+        assert max(promise.mean_n0, promise.mean_n1) < lesson.sure.plan(1e-6, 1e-6).n / 2
+    lesson.quotes("We do so {} times", len(lesson.bounds))
+    with lesson.says("failed for none of the 20. It pays for that by lying well above the truth"):
+        assert min(lesson.bounds) >= 3 * lesson.true_alpha
+    with lesson.says("too hopeful about half of the time"):
+        assert 7 <= np.sum(np.array(lesson.estimates) < lesson.true_alpha) <= 13
 
-    # The 95%: both twins lie on the bad side of the truth.
     rng, held, cuts = np.random.default_rng(1), [], np.arange(*clip) + 0.5
     truth = np.mean(world[:, None] > cuts, axis=0)
     for _ in range(60):
         sure = SequenceTest(rng.choice(world, 1000), -rng.choice(world, 1000)).guarantee(clip)
         twins = sure.h0, sure.h1.negated
         held.append(all(np.all(t.chances @ (t.values[:, None] > cuts) >= truth) for t in twins))
-    assert np.mean(held) >= 0.95
+    with (
+        lesson.says("with 95% confidence, lies higher than the real one under H0, and lower under"),
+        lesson.says("The bound may fail for up to 5% of held-out sets"),
+    ):
+        assert np.mean(held) >= 0.95
 
 
 def about_the_offers(lesson):
     walds, even, shallow, best = (lesson.sure.sequential(0, *offer) for offer in lesson.offers)
-    assert walds.upper == round(np.log(1e4), 1)
-    assert max(walds.alpha, walds.beta, best.alpha, best.beta) <= 1e-4
-    assert even.alpha > 1e-4 and shallow.beta > 1e-4
-    assert (best.lower, best.upper) == (-5, 5.5)
-    assert (best.mean_n0, best.mean_n1) == approx((4, 4), abs=0.5)
-    assert (walds.mean_n0, walds.mean_n1) == approx((6.5, 6.5), abs=0.8)
+    with lesson.says("The first is Wald's"):
+        assert walds.upper == round(np.log(1e4), 1)
+    with lesson.says("Sign (−5, 5.5), at about four looks"):
+        assert (best.lower, best.upper) == (-5, 5.5) and max(best.alpha, best.beta) <= 1e-4
+        assert (best.mean_n0, best.mean_n1) == approx((4, 4), abs=0.5)
+    with lesson.says("Wald's pair is safe here, but takes about six or seven"):
+        assert max(walds.alpha, walds.beta) <= 1e-4
+        assert (walds.mean_n0, walds.mean_n1) == approx((6.5, 6.5), abs=0.8)
     clipped = SequenceTest(lesson.scores0.clip(*lesson.clip), lesson.scores1.clip(*lesson.clip))
     at_face_value = clipped.sequential(0, even.lower, even.upper)
-    assert max(at_face_value.alpha, at_face_value.beta) <= 1e-4
+    with lesson.says("(−4, 4) meets the target at face value, but its α cannot be guaranteed"):
+        assert (even.lower, even.upper) == (-4, 4)
+        assert max(at_face_value.alpha, at_face_value.beta) <= 1e-4 < even.alpha
+    with lesson.says("neither can the β of (−2.5, 5.5)"):
+        assert (shallow.lower, shallow.upper) == (-2.5, 5.5) and shallow.beta > 1e-4

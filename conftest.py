@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.speeds", "tests.lessons.one_run"]
+pytest_plugins = ["tests.speeds", "tests.lessons.one_run", "tests.writers_folder"]

@@ -29,13 +29,14 @@ from helpers.sequences._tails.tilting import Tilt
 from helpers.sequences.distribution import ScoreDistribution
 from helpers.sequences.groups import GroupedTest, GroupErrors, GroupEstimate
 from helpers.sequences.guarantee import Bounds, Guarantee
-from helpers.sequences.planning import Plan
+from helpers.sequences.planning import GuaranteedPlan, Plan
 from helpers.sequences.rate_bands import RateBand, rate_band
 from helpers.sequences.results import Errors, Estimate, Rates, Simulation
 from helpers.sequences.sequence import SequenceTest
 from helpers.sequences.stopping import Sequential
 from helpers.sequences.trust import TrustVerdict, trust_verdict
 from helpers.sequences.votes import VoteBound, vote_bound
+from helpers.sequences.worst_case import WorstCaseDistribution
 
 # fmt: off
 __all__ = [
@@ -52,7 +53,7 @@ __all__ = [
     "AucComparison", "AucInterval", "BagInterval", "Bounds", "Confusion", "Errors", "Estimate",
     "GroupErrors", "GroupEstimate", "Guarantee", "OutOfBagErrors", "Plan", "RateBand", "Rates",
     "ScoreDistribution", "Sequential", "Simulation", "TInterval", "TTest", "Tilt", "TrustVerdict",
-    "VoteBound",
+    "GuaranteedPlan", "VoteBound", "WorstCaseDistribution",
 ]
 # fmt: on
 

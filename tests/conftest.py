@@ -1,6 +1,5 @@
 import pytest
 
-import tests.writers_folder  # noqa: F401 (keeps load_writers off the network)
 from helpers import load_mnist, train_d3f
 
 

@@ -9,7 +9,7 @@ from helpers._core.inputs import Floats, Integers
 from helpers.plots.error_curves import spaced_lengths
 from helpers.sequences.results import Estimate
 from helpers.sequences.sampled_means import SampledMeans, count_in_tails
-from helpers.sequences.sequence import SequenceTest
+from helpers.sequences.sequence import SequenceTest, error_tails
 
 RESAMPLED, BLOCKS, IMPORTANCE = "resampled", "disjoint blocks", "importance sampling"
 _KEPT_TRIALS = 20_000  # enough for a histogram
@@ -27,16 +27,18 @@ class ErrorSurvey:
         self._few_lengths = np.union1d(self.lengths[:: 1 + self.lengths.size // 9], longest)
         self.rate_functions = [np.asarray(side.rate(gammas[::2])) for side in (test.h0, test.h1)]
         self._counts = [
-            count_in_tails((test.tails(one)[side] for one in gammas), longest, trials, rng=side)
+            count_in_tails(
+                (error_tails(test, one)[side] for one in gammas), longest, trials, rng=side
+            )
             for side in (0, 1)
         ]
         self._means = [
             SampledMeans(tail.distribution, longest, _KEPT_TRIALS, seed)
-            for seed, tail in enumerate(test.tails(0))
+            for seed, tail in enumerate(error_tails(test, 0))
         ]
         # A cache of one of our own methods would make a cycle, and delay freeing the means.
         self.curve = lru_cache(1024)(partial(test.errors, n=self.lengths, rtol=_CURVE_RTOL))
-        self.tails = lru_cache(4)(test.tails)
+        self.tails = lru_cache(4)(partial(error_tails, test))
         self._tilted = lru_cache(1024)(partial(_simulate_tilted, test))
 
     def logs(self, gamma: float, n: int, method: str) -> tuple[float, float]:

@@ -117,7 +117,7 @@ def error_readout(
     i0, i1 = (Formatted(tail.rate, f"{tail.rate:.3g}".replace("inf", "∞")) for tail in tails)
     exponents = "Error exponents at γ = {gamma:.12g}: {i0} for α, {i1} for β."
     lines = [Message("exponents", exponents, gamma=gamma, i0=i0, i1=i1)]
-    notes = exact_notes(exact.notes, tails)
+    notes = exact_notes(exact.notes)
     table = [[f"n = {n}", "α", "against exact", "β", "against exact"]]
     for method in filter(methods.__contains__, CURVES):
         logs = exact.logs if method == "exact" else survey.logs(gamma, n, method)

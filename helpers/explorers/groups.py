@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from helpers._core.inputs import whole_numbers
-from helpers._core.results import format_probability
+from helpers._core.messages import Message
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import round_steps, stops
-from helpers.explorers.toolkit.readout import Readout
+from helpers.explorers.toolkit.readout import Readout, probability
 from helpers.plots.style import GREY, H0_COLOUR, THRESHOLD_STYLE, key
 from helpers.sequences.cautions import SMALL_ESS
 from helpers.sequences.groups import GroupedTest
@@ -71,21 +71,39 @@ def groups_explorer(
         left.stairs(counts[from_each], edges, baseline=0.1, fill=True, color=H0_COLOUR, alpha=0.6)
         errors, ess = logs[from_each][:groups], curves[from_each].ess0
         wrong = int(np.sum(means >= gamma))
-        lines = {
-            "error": f"{group.capitalize()}s: {groups}. "
-            f"{observation.capitalize()}s from each: {from_each}. "
-            f"Estimated α: {format_probability(errors[-1])}. "
-            f"Pooled forecast: {format_probability(np.ravel(forecast.log_alpha)[in_all - 1])}.",
-            "past_gamma": f"Held-out {group}s whose mean is γ or more: {wrong} of {len(means):,}.",
-        }
+        lines = [
+            Message(
+                "error",
+                "{Group}s: {groups}. {Observation}s from each: {from_each}. "
+                "Estimated α: {alpha}. Pooled forecast: {forecast}.",
+                Group=group.capitalize(),
+                Observation=observation.capitalize(),
+                groups=groups,
+                from_each=from_each,
+                alpha=probability(errors[-1]),
+                forecast=probability(np.ravel(forecast.log_alpha)[in_all - 1]),
+            ),
+            Message(
+                "past_gamma",
+                "Held-out {group}s whose mean is γ or more: {wrong} of {held_out:,}.",
+                group=group,
+                wrong=wrong,
+                held_out=len(means),
+            ),
+        ]
         if not wrong:
             ran_out = f"The data ran out: a new {group} may still reach γ."
             return Readout(lines, warnings={"ran_out": ran_out})
         spent = from_each * np.arange(1, groups + 1)
         right.plot(spent, np.exp(errors), **DOTS)
         right.plot(in_all, np.exp(errors[-1]), "o", color=H0_COLOUR, markersize=11)
-        caution = f"The ESS is only {ess:.1f} {group}s, so the true α may be far from the estimate."
-        return Readout(lines, warnings={"small_ess": caution} if ess < SMALL_ESS else {})
+        caution = Message(
+            "small_ess",
+            "The ESS is only {ess:.1f} {group}s, so the true α may be far from the estimate.",
+            ess=ess,
+            group=group,
+        )
+        return Readout(lines, warnings=[caution] if ess < SMALL_ESS else [])
 
     return Explorer(
         figure,

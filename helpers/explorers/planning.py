@@ -21,7 +21,7 @@ from helpers.plots.error_curves import plot_error_curve
 from helpers.plots.style import GREY, HYPOTHESIS_COLOURS, INK, METHOD_NAMES, METHOD_STYLES, key
 from helpers.sequences.planning import Plan
 from helpers.sequences.results import Errors
-from helpers.sequences.sequence import MAX_N, SequenceTest
+from helpers.sequences.sequence import MAX_N, SequenceTest, error_tails
 
 TARGETS = tuple(float(f"1e-{power}") for power in range(2, 13))
 _Method = Literal["clt", "exact"]
@@ -94,7 +94,7 @@ def plan_explorer(test: SequenceTest, targets: Sequence[float] = TARGETS) -> Exp
         ns = np.union1d(np.linspace(1, longest, 60).round(), found.n)
         delivered = found if method == "exact" else test.errors(found.gamma, found.n)
         curve = test.errors(found.gamma, ns, method, rtol=0.3)
-        return _Outcome(found, curve, delivered, tail_warnings(test.tails(found.gamma)))
+        return _Outcome(found, curve, delivered, tail_warnings(error_tails(test, found.gamma)))
 
     deadline = time.process_time() + _SECONDS_TO_PREPARE
     nearest_first = sorted(targets, key=lambda target: abs(math.log(target / opening)))

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from helpers._core.messages import Message
-from helpers.sequences._tails.tail import SampleTail, Tail
-from helpers.sequences.cautions import SIDES, data_warnings, rate_notes
+from helpers._core.messages import Message, kind_of
+from helpers.sequences.cautions import SIDES, SampleTail, data_warnings
 
 
 def under(name: str, sentences: Iterable[str]) -> list[Message]:
@@ -13,18 +12,10 @@ def under(name: str, sentences: Iterable[str]) -> list[Message]:
 
 def tail_warnings(tails: Sequence[SampleTail]) -> list[Message]:
     """The warnings of a result, from H0's tail and, if it is given, H1's."""
-    warnings = []
-    for tail, side in zip(tails, SIDES, strict=False):
-        trouble = "few scores" if tail.effective_sample_size else "data ran out"
-        warnings += under(f"{trouble} for {side.error}", data_warnings(tail, side))
-    return warnings
+    pairs = zip(tails, SIDES, strict=False)
+    return [warning for tail, side in pairs for warning in data_warnings(tail, side)]
 
 
-def exact_notes(notes: Iterable[str], tails: Sequence[Tail]) -> list[Message]:
-    """The notes of exact errors, each of which is about a rate of 0 or about accuracy."""
-    names = {
-        note: f"{side.error} does not vanish"
-        for tail, side in zip(tails, SIDES, strict=True)
-        for note in rate_notes(tail, side)
-    }
-    return [one for note in notes for one in under(names.get(note, "accuracy of exact"), [note])]
+def exact_notes(notes: Iterable[str]) -> list[str]:
+    """The notes of exact errors. Those that have no name of their own are about accuracy."""
+    return [note if kind_of(note) else under("accuracy of exact", [note])[0] for note in notes]

@@ -20,7 +20,7 @@ from helpers.plots.digits import in_a_row, plot_digits
 from helpers.plots.pen import fill_steps
 from helpers.plots.style import AMBER, GREEN, GREY, H0_COLOUR, INK, METHOD_STYLES, THRESHOLD_STYLE
 from helpers.sequences.rate_bands import RateBand
-from helpers.sequences.sequence import SequenceTest
+from helpers.sequences.sequence import SequenceTest, error_tails
 from helpers.sequences.votes import vote_bound
 
 _LOOKS = 10
@@ -32,7 +32,7 @@ def _false_alarms(scores0: Floats) -> SequenceTest:
 
 
 def _cautions(test: SequenceTest, gamma: float) -> list[Message]:
-    return tail_warnings(test.tails(gamma)[:1])
+    return tail_warnings(error_tails(test, gamma)[:1])
 
 
 def tail_weight_explorer(images: Bytes, scores: Floats) -> Explorer:

@@ -24,7 +24,7 @@ from helpers.plots.style import (
 )
 from helpers.sequences.results import Estimate
 from helpers.sequences.sampled_means import SampledMeans
-from helpers.sequences.sequence import SequenceTest
+from helpers.sequences.sequence import SequenceTest, error_tails
 
 ERROR_NAMES = ("α", "β")
 
@@ -87,13 +87,13 @@ def plot_errors_by_threshold(
     ax = axes_or_new(ax)
     lengths = np.arange(1, longest + 1)
     sampled = spaced_lengths(longest, 12)
-    means = SampledMeans(test.tails(0)[hypothesis].distribution, longest, trials, rng)
+    means = SampledMeans(error_tails(test, 0)[hypothesis].distribution, longest, trials, rng)
     thresholds = []
     for gamma, colour in zip(gammas, cycle(SERIES_COLOURS)):
         for method in ("clt", "ldp"):
             logs = test.errors(gamma, lengths, method).logs[hypothesis]
             plot_error_curve(lengths, logs, method, colour, ax)
-        counts, made = means.count(test.tails(gamma)[hypothesis], sampled)
+        counts, made = means.count(error_tails(test, gamma)[hypothesis], sampled)
         # Counts of 0 would all pile up on one bound: only the first is drawn.
         shown = np.cumsum(counts == 0) <= 1
         plot_counted_errors(

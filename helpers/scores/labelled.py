@@ -103,6 +103,14 @@ class LabelledScores:
         """Many distinct scores, rounded to 1% of a class's standard deviation or less.
 
         Tails cost time by the distinct score, so this keeps an explorer quick on a large file.
+
+        Returns
+        -------
+        The same cases, which are rounded only if they have over 20,000 distinct scores.
+
+        >>> cases = LabelledScores(np.arange(30_000) % 2, np.linspace(-9, 9, 30_000))
+        >>> len(np.unique(cases.coarsened().scores))
+        1801
         """
         spreads = [float(s.std()) for s in (self.scores0, self.scores1) if s.size and np.ptp(s)]
         if not spreads or np.unique(self.scores).size <= MANY_SCORES:

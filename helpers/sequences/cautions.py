@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers._core.inputs import Floats, Integers
+from helpers._core.messages import Message
 from helpers.sequences._tails.tail import SampleTail, Tail
 
 # Below this, a nominal 95% bootstrap band on the rate covers well under 95%: see lesson 12.
@@ -26,31 +27,37 @@ class Side:
 SIDES = (Side("α", "H0", "μ0", "largest", "above"), Side("β", "H1", "μ1", "smallest", "below"))
 
 
-def data_warnings(tail: SampleTail, side: Side) -> list[str]:
+def data_warnings(tail: SampleTail, side: Side) -> list[Message]:
     """Why the sample may say little about new data."""
     return few_scores(tail.effective_sample_size, side)
 
 
-def few_scores(ess: float, side: Side) -> list[str]:
+def few_scores(ess: float, side: Side) -> list[Message]:
     if not ess:
         return [
-            f"The data ran out: no {side.hypothesis} score is {side.past} γ. "
-            f"{side.error} = 0 holds for these scores only, not for new ones."
+            Message(
+                f"data ran out for {side.error}",
+                f"The data ran out: no {side.hypothesis} score is {side.past} γ. "
+                f"{side.error} = 0 holds for these scores only, not for new ones.",
+            )
         ]
     if ess < SMALL_ESS:
         return [
-            f"{side.error} rests on few {side.hypothesis} scores (effective sample size "
-            f"{ess:.3g}): on new data it may be far off."
+            Message(
+                f"few scores for {side.error}",
+                f"{side.error} rests on few {side.hypothesis} scores (effective sample size "
+                "{ess:.3g}): on new data it may be far off.",
+                ess=ess,
+            )
         ]
     return []
 
 
-def rate_notes(tail: Tail, side: Side) -> list[str]:
+def rate_notes(tail: Tail, side: Side) -> list[Message]:
     if tail.is_rare:
         return []
-    return [
-        f"γ is not {side.past} {side.mean}: {side.error} does not vanish, and its exponent is 0."
-    ]
+    text = f"γ is not {side.past} {side.mean}: {side.error} does not vanish, and its exponent is 0."
+    return [Message(f"{side.error} does not vanish", text)]
 
 
 def formula_notes(tail: Tail, side: Side, method: str, n: Integers, logs: Floats) -> list[str]:

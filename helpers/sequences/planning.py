@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.special import ndtri
 
+from helpers._compat.old_members import OldGuaranteedPlan, convert_if_guaranteed
 from helpers._core.inputs import open_probability
 from helpers._core.messages import InputError
 from helpers._core.results import ErrorPair, format_probability, with_remarks
-from helpers.sequences._old_members import OldGuaranteedPlan, convert_if_guaranteed
 from helpers.sequences._tails.lattice import FINE_STEPS
 from helpers.sequences.distribution import DiscreteDistribution, ScoreDistribution
 from helpers.sequences.plan_search import TIE, OffLattice, Search, Targets, short_decimal

@@ -6,6 +6,7 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from helpers._compat.old_members import OldSequenceTest
 from helpers._core.inputs import (
     Floats,
     Integers,
@@ -19,7 +20,6 @@ from helpers._core.inputs import (
 )
 from helpers._core.results import Numbers
 from helpers.sequences import cautions, simulation
-from helpers.sequences._old_members import OldSequenceTest
 from helpers.sequences._tails import approximations
 from helpers.sequences._tails.exact import DEFAULT_RTOL, exact
 from helpers.sequences._tails.lattice import as_written

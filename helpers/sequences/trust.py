@@ -17,7 +17,7 @@ from helpers.sequences import symptoms
 from helpers.sequences.cautions import SIDES, SMALL_ESS
 from helpers.sequences.groups import GroupedTest
 from helpers.sequences.plan_search import Targets
-from helpers.sequences.planning import MAX_N, Plan, checked_targets
+from helpers.sequences.planning import MAX_N, GuaranteedPlan, Plan, checked_targets
 from helpers.sequences.results import Errors
 from helpers.sequences.sequence import SequenceTest
 from helpers.sequences.votes import VoteBound, vote_bound
@@ -68,7 +68,7 @@ class TrustVerdict(Readable):
     n_with_margin: int | None
     vote: VoteBound | None
     vote_gamma: float
-    guarantee: Plan | None = None
+    guarantee: GuaranteedPlan | None = None
     why_no_guarantee: str = "None."
     subject: str = "the scores"
     scale: str = "the scores' own scale"
@@ -76,7 +76,16 @@ class TrustVerdict(Readable):
     rows_depend: bool = False
 
     def parts(self) -> list[tuple[str, str]]:
-        """The verdict as headings and paragraphs. An empty heading continues the one before."""
+        """The verdict as headings and paragraphs. An empty heading continues the one before.
+
+        Returns
+        -------
+        A list of pairs: a heading, and its paragraph.
+
+        >>> verdict = trust_verdict(LabelledScores([0, 1], [-1, 1]), alpha=0.01, beta=0.01)
+        >>> verdict.parts()[0][0]
+        'Rule'
+        """
         unit = "groups" if self.counts_groups else "observations"
         one = "group's mean" if self.counts_groups else "score"
         parts = [("Rule", self.why_no_guarantee)]
@@ -202,7 +211,7 @@ def _observations(cases: LabelledScores) -> tuple[SequenceTest, list[str], list[
     return test, in_groups, in_order
 
 
-def _guarantee(test: SequenceTest, targets: Targets) -> tuple[Plan | None, str]:
+def _guarantee(test: SequenceTest, targets: Targets) -> tuple[GuaranteedPlan | None, str]:
     try:
         return test.plan(*targets, method="guaranteed"), ""
     except ValueError as refusal:
@@ -221,7 +230,8 @@ def _at_face_value(
         return "no plan", [refusal, *hints], None, None
     sizes = zip((plan.ess0, plan.ess1), (test.h0.scores.size, test.h1.scores.size), strict=True)
     doubts = np.array([_doubt_in_rate(ess, size) for ess, size in sizes])
-    rates = np.array([tail.rate for tail in test.tails(plan.gamma)])
+    at_gamma = test.rates(plan.gamma)
+    rates = np.array([at_gamma.i0, at_gamma.i1])
     reasons = [_reason(plan, side, doubts[side]) for side in (0, 1)]
     fewest = min(plan.ess0, plan.ess1)
     if fewest < TINY_ESS:

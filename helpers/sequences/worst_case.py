@@ -13,8 +13,8 @@ from typing import Self
 import numpy as np
 from scipy import special
 
+from helpers._compat.old_members import OldWorstCaseDistribution
 from helpers._core.inputs import Floats
-from helpers.sequences._old_members import OldWorstCaseDistribution
 from helpers.sequences._tails.lattice import FINE_STEPS, Lattice, find_lattice
 from helpers.sequences.distribution import DiscreteDistribution
 

@@ -20,6 +20,7 @@ from helpers.course.content import ROOT, lesson_scripts
 from helpers.course.notebooks import read_lesson
 from helpers.examples import writers
 from helpers.examples.writers import FILES, FOLDER_VARIABLE
+from helpers.sequences.symptoms import dependence_in_groups
 from tests.lessons.prose import prose_of
 from tests.writers_folder import WRITERS, needs_writers
 
@@ -155,3 +156,11 @@ def test_the_lines_that_lesson_15_shows_give_the_result_that_it_quotes():
     with lesson.says("the pooled forecast is below $10^{-6}$"):
         assert by_writer.pooled.errors(0.0, 8).alpha < 1e-6
     lesson.quotes("by *one writer*, the error is about ${}$", by_writer.errors(0.0, 8).alpha)
+
+
+@needs_writers
+def test_the_test_zeros_share_writers_as_lesson_12_says(mnist, held_out_scores):
+    writer = load_writers("test").writer.to_numpy()[mnist.test_labels == 0]
+    with prose_of("12").says("several zeros by each writer, often in neighbouring rows"):
+        assert len(writer) / len(set(writer)) > 2 and np.mean(writer[1:] == writer[:-1]) > 0.2
+        assert dependence_in_groups(held_out_scores[0], writer, "H0")

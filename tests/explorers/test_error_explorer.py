@@ -13,6 +13,7 @@ from helpers.explorers.error_picture import CURVES
 from helpers.explorers.error_survey import RESAMPLED, ErrorSurvey
 from helpers.explorers.errors import error_explorer, error_readout
 from helpers.sequences.sampled_means import count_in_tails
+from helpers.sequences.sequence import error_tails
 from tests.explorers.error_panels import drawn
 
 COINS = SequenceTest([0] * 8 + [1] * 2, [0] * 3 + [1] * 7)
@@ -25,7 +26,9 @@ def test_counts_at_many_thresholds_give_ties_to_h1():
     heads = np.ceil(n * [0, 0.5, 1])
     chances = stats.binom.sf(heads - 1, n, 0.2), stats.binom.cdf(heads - 1, n, 0.7)
     for side, chance in enumerate(chances):
-        counts = count_in_tails([tenths.tails(one)[side] for one in gammas], 6, 25_001, rng=0)
+        counts = count_in_tails(
+            [error_tails(tenths, one)[side] for one in gammas], 6, 25_001, rng=0
+        )
         assert np.all(abs(counts - 25_001 * chance) <= 4 * np.sqrt(25_001 * chance * (1 - chance)))
 
 

@@ -14,6 +14,7 @@ from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider, stops
 from helpers.explorers.toolkit.readout import Readout
 from helpers.sequences.sampled_means import SampledMeans
+from helpers.sequences.sequence import error_tails
 from tests.lessons.in_kernel import move_every_control, shown
 
 RNG = np.random.default_rng(0)
@@ -55,7 +56,7 @@ def test_the_table_and_the_curves_are_the_engines_numbers(held_out_scores):
 
 def test_remembered_sequences_count_ties_for_h1():
     test = SequenceTest([0.1, 0.2, 0.3], [0.1, 0.2, 0.3])
-    for tail, expected in zip(test.tails(0.2), (17 / 27, 10 / 27), strict=True):
+    for tail, expected in zip(error_tails(test, 0.2), (17 / 27, 10 / 27), strict=True):
         counts, trials = SampledMeans(tail.distribution, 3, 20_000, 0).count(tail, np.array([3]))
         assert counts / trials == pytest.approx(expected, abs=0.015)
 

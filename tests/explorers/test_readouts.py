@@ -4,7 +4,6 @@ import importlib
 import inspect
 import pkgutil
 import re
-from decimal import Decimal
 from html import escape
 from itertools import product
 from pathlib import Path
@@ -35,7 +34,6 @@ from tests.explorers.known_scores import (
 from tests.explorers.reading import is_shown, shows
 from tests.lessons.in_kernel import stations
 
-NUMBER = re.compile(r"(?<![\w.])[-+]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?")
 COINS = coin(20), coin(70)
 # An explorer that takes arguments needs an entry here.
 SMALL_INPUTS = {
@@ -81,14 +79,6 @@ def study():
     snapshot = COINS, rate_curve(SequenceTest(*COINS))
     keys = product((1, 2), (3, 7), ("held-out", "training"))
     return TrainingStudy((1, 2), (3, 7), dict.fromkeys(keys, snapshot))
-
-
-def says(text, *expected):
-    """The numbers in `text` are these in turn, to the last digit shown. None skips one."""
-    shown = [Decimal(one.replace(",", "")) for one in NUMBER.findall(str(text))]
-    for one, value in zip(shown, expected, strict=True):
-        if value is not None:
-            assert abs(float(one) - value) <= 0.51 * 10.0 ** one.as_tuple().exponent, (text, value)
 
 
 def every_maker():

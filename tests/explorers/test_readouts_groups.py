@@ -7,7 +7,7 @@ from scipy import stats
 
 from helpers import GroupedTest, LabelledScores
 from helpers.explorers.groups import groups_explorer
-from tests.explorers.test_readouts import says
+from tests.explorers.reading import shows
 
 
 @pytest.mark.slow
@@ -24,12 +24,13 @@ def test_the_released_explorer_of_writers():
         panel = in_all // from_each
         alpha = stats.binom.sf(panel // 2 - 1, panel, 0.1)
         forecast = stats.binom.sf(in_all // 2 - 1, in_all, 0.05)
-        says(readout.named["error"], panel, from_each, alpha, forecast)
-        says(readout.named["past_gamma"], 2, 20)
+        shows(readout, "error", groups=panel, from_each=from_each, alpha=alpha, forecast=forecast)
+        shows(readout, "past_gamma", wrong=2, held_out=20)
         # The tilt gives half of its weight to the 2 writers, and half to the 18.
-        says(readout.named["small_ess"], 1 / (0.25 / 2 + 0.25 / 18))
+        shows(readout, "small_ess", ess=1 / (0.25 / 2 + 0.25 / 18))
     # Over eight scores their mean is just γ, so every writer asked must be one of them.
-    says(explorer.set(from_each=8, in_all=24).readout.named["error"], 3, 8, 0.1**3, None)
+    readout = explorer.set(from_each=8, in_all=24).readout
+    shows(readout, "error", groups=3, from_each=8, alpha=0.1**3, forecast=None)
     assert "data ran out" in writers_explorer(grouped, gamma=0.5).readout.named["ran_out"]
 
 
@@ -40,14 +41,17 @@ def one_group_in_ten_errs():
 
 
 @pytest.mark.slow
-def test_only_more_groups_help_when_a_groups_scores_are_all_alike():
+def test_groups_explorer():
+    """Only more groups help when a group's scores are all alike."""
     explorer = groups_explorer(one_group_in_ten_errs(), group="patient", observation="scan")
     for from_each, in_all in (6, 6), (3, 6), (2, 12), (1, 18):
-        line = explorer.set(from_each=from_each, in_all=in_all).readout.named["error"]
+        readout = explorer.set(from_each=from_each, in_all=in_all).readout
         patients = in_all // from_each
         alpha, forecast = (stats.binom.sf((n - 1) // 2, n, 0.1) for n in (patients, in_all))
-        says(line, patients, from_each, alpha, forecast)
-        assert line.startswith(f"Patients: {patients}. Scans from each")
+        shows(
+            readout, "error", groups=patients, from_each=from_each, alpha=alpha, forecast=forecast
+        )
+        assert readout.named["error"].startswith(f"Patients: {patients}. Scans from each")
 
 
 def test_a_total_that_whole_groups_cannot_make_is_refused():

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from helpers.course.content import ROOT, lesson_scripts, notebook_of
 from helpers.course.notebooks import WIDGET_VIEW
 from tests import browser
+from tests.lessons.demands import is_full_lesson
 
 pytestmark = pytest.mark.ci
 
@@ -155,4 +156,4 @@ def test_every_slide_fits_and_its_sliders_are_live(lab, page, script):
         for explorer in page.locator(".jp-deck-mod-visible .explorer:has(.noUi-handle)").all():
             browser.nudge(explorer, 0)
             moved += 1
-    assert too_tall == [] and moved
+    assert too_tall == [] and (moved or not is_full_lesson(script.stem))

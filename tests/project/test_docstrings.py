@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import helpers
-from helpers.sequences import _old_members
+from helpers._compat import old_members
 
 
 def public_methods(cls):
@@ -19,7 +19,7 @@ def public_methods(cls):
         if (
             is_callable_by_users
             and module.startswith("helpers.")
-            and module != _old_members.__name__
+            and module != old_members.__name__
         ):
             yield name, method
 

@@ -13,7 +13,7 @@ from helpers.course.content import ROOT, lesson_scripts
 PACKAGE = ROOT / "helpers"
 # From the bottom up. Each row may import its own folders and libraries, and those of earlier rows.
 LAYERS = [
-    ["helpers._compat.old_paths", "helpers._compat.old_keywords"],
+    ["helpers._compat.old_paths", "helpers._compat.old_keywords", "helpers._compat.old_members"],
     ["helpers._core", "helpers.data"],
     ["helpers.scores"],
     ["helpers.evaluation"],

@@ -47,7 +47,7 @@ def about_the_sample(lesson):
         for size, is_cautioned in (99, True), (101, False):
             # Just above the mean, the weights are all but equal, so the ESS is the sample's size.
             errors = SequenceTest(np.linspace(-1, 1, size), [9.0]).errors(0.01, 10)
-            assert any(said.startswith("α") for said in errors.warnings) == is_cautioned
+            assert any(said.kind == "few scores for α" for said in errors.warnings) == is_cautioned
 
 
 def about_the_error_bar(lesson):

@@ -106,13 +106,9 @@ def about_the_network(lesson):
         assert outlasting < 1e-3
     with lesson.says("still far more than one in a million"):
         assert outlasting > 3e-5
-    sequential, fixed = (sample_size(one.warnings[0]) for one in (plan, lesson.fixed))
+    sequential, fixed = (one.warnings[0].facts["ess"] for one in (plan, lesson.fixed))
     with lesson.says("α rests on a handful of them, fewer than in a fixed plan"):
-        assert plan.warnings[0].startswith("α") and sequential < min(12, fixed)
-
-
-def sample_size(caution):
-    return float(caution.split("effective sample size ")[1].split(")")[0])
+        assert plan.warnings[0].kind == "few scores for α" and sequential < min(12, fixed)
 
 
 def about_the_promise(lesson):

@@ -113,3 +113,19 @@ def one_of(value: Any, name: str, options: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"Unknown {name} {value!r}. Choose from {', '.join(options)}.")
     return value
+
+
+def as_doubles(values: Any) -> NDArray[Any]:
+    """Single-precision numbers as the decimals that they print as, and any others as they are.
+
+    As a double, a float32's 0.7 is 0.699999988, which would miss a threshold of 0.7. In a saved
+    file it is 0.7 again, and a score must be decided alike in an array and in a file.
+    """
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError("The rows differ in length. Make them all as long.") from None
+    if array.dtype not in (np.float32, np.float16):
+        return array
+    distinct, places = np.unique(array, return_inverse=True)
+    return distinct.astype(str).astype(float)[places].reshape(array.shape)

@@ -4,7 +4,9 @@ import codecs
 import io
 import math
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
+from decimal import ROUND_CEILING, Context, Decimal
 from typing import Any
 
 import numpy as np
@@ -63,6 +65,17 @@ def with_remarks(text: str, warnings: Sequence[str], notes: Sequence[str] = ()) 
     return "\n".join([text, *(f"Note: {n}" for n in notes), *(f"Caution: {w}" for w in warnings)])
 
 
+def headed_paragraphs(parts: Iterable[tuple[str, str]]) -> str:
+    """Paragraphs for a terminal, each with its heading in the margin. No number is broken."""
+    wrapper = textwrap.TextWrapper(96, break_long_words=False, break_on_hyphens=False)
+    margin = " " * 11
+    wrapper.initial_indent = wrapper.subsequent_indent = margin
+    return "\n".join(
+        heading.ljust(len(margin)) + wrapper.fill(text).removeprefix(margin)
+        for heading, text in parts
+    )
+
+
 def format_probability(log_value: float) -> str:
     """A probability from its natural log, so that 1e-400 does not print as 0."""
     if math.isnan(log_value):
@@ -74,6 +87,14 @@ def format_probability(log_value: float) -> str:
     exponent, fraction = divmod(log_value / math.log(10), 1)
     mantissa, carry = f"{10**fraction:.2e}".split("e")
     return f"{mantissa}e{int(exponent) + int(carry)}"
+
+
+def format_bound(bound: float) -> str:
+    """An upper bound on a probability, rounded up to three digits so that it is still one."""
+    written = Decimal(f"{bound:.12g}")  # without the error of arithmetic, as in 1 − 0.95
+    rounded = float(Context(prec=3, rounding=ROUND_CEILING).plus(written))
+    mantissa, _, exponent = f"{rounded:.3g}".partition("e")
+    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
 
 
 def format_gap(log_value: float, log_truth: float) -> str:

@@ -1,6 +1,5 @@
 """Scores that are fit to average, from a fitted classifier or from saved probabilities."""
 
-import math
 from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
@@ -9,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
-from helpers._core.inputs import Floats, complete, unmasked
+from helpers._core.inputs import Floats, as_doubles, complete, unmasked
 from helpers.scores.labelled import LabelledScores, labelled_scores
 from helpers.scores.labels import binary_labels
+from helpers.scores.log_odds import LogOddsMapping
 
 
 def classifier_scores(
@@ -36,12 +36,16 @@ def classifier_scores(
     unmasked(features, "features")
     classes = _two_classes(classifier)
     second_is_positive = binary_labels(classes, positive=positive, name="classifier's classes")[1]
+    mapping = None
     if hasattr(classifier, "decision_function"):
         scores = np.asarray(classifier.decision_function(features))
         scale, notes = "decision_function's values", ["Scores are from decision_function."]
     elif hasattr(classifier, "predict_proba"):
         logs = _log_probabilities(classifier, features)
-        scores, remarks = _with_finite_ends(logs[:, 1] - logs[:, 0])
+        log_odds = logs[:, 1] - logs[:, 0]
+        scores, remarks = _with_finite_ends(log_odds)
+        oriented = log_odds if second_is_positive else -log_odds
+        mapping = LogOddsMapping.around(oriented, takes_probabilities=False)
         scale = "log-odds"
         notes = ["Scores are the log-odds of the classifier's probabilities.", *remarks]
     else:
@@ -63,14 +67,15 @@ def classifier_scores(
         )
     source = f"a fitted {type(classifier).__name__}"
     notes.insert(0, f"The positive class is {positive!r}.")
-    return replace(cases, notes=(*notes,), source=source, scale=scale)
+    return replace(cases, notes=(*notes,), source=source, scale=scale, mapping=mapping)
 
 
 def to_log_odds(cases: LabelledScores) -> LabelledScores:
     """Probabilities p as log(p / (1 − p)), in the same order.
 
     A probability of exactly 1 is given twice the odds of the highest other one (at least 2 to 1),
-    and 0 mirrors it. `notes` says how many were treated so.
+    and 0 mirrors it. `notes` says how many were treated so. A `Rule` that is made from the result
+    keeps those two ends, and takes probabilities: do not convert new cases before it decides.
 
     Parameters
     ----------
@@ -88,9 +93,12 @@ def to_log_odds(cases: LabelledScores) -> LabelledScores:
             f"The scores run from {cases.scores.min():.3g} to {cases.scores.max():.3g}, so they "
             "are not probabilities. Use them as they are, or divide percentages by 100."
         )
-    scores, remarks = _with_finite_ends(logit(cases.scores))
+    log_odds = logit(as_doubles(cases.scores))
+    scores, remarks = _with_finite_ends(log_odds)
     notes = (*cases.notes, "The probabilities were turned into log-odds.", *remarks)
-    return replace(cases, scores=scores, notes=notes, scale="log-odds")
+    return replace(
+        cases, scores=scores, notes=notes, scale="log-odds", mapping=LogOddsMapping.around(log_odds)
+    )
 
 
 def _cuts_elsewhere(classifier: Any, features: Any, scores: Floats, second: Hashable) -> bool:
@@ -129,8 +137,8 @@ def _with_finite_ends(log_odds: Floats) -> tuple[Floats, list[str]]:
     infinite = np.isinf(log_odds)
     if not infinite.any():
         return log_odds, []
-    low = log_odds[~infinite].min(initial=0) - math.log(2)
-    high = log_odds[~infinite].max(initial=0) + math.log(2)
+    mapping = LogOddsMapping.around(log_odds)
+    low, high = mapping.low, mapping.high
     ends = " and ".join(
         f"{end:+.3g}" for end, sign in ((low, -1), (high, 1)) if (log_odds == sign * np.inf).any()
     )

@@ -16,6 +16,7 @@ from helpers._core.messages import Argument, InputError, Message
 from helpers.scores.cells import read_groups, read_labels, read_scores
 from helpers.scores.columns import Columns, roles_named
 from helpers.scores.labelled import LabelledScores
+from helpers.scores.labels import class_names
 from helpers.scores.table import SAMPLE_ROWS, Table, filled_rows, read_table
 from helpers.scores.text import listed, quoted
 
@@ -78,10 +79,9 @@ def load_scores(
     scores, labels = read_scores(table, column), read_labels(table, truth, positive)
     doubts = columns.check_meaning(truth, column, labels, scores, chosen=score is not None)
 
-    names, spelt = columns.names, table.frame.iat[labels.argmax(), truth]
-    spelt = f"{spelt:g}" if isinstance(spelt, float) else str(spelt)
+    names, classes = columns.names, class_names(table.frame.iloc[:, truth], labels)
     notes = [
-        f"Labels are from column {quoted(names[truth])}, where {quoted(spelt)} is positive. "
+        f"Labels are from column {quoted(names[truth])}, where {quoted(classes[1])} is positive. "
         f"Scores are from column {quoted(names[column])}."
     ]
     groups, used = None, (truth, column, grouping)
@@ -92,7 +92,16 @@ def load_scores(
         doubts += columns.unnamed_groups(used)
     if unused := [name for place, name in enumerate(names) if name and place not in used]:
         notes.append(f"Columns not used: {listed(unused)}.")
-    return LabelledScores(labels, scores, (*notes, *doubts), groups=groups, source=source)
+    roles = {"label": truth, "score": column, "group": grouping}
+    return LabelledScores(
+        labels,
+        scores,
+        (*notes, *doubts),
+        groups=groups,
+        source=source,
+        classes=classes,
+        columns={role: names[place] for role, place in roles.items() if place is not None},
+    )
 
 
 def _require_few_enough(rows: int) -> None:

@@ -1,8 +1,8 @@
 """Scores with their true classes."""
 
 import math
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,8 @@ from helpers._core.inputs import (
     flat,
     require_same_length,
 )
-from helpers.scores.labels import binary_labels
+from helpers.scores.labels import binary_labels, class_names
+from helpers.scores.log_odds import LogOddsMapping
 from helpers.scores.text import quoted
 
 MANY_SCORES = 20_000
@@ -33,6 +34,12 @@ class LabelledScores:
     positive : the positive class, unless the labels are 0/1, -1/1, true/false or yes/no.
     groups : each case's writer, patient or burst, where cases of one group are not independent.
     source, scale : what a verdict calls the scores' file, and their scale, such as "log-odds".
+    classes : the names of the negative and the positive class, if the labels do not show them.
+    columns : the file's columns by their roles, as in {"label": "is_spam", "score": "p"}.
+    mapping : how the scores were made into finite log-odds, which a rule must do again.
+    possible_groups : columns that look like groups but were not named as such, by their names.
+    has_order : False where the rows are not in the cases' own order, as in a table of counts.
+    baseline : another classifier's scores for the same cases, to compare with.
 
     >>> cases = LabelledScores(["no", "yes", "no"], [0.2, 0.9, 0.4])
     >>> cases.labels, cases.scores0
@@ -45,6 +52,12 @@ class LabelledScores:
     groups: Any = None
     source: str = ""
     scale: str = ""
+    classes: tuple[str, str] = ("0", "1")
+    columns: Mapping[str, str] = field(default_factory=dict)
+    mapping: LogOddsMapping | None = None
+    possible_groups: Mapping[str, np.ndarray] = field(default_factory=dict)
+    has_order: bool = True
+    baseline: "LabelledScores | None" = None
 
     def __init__(
         self,
@@ -56,6 +69,12 @@ class LabelledScores:
         groups: ArrayLike | None = None,
         source: str = "",
         scale: str = "",
+        classes: tuple[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        mapping: LogOddsMapping | None = None,
+        possible_groups: Mapping[str, np.ndarray] | None = None,
+        has_order: bool = True,
+        baseline: "LabelledScores | None" = None,
     ) -> None:
         marks, numbers = binary_labels(labels, positive=positive), finite_vector(scores, "scores")
         require_same_length(marks, numbers, "scores")
@@ -64,8 +83,20 @@ class LabelledScores:
         if groups is not None:
             groups = flat(complete(groups, "groups"), "groups")
             require_same_length(marks, groups, "groups")
-        vars(self).update(labels=marks, scores=numbers, notes=tuple(notes), groups=groups)
-        vars(self).update(source=source, scale=scale)
+        vars(self).update(
+            labels=marks,
+            scores=numbers,
+            notes=tuple(notes),
+            groups=groups,
+            source=source,
+            scale=scale,
+            classes=classes or class_names(labels, marks),
+            columns=dict(columns or {}),
+            mapping=mapping,
+            possible_groups=dict(possible_groups or {}),
+            has_order=has_order,
+            baseline=baseline,
+        )
 
     @property
     def scores0(self) -> Floats:
@@ -78,6 +109,12 @@ class LabelledScores:
     @property
     def could_be_probabilities(self) -> bool:
         return bool(self.scale != "log-odds" and self.scores.min() >= 0 and self.scores.max() <= 1)
+
+    @property
+    def scale_name(self) -> str:
+        """What a threshold on these scores is measured in."""
+        unnamed = "probabilities" if self.could_be_probabilities else "the scores' own scale"
+        return self.scale or unnamed
 
     @property
     def is_sorted(self) -> bool:
@@ -144,4 +181,4 @@ def labelled_scores(
             f"The labels hold one class only, {quoted(np.ravel(labels)[0])}. Scores are judged by "
             "comparing positive cases with negative ones, so give cases of both classes."
         )
-    return LabelledScores(marks, numbers, groups=groups)
+    return LabelledScores(marks, numbers, groups=groups, classes=class_names(labels, marks))

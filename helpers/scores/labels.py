@@ -71,6 +71,20 @@ def binary_labels(
     return np.array([kind == wanted for kind in kinds], dtype=np.int64)[codes]
 
 
+def class_names(labels: ArrayLike, marks: Integers) -> tuple[str, str]:
+    """The negative and the positive class, as `labels` first spell them. `marks` are 0 and 1."""
+    spellings = np.ravel(labels)
+
+    def name(mark: int) -> str:
+        first = int(np.argmax(marks == mark))
+        if marks[first] != mark:  # the class has no case
+            return ("negative", "positive")[mark]
+        spelt = spellings[first]
+        return f"{spelt:g}" if isinstance(spelt, float | np.floating) else str(spelt).strip()
+
+    return name(0), name(1)
+
+
 def labels_and_decisions(
     labels: ArrayLike, decisions: ArrayLike, *, positive: Hashable | None = None
 ) -> tuple[Integers, Integers]:

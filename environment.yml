@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - ipython>=8.12
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.4
   - jupytext>=1.17

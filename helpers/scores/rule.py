@@ -195,6 +195,10 @@ class Rule(Readable):
         ----------
         path : the file to write. One that exists is replaced, once the new one is whole.
 
+        Returns
+        -------
+        Nothing.
+
         >>> from tempfile import TemporaryDirectory
         >>> with TemporaryDirectory() as folder:
         ...     Rule(threshold=0.5).save(f"{folder}/rule.json")

@@ -22,9 +22,13 @@ class Side:
     mean: str
     last: str
     past: str
+    ess: str  # the name that results give to its effective sample size
 
 
-SIDES = (Side("α", "H0", "μ0", "largest", "above"), Side("β", "H1", "μ1", "smallest", "below"))
+SIDES = (
+    Side("α", "H0", "μ0", "largest", "above", "ess0"),
+    Side("β", "H1", "μ1", "smallest", "below", "ess1"),
+)
 
 
 def data_warnings(tail: SampleTail, side: Side) -> list[Message]:
@@ -46,8 +50,8 @@ def few_scores(ess: float, side: Side) -> list[Message]:
             Message(
                 f"few scores for {side.error}",
                 f"{side.error} rests on few {side.hypothesis} scores (effective sample size "
-                "{ess:.3g}): on new data it may be far off.",
-                ess=ess,
+                f"{{{side.ess}:.3g}}): on new data it may be far off.",
+                **{side.ess: ess},
             )
         ]
     return []

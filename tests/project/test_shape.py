@@ -14,6 +14,7 @@ PACKAGE = ROOT / "helpers"
 # From the bottom up. Each row may import its own folders and libraries, and those of earlier rows.
 LAYERS = [
     ["helpers._compat.old_paths", "helpers._compat.old_keywords", "helpers._compat.old_members"],
+    ["helpers._compat.old_lessons"],
     ["helpers._core", "helpers.data"],
     ["helpers.scores"],
     ["helpers.evaluation"],

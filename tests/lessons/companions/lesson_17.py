@@ -106,7 +106,7 @@ def about_the_network(lesson):
         assert outlasting < 1e-3
     with lesson.says("still far more than one in a million"):
         assert outlasting > 3e-5
-    sequential, fixed = (one.warnings[0].facts["ess"] for one in (plan, lesson.fixed))
+    sequential, fixed = (one.warnings[0].facts["ess0"] for one in (plan, lesson.fixed))
     with lesson.says("α rests on a handful of them, fewer than in a fixed plan"):
         assert plan.warnings[0].kind == "few scores for α" and sequential < min(12, fixed)
 

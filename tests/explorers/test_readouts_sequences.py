@@ -55,7 +55,7 @@ def test_plan_explorer():
         alpha, beta = both(n, np.ceil(n * float(found.cell(plan, "γ")) - 1e-9))
         cells_show(found.row(plan), {"n": n, "exact α": alpha, "exact β": beta})
         if plan == "CLT":
-            shows(found, factor=max(alpha / 0.001, beta / 0.01))
+            shows(found, factor=max(alpha / 0.001, beta / 0.01), ess0=None, ess1=None)
     assert alpha <= 0.001 and beta <= 0.01
 
 

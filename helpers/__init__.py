@@ -7,10 +7,14 @@ import sys
 
 from helpers._compat.old_paths import OldPaths, old_attributes
 from helpers._core.results import spell_out_what_stdout_lacks
+from helpers.evaluation.at_threshold import OperatingPoint, operating_point
 from helpers.evaluation.auc import AucComparison, AucInterval, auc_interval, compare_auc
+from helpers.evaluation.average_precision import AveragePrecision, average_precision_interval
 from helpers.evaluation.confusion import Confusion, confusion_counts
+from helpers.evaluation.estimates import IntervalEstimate
 from helpers.evaluation.little_bootstraps import BagInterval, bag_of_little_bootstraps
 from helpers.evaluation.out_of_bag import OutOfBagErrors, out_of_bag_errors
+from helpers.evaluation.promise_check import ErrorCheck, PromiseCheck, check_promise
 from helpers.evaluation.resampled_t import (
     TInterval,
     TTest,
@@ -18,6 +22,7 @@ from helpers.evaluation.resampled_t import (
     corrected_t_test,
     five_by_two_t_test,
 )
+from helpers.evaluation.thresholds import choose_threshold, rule_at_threshold
 from helpers.examples.d3f import D3F, train_d3f
 from helpers.examples.mnist import Mnist, load_mnist
 from helpers.examples.voices import load_voices
@@ -44,15 +49,17 @@ from helpers.sequences.worst_case import WorstCaseDistribution
 __all__ = [
     # scores
     "LabelledScores", "classifier_scores", "load_scores", "sample_scores_path", "to_log_odds",
-    "Rule", "load_rule",
+    "Rule", "load_rule", "check_promise", "ErrorCheck", "PromiseCheck",
     # one observation
     "auc_interval", "bag_of_little_bootstraps", "compare_auc", "confusion_counts",
     "corrected_t_interval", "corrected_t_test", "five_by_two_t_test", "out_of_bag_errors",
+    "average_precision_interval", "choose_threshold", "operating_point", "rule_at_threshold",
     # many observations
     "GroupedTest", "SequenceTest", "rate_band", "trust_verdict", "vote_bound",
     # examples
     "D3F", "Mnist", "load_mnist", "load_voices", "load_writers", "train_d3f",
     # results
+    "AveragePrecision", "IntervalEstimate", "OperatingPoint",
     "AucComparison", "AucInterval", "BagInterval", "Bounds", "Confusion", "Errors", "Estimate",
     "GroupErrors", "GroupEstimate", "Guarantee", "OutOfBagErrors", "Plan", "RateBand", "Rates",
     "ScoreDistribution", "Sequential", "Simulation", "TInterval", "TTest", "Tilt", "TrustVerdict",

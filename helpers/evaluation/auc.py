@@ -15,11 +15,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import stats
-from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from helpers._core.inputs import Integers, one_of, open_probability
+from helpers._core.messages import InputError, Message
 from helpers._core.results import Readable, with_remarks
+from helpers.evaluation.newcombe import model_variance, score_interval
 from helpers.scores.labelled import LabelledScores, labelled_scores
 
 # With fewer cases than this in a class, a nominal 95% interval covers noticeably less.
@@ -29,7 +30,9 @@ SMALL_CLASS = 30
 FEW_MISPLACED = {False: 5, True: 1}
 # And with fewer groups than this in a class.
 FEW_GROUPS = 10
-_USE_NEWCOMBE = ' Use method="newcombe".'
+# A class counts as the more spread when its placements have this many times the other's variance.
+MORE_SPREAD = 3
+_USE_COMBINED = ' Use method="combined".'
 
 
 @dataclass(frozen=True)
@@ -107,35 +110,33 @@ def auc_interval(
     confidence_level : the share of test sets whose interval should hold the true AUC.
     positive : the positive class, unless the labels are 0/1, -1/1, true/false or yes/no.
     groups : each case's writer or patient, where cases of one group are not independent.
-    method : "delong", or "newcombe", whose score interval holds up with few cases or an AUC near 1.
+    method : "delong" covers too little with few cases or an AUC near 1. "newcombe" holds up there,
+        unless the rare class is the more spread. "combined" holds up in both: it is the smallest
+        interval that contains Newcombe's, and DeLong's on the logit scale with Student's t.
 
     >>> auc_interval(np.arange(200) % 2, np.arange(200) % 4)
     AUC 0.750, 95% interval [0.680, 0.820]
     """
     level = open_probability(confidence_level, "confidence_level")
-    one_of(method, "method", ("delong", "newcombe"))
+    one_of(method, "method", ("delong", "newcombe", "combined"))
     cases = labelled_scores(labels, scores, positive=positive, groups=groups)
     sizes, warnings = _independent_sizes(cases)
-    value, variance = _mean_and_variance(_half_wins(cases), cases)
-    if method == "newcombe":
-        return AucInterval(value, variance, *_score_interval(value, sizes, level), level, ())
-    if variance == 0:
-        why = "All scores are equal" if value == 0.5 else "The classes do not overlap"
-        warnings.append(
-            f"{why}, so the estimated variance is 0. New cases may differ: the interval's zero "
-            "width is not certainty."
-        )
-    elif not warnings and min(sizes) * min(value, 1 - value) < FEW_MISPLACED[groups is not None]:
-        warnings.append(
-            f"With an AUC this near {round(value)}, the variance rests on a few cases, and the "
-            "interval tends to be too narrow."
-        )
-    if warnings:
-        warnings[-1] += _USE_NEWCOMBE
-    margin = _reference(cases, sizes).isf((1 - level) / 2) * math.sqrt(variance)
-    low, high = max(value - margin, 0.0), min(value + margin, 1.0)
-    if groups is not None and variance:
-        low, high = expit(logit(value) + np.array([-1, 1]) * margin / (value * (1 - value)))
+    half_wins = _half_wins(cases)
+    value, variance = _mean_and_variance(half_wins, cases)
+    if method == "delong":
+        margin = _reference(cases, sizes).isf((1 - level) / 2) * math.sqrt(variance)
+        low, high = max(value - margin, 0.0), min(value + margin, 1.0)
+        if groups is not None:
+            low, high = _logit_interval(value, variance, sizes, level)
+        warnings = _delong_warnings(value, variance, sizes, warnings, grouped=groups is not None)
+    elif method == "newcombe":
+        low, high = score_interval(value, sizes, level)
+        is_too_narrow = variance > model_variance(value, sizes)
+        warnings = _spread_warnings(half_wins, cases, sizes) if is_too_narrow else []
+    else:
+        ends = *score_interval(value, sizes, level), *_logit_interval(value, variance, sizes, level)
+        low, high = min(ends), max(ends)
+        warnings = [_no_overlap(cases, sizes, level)] if value in (0, 1) else []
     return AucInterval(value, variance, float(low), float(high), level, tuple(warnings))
 
 
@@ -174,8 +175,11 @@ def compare_auc(
     else:
         statistic = math.copysign(math.inf, difference)
         warnings.append(
-            "A and B differ by the same amount on every case, so the estimated variance is 0 "
-            "and the p-value means nothing. Test on more cases."
+            Message(
+                "zero variance",
+                "A and B differ by the same amount on every case, so the estimated variance is 0 "
+                "and the p-value means nothing. Test on more cases.",
+            )
         )
     reference = _reference(a, sizes)
     margin = float(reference.isf((1 - level) / 2)) * math.sqrt(variance)
@@ -225,7 +229,7 @@ def _mean_and_variance(half_wins: Integers, cases: LabelledScores) -> tuple[floa
     return int(wins[1].sum()) / half_pairs, float(spread) / half_pairs**2
 
 
-def _independent_sizes(cases: LabelledScores) -> tuple[list[float], list[str]]:
+def _independent_sizes(cases: LabelledScores) -> tuple[list[float], list[Message]]:
     """Each class's number of cases, or of groups, and a warning if that is small.
 
     Groups of unequal sizes count as fewer: (Σ size)²/Σ size².
@@ -237,13 +241,19 @@ def _independent_sizes(cases: LabelledScores) -> tuple[list[float], list[str]]:
         sizes = [float(counts.sum() ** 2 / (counts @ counts)) for counts in members]
     size, side = min((sizes[1], "positive"), (sizes[0], "negative"))
     if size == 1:
-        raise ValueError(
-            f"The {side} class has one {unit} only, so the AUC's variance cannot be estimated. "
-            "Give two or more of each class, or use roc_auc_score for the AUC alone."
+        raise InputError(
+            "too few",
+            "The {side} class has one {unit} only, so the AUC's variance cannot be estimated. "
+            "Give two or more of each class, or use roc_auc_score for the AUC alone.",
+            side=side,
+            unit=unit,
+            more=1,
+            needed=2,
         )
     if size < few:
         count = f"{size:.0f} {side} {unit}s" + ("" if cases.groups is None else ", in effect")
-        return sizes, [f"With only {count}, DeLong's interval tends to be too narrow."]
+        template = "With only {count}, DeLong's interval tends to be too narrow."
+        return sizes, [Message("small class", template, count=count, more=math.ceil(few - size))]
     return sizes, []
 
 
@@ -252,19 +262,68 @@ def _reference(cases: LabelledScores, sizes: list[float]) -> Any:
     return stats.norm if cases.groups is None else stats.t(max(1, min(sizes) - 1))
 
 
-def _score_interval(auc: float, sizes: list[float], level: float) -> tuple[float, float]:
-    """Newcombe's (2006): every θ from which `auc` is at most z of θ's own standard errors."""
-    z, others = stats.norm.isf((1 - level) / 2), sum(sizes) / 2 - 1
-
-    def excess(theta: float) -> float:
-        shared = others * ((1 - theta) / (2 - theta) + theta / (1 + theta))
-        variance = theta * (1 - theta) * (1 + shared) / (sizes[0] * sizes[1])
-        return abs(auc - theta) - z * math.sqrt(variance)
-
-    # At an AUC of 0 or 1 the excess is 0 there too, so the search starts just inside.
-    inside = min(max(auc, 1e-15), 1 - 1e-15)
-    low, high = (end if auc == end else brentq(excess, inside, end, xtol=1e-15) for end in (0, 1))
+def _logit_interval(
+    auc: float, variance: float, sizes: list[float], level: float
+) -> tuple[float, float]:
+    """DeLong's interval on the logit scale, with Student's t."""
+    if variance == 0:
+        return auc, auc
+    margin = stats.t.isf((1 - level) / 2, max(1, min(sizes) - 1)) * math.sqrt(variance)
+    low, high = expit(logit(auc) + np.array([-1, 1]) * margin / (auc * (1 - auc)))
     return float(low), float(high)
+
+
+def _delong_warnings(
+    auc: float, variance: float, sizes: list[float], of_sizes: list[Message], *, grouped: bool
+) -> list[Message]:
+    """The last warning also names the cure."""
+    warnings = list(of_sizes)
+    if variance == 0:
+        why = "All scores are equal" if auc == 0.5 else "The classes do not overlap"
+        template = (
+            "{why}, so the estimated variance is 0. New cases may differ: the interval's zero "
+            "width is not certainty."
+        )
+        warnings.append(Message("zero variance", template, why=why))
+    elif not warnings and min(sizes) * min(auc, 1 - auc) < FEW_MISPLACED[grouped]:
+        template = (
+            "With an AUC this near {end}, the variance rests on a few cases, and the interval "
+            "tends to be too narrow."
+        )
+        warnings.append(Message("extreme AUC", template, end=round(auc)))
+    if warnings:
+        last = warnings[-1]
+        warnings[-1] = Message(last.kind, last.template + _USE_COMBINED, **last.facts)
+    return warnings
+
+
+def _spread_warnings(
+    half_wins: Integers, cases: LabelledScores, sizes: list[float]
+) -> list[Message]:
+    """Spread is measured by placements, so that it does not depend on the scores' scale."""
+    rare = int(sizes[1] < sizes[0])
+    wins = [half_wins[cases.labels == label] for label in (0, 1)]
+    spreads = [np.var(wins[label] / len(wins[1 - label])) for label in (0, 1)]
+    if sizes[0] == sizes[1] or spreads[rare] <= MORE_SPREAD * spreads[1 - rare]:
+        return []
+    template = (
+        "The {side} class is both the rarer and the more spread, and there Newcombe's interval "
+        "tends to be too narrow."
+    )
+    side = "positive" if rare else "negative"
+    return [Message("rare class more spread", template + _USE_COMBINED, side=side)]
+
+
+def _no_overlap(cases: LabelledScores, sizes: list[float], level: float) -> Message:
+    return Message(
+        "no overlap",
+        "The classes do not overlap, so the AUC's interval rests on a model of how they might. A "
+        "kind of {unit} that makes up as much as {percent:.2g}% of the {side} class could be "
+        "missing from the sample, and could be ranked quite differently.",
+        unit="case" if cases.groups is None else "group",
+        percent=100 * (1 - (1 - level) ** (1 / min(sizes))),
+        side="positive" if sizes[1] <= sizes[0] else "negative",
+    )
 
 
 def _format_for(variance: float) -> str:

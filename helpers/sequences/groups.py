@@ -4,17 +4,15 @@ Every run of n scores in a row is tried within each group, which gives the group
 Groups are the independent units, so the Chernoff-Hoeffding bound gives their mean an interval.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
-from scipy.special import rel_entr
 
-from helpers._core.inputs import Floats, open_probability, whole_number, whole_numbers
+from helpers._core.inputs import open_probability, whole_number, whole_numbers
 from helpers._core.results import Numbers, Readable, text_table, with_remarks
+from helpers.evaluation.proportions import mean_and_interval
 from helpers.scores.labelled import LabelledScores
 from helpers.sequences._tails.lattice import ROUNDING
 from helpers.sequences._tails.tail import reaches_zero
@@ -214,18 +212,3 @@ class GroupedTest:
                     f"The groups are too short: {enough} of H{k}'s {len(sizes):,} have {length:,} "
                     f"scores, and two must. Ask for {np.sort(sizes)[-2]:,} or fewer."
                 )
-
-
-def mean_and_interval(shares: Floats, level: float) -> tuple[float, float, float]:
-    """For independent values in [0, 1]: the means p with G·KL(mean ‖ p) ≤ log(2/(1 − level))."""
-    mean, limit = float(shares.mean()), math.log(2 / (1 - level)) / len(shares)
-
-    def end(outermost: float) -> float:
-        def excess(p: float) -> float:
-            return float(rel_entr(mean, p) + rel_entr(1 - mean, 1 - p)) - limit
-
-        if excess(outermost) <= 0 or mean == round(outermost):
-            return float(round(outermost))
-        return brentq(excess, mean, outermost, xtol=1e-300, maxiter=2000)
-
-    return mean, end(1e-300), end(1 - 1e-15)

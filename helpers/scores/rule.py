@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from helpers._core.inputs import Floats, as_doubles, finite_array, unmasked
+from helpers._core.inputs import Floats, as_doubles, finite_array, open_probability, unmasked
 from helpers._core.results import Readable, format_bound, headed_paragraphs
 from helpers.scores.labelled import LabelledScores
 from helpers.scores.log_odds import LogOddsMapping
@@ -42,7 +42,8 @@ class Rule(Readable):
     alpha, beta, confidence_level : the promise, as upper bounds on the chance of a false alarm
         and of a miss. A bound is None where the rule promises nothing.
     conditions : sentences that say when the promise holds.
-    columns, source : the held-out file's columns, by their roles, and its name.
+    columns, source : the held-out file's columns, by their roles, and its name. The role "group"
+        is there whenever the cases had groups, with an empty name if no column held them.
 
     >>> rule = Rule(threshold=0.5, n=2, clip=(0.1, 0.9))
     >>> rule.decide([[0.0, 0.95], [0.2, 0.7]])
@@ -67,10 +68,26 @@ class Rule(Readable):
     def __post_init__(self) -> None:
         if not math.isfinite(self.threshold):
             raise ValueError(f"threshold must be a finite number, not {self.threshold}.")
-        if self.n < 1:
-            raise ValueError(f"n must be 1 or more, not {self.n}.")
-        if self.clip is not None and not self.clip[0] < self.clip[1]:
-            raise ValueError(f"clip must be (low, high), with low below high, not {self.clip}.")
+        if not isinstance(self.n, int | np.integer) or self.n < 1:
+            raise ValueError(f"n must be a whole number, 1 or more, not {self.n!r}.")
+        if self.clip is not None:
+            ends = finite_array(self.clip, "clip")
+            if ends.shape != (2,) or not ends[0] < ends[1]:
+                raise ValueError(f"clip must be (low, high), with low below high, not {self.clip}.")
+            vars(self)["clip"] = tuple(ends.tolist())
+        for name, bound in ("alpha", self.alpha), ("beta", self.beta):
+            if bound is not None and not 0 <= bound <= 1:
+                raise ValueError(f"{name} must be a probability, from 0 to 1, not {bound}.")
+        open_probability(self.confidence_level, "confidence_level")
+        if isinstance(self.conditions, str):
+            raise ValueError("conditions must be a list of sentences, even if there is only one.")
+        # A float32 threshold must tie with the float32 score that prints the same.
+        vars(self).update(
+            threshold=float(as_doubles(self.threshold)),
+            positive=str(self.positive),
+            negative=str(self.negative),
+            conditions=tuple(self.conditions),
+        )
 
     @classmethod
     def for_scores_like(cls, cases: LabelledScores, **fields: Any) -> "Rule":
@@ -90,12 +107,13 @@ class Rule(Readable):
         'spam'
         """
         negative, positive = cases.classes
+        unnamed = {} if cases.groups is None else {"group": ""}
         return cls(
             scale=cases.scale_name,
             mapping=cases.mapping,
             positive=positive,
             negative=negative,
-            columns=dict(cases.columns),
+            columns=unnamed | dict(cases.columns),
             source=cases.source,
             **fields,
         )
@@ -110,6 +128,11 @@ class Rule(Readable):
         if self.mapping:
             return self.mapping.takes_probabilities
         return self.scale == "probabilities"
+
+    @property
+    def promises_a_groups_rate(self) -> bool:
+        """Whether single cases are decided, with a promise of the rate in a random new group."""
+        return "group" in self.columns and self.n == 1 and not self.group_sizes
 
     def decide(self, scores: ArrayLike) -> NDArray[np.bool_]:
         """Decide on new cases. No case's decision depends on another case.
@@ -182,7 +205,7 @@ class Rule(Readable):
             raise ValueError(f"The scores must have shape {wanted}, not {values.shape}.")
         if self.clip:
             values = np.clip(values, *self.clip)
-        if self.n == 1:
+        if self.n == 1 and not self.group_sizes:
             return values[:, 0] >= self.threshold
         # A mean that only rounding keeps below the threshold is a tie, and a tie is positive.
         rounding = _ROUNDING * (abs(self.threshold) + np.abs(values).max(axis=1))

@@ -7,7 +7,6 @@ was computed for, so a file in which one has changed is refused.
 import hashlib
 import json
 import os
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -58,12 +57,15 @@ def load_rule(path: str | os.PathLike[str]) -> Rule:
     if version != FORMAT_VERSION:
         raise _damaged(path, "it has no format version that any release wrote")
     try:
-        rule, checksum = _rule_of(record), record["checksum"]
+        rule = _rule_of(record)
+        is_unchanged = record["checksum"] == rule_record(rule)["checksum"]
     except KeyError as missing:
         raise _damaged(path, f"it has no {missing}") from None
     except (TypeError, ValueError, OverflowError) as error:
-        raise _damaged(path, f"a value is not of the right kind ({error})") from None
-    if checksum != rule_record(rule)["checksum"]:
+        raise _damaged(
+            path, f"a value is not of the right kind ({str(error).rstrip('.')})"
+        ) from None
+    if not is_unchanged:
         raise _damaged(path, "it has changed since it was saved, so its promise may be false")
     return rule
 
@@ -92,13 +94,14 @@ def _damaged(path: str | os.PathLike[str], cause: str) -> InputError:
 
 def _fields_of(rule: Rule) -> dict[str, Any]:
     """Plain floats and whole numbers, so that equal rules have equal checksums."""
+    mapping, sizes = rule.mapping, rule.group_sizes
     return {
         "threshold": float(rule.threshold),
         "n": int(rule.n),
         "clip": rule.clip and [float(end) for end in rule.clip],
         "scale": rule.scale,
-        "log_odds": rule.mapping and asdict(rule.mapping),
-        "group_sizes": rule.group_sizes and rule.group_sizes._asdict(),
+        "log_odds": mapping and _ends_of(mapping),
+        "group_sizes": sizes and {name: int(size) for name, size in sizes._asdict().items()},
         "positive": str(rule.positive),
         "negative": str(rule.negative),
         "promise": {
@@ -107,8 +110,16 @@ def _fields_of(rule: Rule) -> dict[str, Any]:
             "confidence_level": float(rule.confidence_level),
         },
         "conditions": [str(sentence) for sentence in rule.conditions],
-        "columns": dict(rule.columns),
-        "source": rule.source,
+        "columns": {role: str(name) for role, name in rule.columns.items()},
+        "source": str(rule.source),
+    }
+
+
+def _ends_of(mapping: LogOddsMapping) -> dict[str, Any]:
+    return {
+        "low": float(mapping.low),
+        "high": float(mapping.high),
+        "takes_probabilities": bool(mapping.takes_probabilities),
     }
 
 

@@ -87,6 +87,42 @@ def test_scores_that_the_rule_is_not_for_are_refused(rule, scores, cause):
         rule.decide(scores)
 
 
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"n": 2.5}, "whole number"),
+        ({"clip": (0, np.inf)}, "clip must be finite"),
+        ({"clip": (0, 1, 2)}, r"\(low, high\)"),
+        ({"alpha": 5}, "alpha must be a probability"),
+        ({"beta": np.nan}, "beta must be a probability"),
+        ({"confidence_level": 95}, "between 0 and 1"),
+        ({"conditions": "One sentence."}, "list of sentences"),
+    ],
+)
+def test_a_rule_that_makes_no_sense_is_refused(fields, cause):
+    with pytest.raises(ValueError, match=cause):
+        Rule(threshold=0, **fields)
+
+
+def test_a_rule_made_of_lists_and_numpys_numbers_comes_back_the_same(tmp_path):
+    rule = Rule(
+        threshold=np.float32(0.1),
+        n=np.int64(2),
+        clip=[0, 1],
+        mapping=LogOddsMapping(-5, 5),
+        group_sizes=GroupSizes(*np.array([1, 2, 3])),
+        positive=1,
+        conditions=["One sentence."],
+    )
+    rule.save(path := tmp_path / "rule.json")
+    assert load_rule(path) == rule and rule.threshold == 0.1
+
+
+def test_a_groups_mean_that_only_rounding_keeps_below_the_threshold_is_a_tie():
+    assert np.mean([0.7] * 3) < 0.7
+    assert Rule(threshold=0.7, group_sizes=GroupSizes(3, 3, 3)).decide([[[0.7] * 3]])[0]
+
+
 def test_the_printed_rule_has_the_computed_numbers():
     rule = Rule(threshold=100000000.5, n=2, clip=(0.9999991, 0.9999999), alpha=1.2341e-7)
     text = " ".join(str(rule).split())

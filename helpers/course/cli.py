@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from helpers._core.messages import as_command, message_of
-from helpers.course import commands, score_commands
+from helpers.course import apply_command, commands, score_commands
 
 NAME = "vanishing-errors"
 _INTERRUPTED = 130  # the shell's own status after Ctrl-C
@@ -102,6 +102,9 @@ def _add_score_commands(subparsers: Any) -> None:
         meaning = f"the target for {error} (default: %(default)s)"
         report.add_argument(f"--{name}", type=float, default=1e-6, help=meaning)
     report.add_argument("--force", action="store_true", help="replace the page if it exists")
+
+    purpose = "decide on new cases with a saved rule, and check its promise if they have labels"
+    apply_command.add_options(_add_command(subparsers, apply_command.apply, purpose))
 
 
 def _add_instructors_commands(subparsers: Any) -> None:

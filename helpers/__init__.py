@@ -10,10 +10,13 @@ from helpers._core.results import spell_out_what_stdout_lacks
 from helpers.evaluation.at_threshold import OperatingPoint, operating_point
 from helpers.evaluation.auc import AucComparison, AucInterval, auc_interval, compare_auc
 from helpers.evaluation.average_precision import AveragePrecision, average_precision_interval
+from helpers.evaluation.comparison import ModelComparison, compare_models, compare_outcomes
+from helpers.evaluation.comparison_measures import MeasureComparison
 from helpers.evaluation.confusion import Confusion, confusion_counts
 from helpers.evaluation.estimates import IntervalEstimate
 from helpers.evaluation.little_bootstraps import BagInterval, bag_of_little_bootstraps
 from helpers.evaluation.out_of_bag import OutOfBagErrors, out_of_bag_errors
+from helpers.evaluation.paired import paired_difference, paired_sample_size
 from helpers.evaluation.promise_check import ErrorCheck, PromiseCheck, check_promise
 from helpers.evaluation.resampled_t import (
     TInterval,
@@ -54,6 +57,9 @@ __all__ = [
     "auc_interval", "bag_of_little_bootstraps", "compare_auc", "confusion_counts",
     "corrected_t_interval", "corrected_t_test", "five_by_two_t_test", "out_of_bag_errors",
     "average_precision_interval", "choose_threshold", "operating_point", "rule_at_threshold",
+    # two models
+    "compare_models", "compare_outcomes", "paired_difference", "paired_sample_size",
+    "MeasureComparison", "ModelComparison",
     # many observations
     "GroupedTest", "SequenceTest", "rate_band", "trust_verdict", "vote_bound",
     # examples

@@ -7,6 +7,7 @@ from itertools import chain, count
 import numpy as np
 import pandas as pd
 
+from helpers._core.inputs import whole_number
 from helpers._core.messages import Argument, InputError, Message, as_command, message_of
 from helpers._core.results import headed_paragraphs
 from helpers.evaluation.promise_check import check_promise
@@ -30,11 +31,14 @@ class AppliedRule:
             classes=(rule.negative, rule.positive),
             encoding=options.encoding,
             usual_columns=rule.columns,
+            are_decisions=rule.scale == "decisions",
         )
         self.sequences = self._names_in(self.sequence_column, "sequence")
-        if self.group_column is None and rule.group_sizes:
+        if self.group_column is None and options.block is None and rule.group_sizes:
             self.group_column = self._rules_own_group_column()
         self.groups = self._names_in(self.group_column, "group")
+        if options.block is not None:
+            self.groups = self._blocks(whole_number(options.block, "--block", most=10**7))
         averaged = self.groups if rule.group_sizes else None
         self.decisions = decide_rows(rule, self.cases.scores, self.sequences, averaged)
         self.is_row_by_row = rule.n == 1 and self.sequences is None and not rule.group_sizes
@@ -51,7 +55,7 @@ class AppliedRule:
         decided = names[decisions.is_positive.astype(int)]
         added = {"decision": np.where(decisions.is_decided, decided, "undecided")}
         if self.is_row_by_row:
-            table = self.cases.table_as_text.reset_index(drop=True)
+            table = self.cases.table_as_text
         else:
             table = self._sequence_names()
             used = decisions.count(decisions.is_used)
@@ -81,14 +85,22 @@ class AppliedRule:
         return column if column in matches else next(iter(matches), None)
 
     def _names_in(self, column: str | None, role: str) -> np.ndarray | None:
-        return None if column is None else self.cases.names_in(column)
+        return None if column is None else self.cases.names_in(column, role)
+
+    def _blocks(self, size: int) -> np.ndarray:
+        """Numbers for runs of rows. Blocks that are averaged must not depend on the labels."""
+        rows = pd.Series(np.zeros(len(self.cases.scores)))
+        streams = self.sequences if self.rule.group_sizes else self.cases.labels
+        return rows.groupby(rows if streams is None else streams).cumcount().to_numpy() // size + 1
 
     def _rules_own_group_column(self) -> str:
         column = self.rule.columns.get("group")
         if not column or self._heading(column) is None:
             raise InputError(
                 "no groups",
-                "The rule was made with groups{but}. Name the column of groups with {group}.",
+                "The rule was made with groups{but}. Name the column of groups with {group}. "
+                "If they were blocks of consecutive rows, give their size with {block}.",
+                block=Argument("block"),
                 but=f", but the file has no column {quoted(column)}" if column else "",
                 group=Argument("group"),
             )
@@ -100,10 +112,11 @@ class AppliedRule:
         if self.sequences is not None and self.sequence_column:
             return pd.DataFrame({self._heading(self.sequence_column): self.sequences[first_rows]})
         kind, names = "case", np.arange(1, len(self.cases.scores) + 1)
-        if self.rule.group_sizes and self.groups is not None and self.group_column:
+        if self.rule.group_sizes and self.groups is not None:
             kind, names = "group", np.asarray(pd.unique(self.groups))
             if self.rule.n == 1:
-                return pd.DataFrame({self._heading(self.group_column): names})
+                heading = self._heading(self.group_column) if self.group_column else "block"
+                return pd.DataFrame({heading: names})
         starts = np.arange(0, len(names), self.rule.n)
         ends = np.minimum(starts + self.rule.n, len(names)) - 1
         return pd.DataFrame({f"first_{kind}": names[starts], f"last_{kind}": names[ends]})

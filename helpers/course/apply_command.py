@@ -12,9 +12,13 @@ def add_options(parser: ArgumentParser) -> None:
     for name, meaning in {
         "score": "the column of scores (default: the one that the rule was made from)",
         "label": "the column of true classes, if there is one and it is not obvious",
-        "group": "the column of patients or accounts (default: the rule's own, if it has one)",
     }.items():
         parser.add_argument(f"--{name}", metavar="COLUMN", help=meaning)
+    groups = parser.add_mutually_exclusive_group()
+    meaning = "the column of patients or accounts (default: the rule's own, if it has one)"
+    groups.add_argument("--group", metavar="COLUMN", help=meaning)
+    meaning = "make groups of this many consecutive rows, for a rule that was made so"
+    groups.add_argument("--block", type=int, metavar="ROWS", help=meaning)
     sequences = parser.add_mutually_exclusive_group()
     meaning = "for a rule that averages n: the column that says which rows make one decision"
     sequences.add_argument("--sequence", metavar="COLUMN", help=meaning)

@@ -14,13 +14,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
-from scipy.optimize import brentq
-from scipy.special import rel_entr
 
 from helpers._core.inputs import complete, flat, require_same_length
 from helpers._core.messages import Argument, InputError, Message
 from helpers._core.results import Readable, format_bound, headed_paragraphs
 from helpers.evaluation.estimates import IntervalEstimate
+from helpers.evaluation.proportions import bernoulli_divergence, clopper_pearson, mean_and_interval
 from helpers.scores.labels import class_of
 from helpers.scores.rule import Rule
 from helpers.scores.text import quoted
@@ -163,48 +162,33 @@ def _is_positive(rule: Rule, values: ArrayLike, name: str) -> NDArray[np.bool_]:
 
 @dataclass(frozen=True)
 class _Tally:
-    """`errors` in `size` independent units. A group may be part of an error, and part of a unit."""
+    """`errors` in `size` independent units. A group's error rate is a fraction of an error."""
 
     errors: float
-    size: float
+    size: int
     is_binomial: bool
-    risk: float  # in each tail
+    level: float
 
     def interval(self) -> IntervalEstimate:
         if not self.size:
             return IntervalEstimate(math.nan, 0.0, 1.0)
-        rate = self.errors / self.size
         if self.is_binomial:
-            test = stats.binomtest(round(self.errors), round(self.size))
-            return IntervalEstimate(rate, *map(float, test.proportion_ci(1 - 2 * self.risk)))
-
-        def end(outermost: float) -> float:
-            if rate == round(outermost) or self._excess(rate, self.size, outermost) <= 0:
-                return float(round(outermost))
-            return brentq(
-                lambda p: self._excess(rate, self.size, p),
-                rate,
-                outermost,
-                xtol=1e-300,
-                maxiter=2000,
-            )
-
-        return IntervalEstimate(rate, end(1e-300), end(1 - 1e-15))
+            return clopper_pearson(round(self.errors), self.size, self.level)
+        shares = np.full(self.size, self.errors / self.size)  # only their mean matters
+        return IntervalEstimate(*mean_and_interval(shares, self.level))
 
     def more_to_confirm(self, bound: float, future_rate: float) -> int | None:
         """None if no number of further units that err at `future_rate` would do."""
+        risk = (1 - self.level) / 2
 
         def confirms(more: int) -> bool:
             errors, size = self.errors + more * future_rate, self.size + more
             if self.is_binomial:
-                return bool(stats.beta.sf(bound, errors + 1, size - errors) <= self.risk)
-            return errors / size < bound and self._excess(errors / size, size, bound) >= 0
+                return bool(stats.beta.sf(bound, errors + 1, size - errors) <= risk)
+            rate = errors / size
+            return rate < bound and size * bernoulli_divergence(rate, bound) >= -math.log(risk)
 
         return _fewest(confirms)
-
-    def _excess(self, rate: float, size: float, p: float) -> float:
-        """Above 0 where Hoeffding's bound rules out p as the true rate."""
-        return size * float(rel_entr(rate, p) + rel_entr(1 - rate, 1 - p)) + math.log(self.risk)
 
 
 def _fewest(is_enough: Callable[[int], bool]) -> int | None:
@@ -221,18 +205,19 @@ def _fewest(is_enough: Callable[[int], bool]) -> int | None:
 
 def _check_error(rule: Rule, side: int, wrong: np.ndarray, codes: np.ndarray) -> ErrorCheck:
     name, error, class_name = _SIDES[side]
-    bound, risk = getattr(rule, name), (1 - rule.confidence_level) / 2
+    bound, level = getattr(rule, name), rule.confidence_level
     codes = pd.factorize(codes)[0]
     sizes, counts = np.bincount(codes), np.bincount(codes, wrong)
     largest = int(sizes.max(initial=1))
     decided = "sequences" if rule.n > 1 else "groups" if rule.group_sizes else "cases"
     unit, template = "groups", "{error}: {errors:,} in {cases:,} {side} {decided}"
     if rule.promises_a_groups_rate:
-        tally = _Tally(float(np.sum(counts / sizes)), len(sizes), largest == 1, risk)
+        tally = _Tally(float(np.sum(counts / sizes)), len(sizes), largest == 1, level)
         template += " from {groups:,} groups. The rate in a random group is {rate}"
     else:
         # Hoeffding's bound holds for the pooled rate if the largest group counts as one unit.
-        tally = _Tally(counts.sum() / largest, sizes.sum() / largest, largest == 1, risk)
+        units = len(wrong) // largest
+        tally = _Tally(counts.sum() * units / max(1, len(wrong)), units, largest == 1, level)
         if largest == 1:
             unit = decided
         else:

@@ -181,6 +181,11 @@ class Rule(Readable):
                 f"The rule is for probabilities, but these scores run from {values.min():.3g} to "
                 f"{values.max():.3g}. Give scores on the scale that the rule was made for."
             )
+        if self.scale == "decisions" and not np.isin(values, (0, 1)).all():
+            raise ValueError(
+                "The rule is for a classifier's decisions, 0 or 1, but these scores hold other "
+                "numbers. Give the decisions, or make a rule from held-out scores."
+            )
         return self.mapping(values) if self.mapping else values
 
     def decide_on_observations(self, observations: ArrayLike) -> NDArray[np.bool_]:

@@ -80,6 +80,7 @@ def test_groups_are_averaged_before_the_clip_and_small_ones_are_refused():
         (Rule(threshold=0), [1, np.nan], "must be finite"),
         (Rule(threshold=0), ["high"], "real numbers"),
         (Rule(threshold=0.5, scale="probabilities"), [12, 80], "for probabilities"),
+        (Rule(threshold=0.5, scale="decisions"), [0, 0.7], "0 or 1"),
     ],
 )
 def test_scores_that_the_rule_is_not_for_are_refused(rule, scores, cause):

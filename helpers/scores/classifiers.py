@@ -79,7 +79,7 @@ def to_log_odds(cases: LabelledScores) -> LabelledScores:
 
     Parameters
     ----------
-    cases : with scores from 0 to 1.
+    cases : with scores from 0 to 1. A baseline is converted too, if it holds probabilities.
 
     >>> to_log_odds(LabelledScores([0, 1, 1], [0.5, 0.8, 1.0])).scores.round(2)
     array([0.  , 1.39, 2.08])
@@ -95,9 +95,19 @@ def to_log_odds(cases: LabelledScores) -> LabelledScores:
         )
     log_odds = logit(as_doubles(cases.scores))
     scores, remarks = _with_finite_ends(log_odds)
-    notes = (*cases.notes, "The probabilities were turned into log-odds.", *remarks)
+    notes = ["The probabilities were turned into log-odds.", *remarks]
+    mapping, baseline = LogOddsMapping.around(log_odds), cases.baseline
+    if cases.are_decisions:
+        notes = [f"The decisions, 0 and 1, were set to {mapping.low:+.3g} and {mapping.high:+.3g}."]
+    if baseline is not None and baseline.scale_name == "probabilities":
+        baseline = to_log_odds(baseline)
     return replace(
-        cases, scores=scores, notes=notes, scale="log-odds", mapping=LogOddsMapping.around(log_odds)
+        cases,
+        scores=scores,
+        notes=(*cases.notes, *notes),
+        scale="log-odds",
+        mapping=mapping,
+        baseline=baseline,
     )
 
 

@@ -4,8 +4,8 @@ Names decide first. What a column holds decides only where nothing else could be
 the error names the candidates. Columns are given by their places, since names may repeat.
 """
 
-import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,43 +14,47 @@ from helpers._core.inputs import Floats, Integers
 from helpers._core.messages import Argument, InputError, Message
 from helpers.scores.labels import class_of
 from helpers.scores.table import SAMPLE_ROWS, Table
-from helpers.scores.text import is_number, listed, plain, quoted, to_number
+from helpers.scores.text import RIGHT, WRONG, is_number, listed, plain, quoted, to_number, words_of
+
+_TRUTH = words_of(
+    "label labels class target targets truth true actual y outcome gold gt groundtruth"
+)
+_TRUTH |= words_of("ytrue observed")
+_CHANCE = words_of("prob probs proba probability probabilities logit logits logodds llr")
+_SCORE = _CHANCE | words_of("score scores yscore odds")
+_ANSWER = words_of("pred preds predict predicted prediction predictions ypred hat yhat decision")
+_ANSWER |= words_of("correct guess")
+_INDEX = words_of("unnamed index idx id row rownames")
+_FILLERS = words_of("y is ground test val value model log function positive pos 1")
+_COUNTS = words_of("count counts freq n")
+_COUNTED = words_of("of num number total case cases row rows obs patients people subjects samples")
+_ROLES = ("label", "score", "baseline", "group", "count")
+_NEVER_GUESSED = words_of("sex gender male female fold split")
 
 
-def _words(name: object) -> set[str]:
-    """Those of `y_true`, `predProb` or `prob0`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
-    return set(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
-
-
-_TRUTH = _words("label labels class target targets truth true actual y outcome gold gt groundtruth")
-_TRUTH |= _words("ytrue observed")
-_CHANCE = _words("prob probs proba probability probabilities logit logits logodds llr")
-_SCORE = _CHANCE | _words("score scores yscore odds")
-_ANSWER = _words("pred preds predict predicted prediction predictions ypred hat yhat decision")
-_ANSWER |= _words("correct guess")
-_INDEX = _words("unnamed index idx id row rownames")
-_FILLERS = _words("y is ground test val value model log function positive pos 1")
-_GROUPS = _words("group subject patient writer speaker user account burst session video cluster")
-_NEVER_GUESSED = _words("sex gender male female fold split")
-
-
-def _names_truth(name: str) -> bool:
+def names_truth(name: str) -> bool:
     """True of `y_true` and `True label`, but not of `predicted_label` or `class_weight`."""
-    return bool(_words(name) & _TRUTH) and _words(name) <= _TRUTH | _words(
+    return bool(words_of(name) & _TRUTH) and words_of(name) <= _TRUTH | words_of(
         "is ground test val value"
     )
 
 
-def _names_scores(name: str) -> bool:
-    return bool(_words(name) & _SCORE) or _words(name) >= {"decision", "function"}
+def names_scores(name: str) -> bool:
+    return bool(words_of(name) & _SCORE) or words_of(name) >= {"decision", "function"}
+
+
+def names_counts(name: str) -> bool:
+    """True of `Count`, `n_cases` and `number of patients`, but not of `word_count`."""
+    words = words_of(name)
+    says_how_many = words & _COUNTS or words >= {"number", "of"} or words > {"num"}
+    return bool(says_how_many) and words <= _COUNTS | _COUNTED
 
 
 def roles_named(label: str | None, score: str | None, cells: list[str]) -> int:
     """How many of the two columns these cells would name, if they were the header."""
     return sum(
         any(map(names, cells)) if given is None else plain(given) in map(plain, cells)
-        for given, names in ((label, _names_truth), (score, _names_scores))
+        for given, names in ((label, names_truth), (score, names_scores))
     )
 
 
@@ -59,45 +63,78 @@ class Columns:
 
     def __init__(self, table: Table) -> None:
         self.table, self.names = table, [str(name) for name in table.frame.columns]
-        self.words = [_words(name) for name in self.names]
+        self.words = [words_of(name) for name in self.names]
         head = table.frame.head(SAMPLE_ROWS)
         self.cells = [[*filter(None, map(plain, cells.dropna()))] for _, cells in head.items()]
-        self._taken: list[int] = []
-        # Empty columns, and those that only number the rows, are never candidates.
-        self.open = [c for c in range(len(self.names)) if not self._is_index(c)]
+        self.roles: dict[str, int] = {}
+        self._own = len(self.names) - table.index_levels
+        # Empty columns, those that only number the rows, and an index, are never guessed.
+        self.open = [c for c in range(self._own) if not self._is_index(c)]
 
-    def set_aside(self, group: str) -> int:
-        """The column of groups, which is then no candidate for anything else."""
-        self._taken = [self._named(group, "group")]
-        self.open = [c for c in self.open if c not in self._taken]
-        return self._taken[0]
+    @property
+    def free(self) -> list[int]:
+        return [c for c in range(len(self.names)) if c not in self.roles.values()]
+
+    @property
+    def names_by_role(self) -> dict[str, str]:
+        return {role: self.names[self.roles[role]] for role in _ROLES if role in self.roles}
+
+    def set_aside(self, column: int, role: str) -> int:
+        """Give a column its role, so that it is no candidate for another."""
+        for other, taken in self.roles.items():
+            if taken == column:
+                raise InputError(
+                    "one column twice",
+                    "{one} and {other} both name {column}. Give each a column of its own.",
+                    one=Argument(other),
+                    other=Argument(role),
+                    column=quoted(self.names[column]),
+                )
+        self.roles[role] = column
+        self.open = [c for c in self.open if c != column]
+        return column
 
     def choose(self, label: str | None, score: str | None) -> tuple[int, int]:
-        labels = [] if label is None else [self._named(label, "label")]
-        scores = [] if score is None else [self._named(score, "score")]
-        if labels and labels == scores:
-            raise InputError(
-                "one column twice",
-                "{label} and {score} both name {column}. Give two columns.",
-                label=Argument("label"),
-                score=Argument("score"),
-                column=quoted(label),
-            )
-        if set(self._taken) & {*labels, *scores}:
-            raise InputError(
-                "one column twice",
-                "{group} names the labels or the scores. Give a column of its own.",
-                group=Argument("group"),
-            )
-        free = [c for c in range(len(self.names)) if c not in labels + scores + self._taken]
-        labels = labels or [c for c in free if _names_truth(self.names[c])]
-        scores = scores or [c for c in free if _names_scores(self.names[c])]
+        """Set aside the columns of labels and of scores."""
+        labels = [] if label is None else [self.set_aside(self.named(label, "label"), "label")]
+        scores = [] if score is None else [self.set_aside(self.named(score, "score"), "score")]
+        labels = labels or self._free_and(names_truth)
+        scores = scores or self._free_and(names_scores)
         others = [c for c in self.open if c not in labels + scores]
-        truth = self._only(labels, "label") if labels else self._unnamed_truth(others, scores)
-        others = [c for c in others if c != truth and self._is_numeric(c)]
+        truth = self.only(labels, "label") if labels else self._unnamed_truth(others, scores)
+        others = [c for c in others if c != truth]
         if score is None and len(scores) == 1:
-            scores += [c for c in others if self._rivals(c, scores[0], truth)]
-        return truth, self._only(scores or others, "score")
+            scores += [c for c in self._numeric(others) if self._rivals(c, scores[0], truth)]
+        scores = scores or self.unnamed_scores(others, truth)
+        column = self.only(scores, "score", offer_baseline="baseline" not in self.roles)
+        self.roles |= {"label": truth, "score": column}
+        return truth, column
+
+    def unnamed_scores(self, among: list[int], truth: int | None = None) -> list[int]:
+        """The columns of numbers or, if there are none, of decisions in words."""
+        among = [c for c in among if c in self.open]
+        classes = set() if truth is None else self._classes(truth)
+        decisions = [
+            c
+            for c in among
+            if self.words[c] & _ANSWER or self.holds_outcomes(c) or self._classes(c) <= classes
+        ]
+        return self._numeric(among) or decisions or [c for c in among if self.is_numeric(c)]
+
+    def holds_outcomes(self, column: int, truth: int | None = None) -> bool:
+        """Whether a column says right or wrong. Where the labels use such words, it does not."""
+        found, said = self._classes(column), self.words[column] & (RIGHT | WRONG)
+        of_labels = set() if truth is None else self._classes(truth) | self.words[truth]
+        if found and found <= RIGHT | WRONG:
+            return not found & of_labels
+        is_named = bool(said - of_labels) and not self.words[column] & _CHANCE
+        return is_named and bool(found) and found <= {0, 1}
+
+    def may_name_classes(self, column: int, *, among_many: bool) -> bool:
+        """Whether numbers in this column could be the predicted classes' names."""
+        if names_scores(self.names[column]):
+            return False
+        return bool(self.words[column] & _ANSWER) or not among_many
 
     def check_meaning(
         self, truth: int, column: int, labels: Integers, scores: Floats, *, chosen: bool
@@ -110,7 +147,8 @@ class Columns:
         rows = [labels.argmin(), labels.argmax()]
         negative, positive = classes = [*map(class_of, self.table.frame.iloc[rows, truth])]
         said = {*map(class_of, words)}
-        if not chosen and positive not in said and said & {negative, "neg", "negative"}:
+        negatives = {negative, "neg", "negative", *self._classes(truth)}
+        if not chosen and positive not in said and said & negatives:
             raise InputError(
                 "scores of the negative class",
                 "Column {column} is named for the negative class. Choose the positive class's "
@@ -119,9 +157,9 @@ class Columns:
                 score=Argument("score"),
             )
         whole = 1 if scores.max() <= 1 else 100
-        if scores.min() < whole / 2 or scores.max() > whole:
+        if scores.min() < whole / 2 or scores.max() > whole or np.all(scores == 1):
             return []
-        others = [c for c in self.open if c not in (truth, column) and self._kinds(c) <= 2]
+        others = [c for c in self.open if c not in (truth, column) and self.kinds(c) <= 2]
         answers = [c for c in others if self.words[c] & _ANSWER]
         if not (answers or chosen):
             answers = [c for c in others if {*map(class_of, self.cells[c])} == {*classes}]
@@ -134,7 +172,7 @@ class Columns:
             "prediction is positive, and take 1 − p elsewhere.",
             column=name,
         )
-        if answers or (not chosen and words & _words("confidence conf max top winning")):
+        if answers or (not chosen and words & words_of("confidence conf max top winning")):
             raise InputError(
                 doubt.kind,
                 "{doubt} If not, give only these two columns, and {score}.",
@@ -143,26 +181,15 @@ class Columns:
             )
         return [doubt] if whole == 1 else []
 
-    def unnamed_groups(self, used: Collection[int | None]) -> list[str]:
-        """A note on the first unused column whose name and repeats suggest groups."""
-        for c, name in enumerate(self.names):
-            is_candidate = c not in used and self.words[c] & _GROUPS
-            if is_candidate and self.table.frame.iloc[:, c].dropna().duplicated().any():
-                return [
-                    Message(
-                        "unnamed groups",
-                        "Column {column} looks like groups, but every row is taken as independent. "
-                        "If a group's cases may be alike, give {group}.",
-                        column=quoted(name),
-                        group=Argument("group", name),
-                    )
-                ]
-        return []
-
-    def _named(self, name: str, role: str) -> int:
+    def matching(self, name: str | None) -> list[int]:
+        """The columns of this name. Case and stray spaces count only if they tell two apart."""
+        if name is None:
+            return []
         found = [c for c, other in enumerate(self.names) if other == str(name).strip()]
-        found = found or [c for c, other in enumerate(self.names) if plain(other) == plain(name)]
-        if not found:
+        return found or [c for c, other in enumerate(self.names) if plain(other) == plain(name)]
+
+    def named(self, name: str, role: str) -> int:
+        if not (found := self.matching(name)):
             raise InputError(
                 "no such column",
                 "There is no column {column}. Give {role} one of {columns}.",
@@ -170,9 +197,9 @@ class Columns:
                 role=Argument(role),
                 columns=listed(self.names),
             )
-        return self._only(found, role)
+        return self.only(found, role)
 
-    def _only(self, columns: Collection[int], role: str) -> int:
+    def only(self, columns: Collection[int], role: str, *, offer_baseline: bool = False) -> int:
         names = [self.names[c] for c in sorted(columns)]
         if not names:
             raise InputError(
@@ -184,10 +211,15 @@ class Columns:
             )
         if len(names) > 1:
             cure = "Choose one with {argument}." if len(set(names)) > 1 else "Rename all but one."
+            if offer_baseline and len(set(names)) > 1:
+                cure += (
+                    " To compare two models, give one as {argument} and the other as {baseline}."
+                )
             raise InputError(
                 "several columns found",
                 "The {role}s could be in any of the columns {columns}. " + cure,
                 argument=Argument(role),
+                baseline=Argument("baseline"),
                 role=role,
                 columns=listed(names),
             )
@@ -202,10 +234,12 @@ class Columns:
         if len(possible) > 1:
             # Labels with a slip or two in them must not lose to some other column of two values.
             most = max(2, min(4, len(self.table.frame) / 2))
-            possible = [c for c in possible if self._kinds(c) <= most]
-        if len(possible) == 1:
+            possible = [c for c in possible if self.kinds(c) <= most]
+        # Beside right and wrong, which need no labels, any other column is a feature.
+        models = [*scores, *answers, *self.roles.values()]
+        if len(possible) == 1 and not any(map(self.holds_outcomes, models)):
             words, rest = self.words[possible[0]], [c for c in others if c != possible[0]]
-            features = [c for c in rest if c in answers or self._is_numeric(c) or self._repeats(c)]
+            features = [c for c in rest if c in answers or self.is_numeric(c) or self._repeats(c)]
             is_alone = len(features) <= (0 if scores else 1) and not words & _NEVER_GUESSED
             if is_alone or any((words - _FILLERS) & self.words[c] for c in scores):
                 return possible[0]  # the second, as `is_spam` beside `spam_probability`
@@ -218,9 +252,20 @@ class Columns:
             columns=listed([self.names[c] for c in possible] or self.names),
         )
 
+    def _free_and(self, is_named: Callable[[str], bool]) -> list[int]:
+        """A DataFrame's own columns come before its index."""
+        found = [c for c in self.free if is_named(self.names[c])]
+        return [c for c in found if c < self._own] or found
+
+    def _numeric(self, among: list[int]) -> list[int]:
+        return [c for c in among if self.is_numeric(c) and not names_counts(self.names[c])]
+
+    def _classes(self, column: int) -> set[Any]:
+        return {*map(class_of, {*self.cells[column]})}
+
     def _rivals(self, other: int, named: int, truth: int) -> bool:
         """Whether `other` could be the scores, although it is `named` that has the name for it."""
-        if self.words[other] & _ANSWER and self._kinds(other) > 2:
+        if self.words[other] & _ANSWER and self.kinds(other) > 2:
             return True
         totals = self._numbers(other) + self._numbers(named)
         if any(np.allclose(totals, whole, rtol=0.02) for whole in (1, 100)):
@@ -231,7 +276,7 @@ class Columns:
             return False
         if self.words[other] & _ANSWER:
             return not self._is_cut_from(other, named)
-        return self._kinds(other) > 2
+        return self.kinds(other) > 2
 
     def _is_cut_from(self, answers: int, scores: int) -> bool:
         """Whether a threshold on one column gives the two values of the other."""
@@ -244,14 +289,14 @@ class Columns:
         cells = self.table.frame.iloc[:SAMPLE_ROWS, column]
         return pd.Series([to_number(str(cell)) for cell in cells])
 
-    def _kinds(self, column: int) -> int:
+    def kinds(self, column: int) -> int:
         return len(set(self.cells[column]))
 
     def _repeats(self, column: int) -> bool:
         """Words that repeat are a feature. Those that do not are the cases' names or texts."""
-        return self.table.has_header and 2 * self._kinds(column) <= len(self.cells[column])
+        return self.table.has_header and 2 * self.kinds(column) <= len(self.cells[column])
 
-    def _is_numeric(self, column: int) -> bool:
+    def is_numeric(self, column: int) -> bool:
         return 2 * sum(map(is_number, self.cells[column])) > len(self.cells[column])
 
     def _is_index(self, column: int) -> bool:

@@ -10,12 +10,23 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from helpers._core.messages import Argument, InputError
-from helpers.scores.text import is_number, plain, quoted
+from helpers.scores.text import MISSING, is_number, plain, quoted
 
 HEADER_ROWS = 100  # the header is sought among so many filled rows
 _BOTH_ROLES = 2  # the labels and the scores
 Cells = list[str]
 Rows = dict[int, Cells]  # the filled rows, by their numbers in a spreadsheet
+
+
+class HeaderHints(NamedTuple):
+    """`roles_named` says how many of the two columns, labels and scores, a row would name."""
+
+    roles_named: Callable[[Cells], int]
+    needs_labels: bool = True
+
+    @property
+    def each_row(self) -> str:
+        return "a label and a score" if self.needs_labels else "a score"
 
 
 class _Evidence(NamedTuple):
@@ -25,14 +36,16 @@ class _Evidence(NamedTuple):
     is_words_above_numbers: bool
 
 
-def find_header(
-    rows: Rows, roles_named: Callable[[Cells], int], separator: str
-) -> tuple[int, list[str]]:
+def find_header(rows: Rows, hints: HeaderHints, separator: str) -> tuple[int, list[str]]:
     """The number of the last row above the cases, and the columns' names.
 
-    `roles_named` says how many of the two columns, labels and scores, a row's cells would name.
     A file with no header gets the names A, B, C and so on.
     """
+    if not rows:
+        raise ValueError(f"The file is empty. It needs {hints.each_row} in each row.")
+    roles_named = hints.roles_named
+    if not hints.needs_labels and (found := _header_of_one_column(rows, roles_named)):
+        return found
     candidates = _rows_of_several_cells(rows)
     row_below = dict(zip(rows, list(rows.values())[1:], strict=False))
     evidence = {
@@ -68,15 +81,37 @@ def letters(count: int) -> list[str]:
     return [*ascii_uppercase, *map(str, range(27, count + 1))][:count]
 
 
+def _header_of_one_column(
+    rows: Rows, roles_named: Callable[[Cells], int]
+) -> tuple[int, list[str]] | None:
+    """None if there are more columns. Only a header that names the scores may have a title."""
+    first_number = min((row for row in rows if is_number(rows[row][-1])), default=max(rows) + 1)
+    named = [row for row in rows if row < first_number and roles_named(rows[row])]
+    top = max(named, default=min(rows))
+    if any(len(cells) > 1 for row, cells in rows.items() if row >= top):
+        return None
+    name, below = rows[top][0], {plain(cells[0]) for row, cells in rows.items() if row > top}
+    if named or not (is_number(name) or plain(name) in MISSING | below | {"inf", "-inf"}):
+        return top, [name]
+    if name == "0" and not all(cell.isdigit() for cell in below):
+        raise ValueError(
+            f"Row {top} could be a score of 0, or the name that pandas gives to a column with "
+            "none. Add a header, such as score, in its place or above it."
+        )
+    return top - 1, letters(1)
+
+
 def _rows_of_several_cells(rows: Rows) -> list[int]:
     """A title usually fills one cell, and a header at least two."""
-    if not rows:
-        raise ValueError("The file is empty. It needs a label and a score in each row.")
     found = [row for row in list(rows)[:HEADER_ROWS] if sum(map(bool, rows[row])) > 1]
     if not found:
-        raise ValueError(
-            f"The file has only one column: row {min(rows)} is {quoted(rows[min(rows)][-1])}. It "
-            "needs labels and scores, separated by commas, semicolons, tabs or spaces."
+        raise InputError(
+            "no column found",
+            "The file has only one column: row {row} is {cell}. It needs labels and scores, "
+            "separated by commas, semicolons, tabs or spaces.",
+            role="label",
+            row=min(rows),
+            cell=quoted(rows[min(rows)][-1]),
         )
     return found
 

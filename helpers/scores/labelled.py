@@ -83,6 +83,11 @@ class LabelledScores:
         if groups is not None:
             groups = flat(complete(groups, "groups"), "groups")
             require_same_length(marks, groups, "groups")
+        if baseline is not None:  # so that it follows a `replace` of the labels or the groups
+            require_same_length(marks, baseline.scores, "the baseline's scores")
+            baseline = replace(
+                baseline, labels=marks, groups=groups, classes=classes, has_order=has_order
+            )
         vars(self).update(
             labels=marks,
             scores=numbers,
@@ -111,16 +116,34 @@ class LabelledScores:
         return bool(self.scale != "log-odds" and self.scores.min() >= 0 and self.scores.max() <= 1)
 
     @property
+    def are_decisions(self) -> bool:
+        """Whether every score is 0 or 1, so that there is no threshold left to choose."""
+        return self.scale in ("", "decisions") and are_zero_or_one(self.scores)
+
+    @property
     def scale_name(self) -> str:
         """What a threshold on these scores is measured in."""
+        if self.are_decisions:
+            return "decisions"
         unnamed = "probabilities" if self.could_be_probabilities else "the scores' own scale"
         return self.scale or unnamed
 
     @property
     def is_sorted(self) -> bool:
-        """Whether each class's scores only rise or only fall, so that their order says nothing."""
-        steps = [np.diff(part) for part in (self.scores0, self.scores1)]
-        return all(np.all(step >= 0) or np.all(step <= 0) for step in steps)
+        """Whether each class's scores only rise or only fall, and not by chance.
+
+        Scores that are nearly all tied are often in order by chance, so they do not count.
+        """
+        log_chance = 0.0  # that shuffled rows would be in order
+        for part in (self.scores0, self.scores1):
+            steps = np.diff(part)
+            if not (np.all(steps >= 0) or np.all(steps <= 0)):
+                return False
+            if steps.any():
+                ties = np.unique(part, return_counts=True)[1]
+                log_orders = math.lgamma(len(part) + 1) - sum(map(math.lgamma, ties[ties > 1] + 1))
+                log_chance += math.log(2) - log_orders
+        return log_chance < math.log(1e-4)
 
     @property
     def usual_threshold(self) -> float:
@@ -149,6 +172,9 @@ class LabelledScores:
         >>> len(np.unique(cases.coarsened().scores))
         1801
         """
+        if self.baseline is not None:
+            alone = replace(self, baseline=None).coarsened()
+            return replace(alone, baseline=self.baseline.coarsened())
         spreads = [float(s.std()) for s in (self.scores0, self.scores1) if s.size and np.ptp(s)]
         if not spreads or np.unique(self.scores).size <= MANY_SCORES:
             return self
@@ -163,6 +189,10 @@ class LabelledScores:
         if self.groups is not None:
             counts += f", in {len(set(self.groups)):,} groups"
         return "\n".join([counts, *self.notes])
+
+
+def are_zero_or_one(scores: Floats) -> bool:
+    return bool(np.all((scores == 0) | (scores == 1)))
 
 
 def labelled_scores(

@@ -25,6 +25,7 @@ def binary_labels(
     positive: Hashable | None = None,
     name: str = "labels",
     where: Callable[[int], str] = "Position {}".format,
+    for_more_classes: str = "Mend any stray ones, or mark one class True and the rest False.",
 ) -> Integers:
     """`labels` as 0 and 1. They may hold one class only.
 
@@ -47,10 +48,16 @@ def binary_labels(
     if len(classes) > 2:
         rows = pd.Series(kinds, dtype=object).iloc[codes]
         stray = int(np.argmin(rows.isin(rows.value_counts().index[:2])))
-        raise ValueError(
-            f"{where(stray)} has {quoted(str(array[stray]))} as a third class. The {name} must "
-            f"hold two classes at most, but hold {len(classes):,}: {shown}. Mend any stray ones, "
-            "or mark one class True and the rest False."
+        raise InputError(
+            "third class",
+            "{row} has {stray} as a third class. The {name} must hold two classes at most, but "
+            "hold {count:,}: {classes}. {cure}",
+            row=where(stray),
+            stray=quoted(str(array[stray])),
+            name=name,
+            count=len(classes),
+            classes=shown,
+            cure=for_more_classes,
         )
     if positive is None and not (classes.keys() <= {0, 1} or classes.keys() <= {-1, 1}):
         raise InputError(
@@ -83,6 +90,11 @@ def class_names(labels: ArrayLike, marks: Integers) -> tuple[str, str]:
         return f"{spelt:g}" if isinstance(spelt, float | np.floating) else str(spelt).strip()
 
     return name(0), name(1)
+
+
+def the_rest(positive: str) -> str:
+    """The negative class's name, where one class stands against all the others."""
+    return f"not {positive}"
 
 
 def labels_and_decisions(

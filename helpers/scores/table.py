@@ -16,10 +16,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.scores.header import HEADER_ROWS, find_header, letters
-from helpers.scores.text import is_number, plain, quoted
+from helpers.scores.header import HEADER_ROWS, HeaderHints, find_header, letters
+from helpers.scores.limits import require_few_cells
+from helpers.scores.text import is_number, plain, quoted, to_number
 
-MAX_COLUMNS, MAX_CELLS = 10_000, 1_000_000_000
 SAMPLE_ROWS = 1000
 _MARKS = "\t;|,"  # a comma may also be a decimal mark, so it loses a tie
 # 1,250 and 1.250 could be thousands, but no number of this form could.
@@ -31,30 +31,47 @@ _OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`where` turns an entry of the frame's index into words such as "Row 12"."""
+    """`where` turns an entry of the frame's index into words such as "Row 12".
+
+    `reread` reads a text file again, with the given columns as text. The last `index_levels`
+    columns were a DataFrame's index.
+    """
 
     frame: pd.DataFrame
     where: Callable[[Any], str] = "The row at index {!r}".format
     separator: str = ","
     has_header: bool = True
+    reread: Callable[[list[int]], pd.DataFrame] | None = None
+    index_levels: int = 0
+    notes: tuple[str, ...] = ()
+
+    def as_text(self, columns: list[int] | None = None) -> pd.DataFrame:
+        """Some columns, or all, as they are written. An empty cell is ""."""
+        places = list(range(self.frame.shape[1])) if columns is None else columns
+        cells = self.frame.iloc[:, places]
+        if self.reread and any(dtype.kind != "O" for dtype in cells.dtypes):
+            cells = self.reread(places).loc[cells.index, places].set_axis(cells.columns, axis=1)
+        texts = {
+            place: np.where(column.isna(), "", column.astype(str).to_numpy(object))
+            for place, (_, column) in enumerate(cells.items())
+        }
+        return pd.DataFrame(texts, cells.index, dtype=object).set_axis(cells.columns, axis=1)
 
 
-def read_table(content: bytes, roles_named: Callable[[list[str]], int]) -> Table:
-    """`content` is UTF-8, with \\n for line ends. `roles_named` helps to find the header."""
+def read_table(content: bytes, hints: HeaderHints, separator: str | None = None) -> Table:
+    """`content` is UTF-8, with \\n for line ends."""
     lines = [line.decode() for line in content.split(b"\n", SAMPLE_ROWS)[:SAMPLE_ROWS]]
-    separator = _separator([line for line in lines if line.strip()][: 2 * HEADER_ROWS])
+    filled = [line for line in lines if line.strip()][: 2 * HEADER_ROWS]
+    if separator is None:
+        separator = ";" if _is_one_column_of_decimal_commas(filled, hints) else _separator(filled)
     width = max(len(_split(line, separator)) for line in lines)
     line_count = content.count(b"\n") + (not content.endswith(b"\n"))
-    if width > MAX_COLUMNS or width * line_count > MAX_CELLS:
-        raise ValueError(
-            f"The file is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. "
-            "Keep only the labels and the scores."
-        )
+    require_few_cells(line_count, width)
     # A spare column shows a row with too many cells, which pandas does not always refuse.
     read = partial(_read, content, separator, width + 1)
     sample = read(nrows=SAMPLE_ROWS, dtype=object).fillna("")
     rows = {row: cells for row, *texts in sample.itertuples() if (cells := _trimmed(texts))}
-    header, names = find_header(rows, roles_named, separator)
+    header, names = find_header(rows, hints, separator)
     forms = [re.compile(_SURE_DECIMAL.format(mark)) for mark in ("[.]", ",")]
     points, commas = (sample.loc[header + 1 :].map(form.fullmatch).notna().any() for form in forms)
     decimal, sure = (",", commas) if separator != "," and commas.any() else (".", points)
@@ -72,7 +89,13 @@ def read_table(content: bytes, roles_named: Callable[[list[str]], int]) -> Table
         _refuse_swallowed_rows(table, separator, where)
     if (overfull := filled_rows(frame.iloc[:, len(names) :])).any():
         raise _too_long(where(frame.index[overfull.argmax()]))
-    return Table(table.set_axis(names, axis=1), where, separator, names != letters(len(names)))
+    return Table(
+        table.set_axis(names, axis=1),
+        where,
+        separator,
+        has_header=names != letters(len(names)),
+        reread=lambda columns: read(header, dtype=dict.fromkeys(columns, object)),
+    )
 
 
 def filled_rows(frame: pd.DataFrame) -> np.ndarray:
@@ -145,6 +168,13 @@ def _split(line: str, separator: str) -> list[str]:
     cell = rf'(?<![^ {_MARKS}])"((?:[^"]|"")*)"'
     bare = re.sub(cell, lambda found: "0" if is_number(found[1]) else "x", line)
     return bare.split(None if separator == " " else separator)
+
+
+def _is_one_column_of_decimal_commas(lines: list[str], hints: HeaderHints) -> bool:
+    """Under a header with no comma, 0,25 is one number and not two cells."""
+    if hints.needs_labels or len(lines) < 2 or "," in lines[0] or is_number(lines[0]):
+        return False
+    return not np.isnan([to_number(line) for line in lines[1:]]).any()
 
 
 def _separator(lines: list[str]) -> str:

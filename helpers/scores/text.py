@@ -7,6 +7,8 @@ import numpy as np
 
 _NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d*)*|[.,]\d+)([eE][-+−]?\d+)?\s*%?\s*")
 _LONGEST_QUOTE, _MOST_LISTED = 40, 12
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"}
+RIGHT, WRONG = {"right", "correct"}, {"wrong", "incorrect"}
 
 
 def is_number(cell: str) -> bool:
@@ -25,6 +27,16 @@ def to_number(cell: str) -> float:
 def plain(text: object) -> str:
     """Text without its case and its stray spaces."""
     return " ".join(str(text).split()).casefold()
+
+
+def word_list(name: object) -> list[str]:
+    """The words of `y_true`, `predProb` or `prob0`, in order."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+
+
+def words_of(name: object) -> set[str]:
+    return set(word_list(name))
 
 
 def quoted(value: object) -> str:

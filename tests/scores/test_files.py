@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.scores import files as score_files
+from helpers.scores import limits
 from helpers.scores import table as table_module
 from helpers.scores.files import load_scores, sample_scores_path
 
@@ -266,13 +266,13 @@ def test_a_fault_deep_in_a_long_file_of_decimal_commas_is_the_one_named():
 def test_limits(tmp_path, monkeypatch):
     path = tmp_path / "scores.csv"
     path.write_text(CLEAN)
-    monkeypatch.setattr(score_files, "MAX_ROWS", 4)
+    monkeypatch.setattr(limits, "MAX_ROWS", 4)
     assert len(load_scores(path).scores) == 4
     with pytest.raises(ValueError, match="limit of 4 rows"):
         load(f"{CLEAN}1,2\n")
     with pytest.raises(ValueError, match="limit of 4 rows"):
         load("never parsed\n" * 2000)
-    monkeypatch.setattr(score_files, "MAX_BYTES", 10)
+    monkeypatch.setattr(limits, "MAX_BYTES", 10)
     for source in (path, io.BytesIO(CLEAN.encode())):
         with pytest.raises(ValueError, match="limit of .* GB"):
             load_scores(source)

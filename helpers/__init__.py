@@ -36,6 +36,7 @@ from helpers.scores.labelled import LabelledScores
 from helpers.scores.rule import Rule
 from helpers.scores.rule_files import load_rule
 from helpers.sequences._tails.tilting import Tilt
+from helpers.sequences.diagnosis import Diagnosis, diagnose
 from helpers.sequences.distribution import ScoreDistribution
 from helpers.sequences.groups import GroupedTest, GroupErrors, GroupEstimate
 from helpers.sequences.guarantee import Bounds, Guarantee
@@ -61,7 +62,8 @@ __all__ = [
     "compare_models", "compare_outcomes", "paired_difference", "paired_sample_size",
     "MeasureComparison", "ModelComparison",
     # many observations
-    "GroupedTest", "SequenceTest", "rate_band", "trust_verdict", "vote_bound",
+    "GroupedTest", "SequenceTest", "Diagnosis", "diagnose", "rate_band",
+    "trust_verdict", "vote_bound",
     # examples
     "D3F", "Mnist", "load_mnist", "load_voices", "load_writers", "train_d3f",
     # results

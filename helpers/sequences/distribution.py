@@ -18,6 +18,7 @@ from helpers.sequences._tails.lattice import (
     find_lattice,
 )
 from helpers.sequences._tails.tilting import Tilt, tilt_to_zero
+from helpers.sequences.printing import in_full, told_apart
 
 MAX_SCORES = 10_000_000
 _LARGEST_SCORE = 1e150  # its square is still a float
@@ -42,9 +43,10 @@ class DiscreteDistribution(ABC):
         self._last_tilt: tuple[float, Tilt | None] = (math.nan, None)
 
     def _summary(self, size: int) -> str:
+        smallest, largest, mean = told_apart([self.smallest, self.largest, self.mean], 3)
         return (
-            f"{size:,} scores from {self.smallest:.3g} to {self.largest:.3g}: "
-            f"mean {self.mean:.3g}, standard deviation {self.std:.3g}"
+            f"{size:,} scores from {smallest} to {largest}: "
+            f"mean {mean}, standard deviation {self.std:.3g}"
         )
 
     @cached_property
@@ -117,8 +119,9 @@ class DiscreteDistribution(ABC):
             offsets = self.offsets(gamma)
             if not offsets[0] < 0 < offsets[-1]:
                 raise ValueError(
-                    f"No tilt has mean {gamma:g}: gamma must lie strictly between the smallest "
-                    f"score, {self.smallest:g}, and the largest, {self.largest:g}."
+                    f"No tilt has mean {in_full(gamma)}: gamma must lie strictly between the "
+                    f"smallest score, {in_full(self.smallest)}, and the largest, "
+                    f"{in_full(self.largest)}."
                 )
             tilt = tilt_to_zero(offsets, self.chances)
             self._last_tilt = (gamma, tilt)

@@ -17,6 +17,7 @@ from helpers.scores.labelled import LabelledScores
 from helpers.sequences._tails.lattice import ROUNDING
 from helpers.sequences._tails.tail import reaches_zero
 from helpers.sequences.planning import MAX_N
+from helpers.sequences.printing import in_full
 from helpers.sequences.sequence import SequenceTest, error_tails
 
 
@@ -71,7 +72,7 @@ class GroupErrors(Readable):
 
     def __str__(self) -> str:
         heading = (
-            f"Errors of n scores from one group at γ = {self.gamma:.4g}, with "
+            f"Errors of n scores from one group at γ = {in_full(self.gamma)}, with "
             f"{100 * self.confidence_level:g}% intervals, and the groups that ever err"
         )
         lengths = [f"{n:,}" for n in np.ravel(self.n)]

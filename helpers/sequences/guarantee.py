@@ -19,6 +19,7 @@ from helpers._core.inputs import (
     open_probability,
     whole_numbers,
 )
+from helpers._core.messages import InputError
 from helpers._core.results import ErrorPair, Numbers, Readable, with_remarks
 from helpers.sequences._tails.exact import DEFAULT_RTOL, exact
 from helpers.sequences._tails.exits import LATTICE_RTOL
@@ -26,7 +27,8 @@ from helpers.sequences._tails.tail import error_tail
 from helpers.sequences.cautions import SIDES
 from helpers.sequences.plan_search import Targets
 from helpers.sequences.planning import MAX_N, GuaranteedPlan, checked_targets, smallest_test
-from helpers.sequences.stopping import Samples, Sequential, sequential_rule, strips
+from helpers.sequences.printing import clip_in_full, in_full, told_apart
+from helpers.sequences.stopping import Samples, Sequential, bounded_sequential_test, sequential_rule
 from helpers.sequences.worst_case import (
     Clip,
     ClippedDistribution,
@@ -35,12 +37,12 @@ from helpers.sequences.worst_case import (
 )
 
 Twin = WorstCaseDistribution  # its name in released programs and their pickles
+Bands = list[tuple[Floats, Floats]]  # each class's values and their chances
 
 _SLOPES = np.geomspace(1e-3, 100, 50)  # Chernoff's s, for a clip of width 1
 _ENDS_TRIED = 12  # for the clip, from each class
 # A plan aims below its targets by a little more than the tolerance that `errors` adds to a bound.
 _PLAN_MARGIN = 1 + 1.01 * DEFAULT_RTOL
-_WORST_ACCURACY = 0.99  # a relative error of 1 or more would give no finite bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ class Bounds(ErrorPair):
 
     def __str__(self) -> str:
         heading = (
-            f"Scores clipped to [{self.clip[0]:g}, {self.clip[1]:g}] and γ = {self.gamma:.4g}, "
+            f"Scores clipped to {clip_in_full(self.clip)} and γ = {in_full(self.gamma)}, "
             f"with {100 * self.confidence_level:g}% confidence in all bounds together"
         )
         table = self._table(self.n, ["n", "α at most", "β at most"])
@@ -86,16 +88,17 @@ class Guarantee(Readable):
         self.clip = float(ends[0]), float(ends[1])
         self.confidence_level = open_probability(confidence_level, "confidence_level")
         self._scores = scores
+        bands = confidence_bands(scores[0].scores, scores[1].scores, confidence_level)
         self.h0, self.h1 = (
-            WorstCaseDistribution(values, chances, self.clip)
-            for values, chances in _bands(scores, confidence_level)
+            WorstCaseDistribution(values, chances, self.clip) for values, chances in bands
         )
 
     def __str__(self) -> str:
+        mean0, mean1 = told_apart([self.h0.mean, self.h1.mean], 3)
         return (
-            f"Guarantee for scores clipped to [{self.clip[0]:g}, {self.clip[1]:g}], at "
+            f"Guarantee for scores clipped to {clip_in_full(self.clip)}, at "
             f"{100 * self.confidence_level:g}% confidence\nThe true mean is at most "
-            f"{self.h0.mean:.3g} under H0, and at least {self.h1.mean:.3g} under H1."
+            f"{mean0} under H0, and at least {mean1} under H1."
         )
 
     def errors(self, gamma: float, n: ArrayLike) -> Bounds:
@@ -158,7 +161,11 @@ class Guarantee(Readable):
         # Ties can make `exact` less accurate than the margin allows for. A longer test mends that.
         while bounds.alpha > alpha or bounds.beta > beta:
             bounds = self.errors(bounds.gamma, bounds.n + 1)
+        return self._as_plan(bounds, (alpha, beta))
+
+    def _as_plan(self, bounds: Bounds, targets: Targets) -> GuaranteedPlan:
         sample0, sample1 = self._scores
+        alpha, beta = targets
         return GuaranteedPlan(
             n=int(bounds.n),
             gamma=bounds.gamma,
@@ -190,31 +197,12 @@ class Guarantee(Readable):
         >>> print(f"{guarantee.sequential(gamma=0.5, lower=-2, upper=2).alpha:.0e}")
         6e-05
         """
-        log_bounds = []
-        for walk in strips((self.h0, self.h1), gamma, lower, upper):
-            log_error, accuracy = walk.log_upper_exit()
-            # The computed error may be too low by the share `accuracy`, so scale it up.
-            log_bounds.append(min(0.0, log_error - math.log1p(-min(accuracy, _WORST_ACCURACY))))
-
         clipped0, clipped1 = (
             ClippedDistribution(sample.values, sample.chances, self.clip) for sample in self._scores
         )
-        walk0, walk1 = strips((clipped0, clipped1), gamma, lower, upper)
-        note = (
-            f"Scores are clipped to [{self.clip[0]:g}, {self.clip[1]:g}]. The bounds have "
-            f"{100 * self.confidence_level:g}% confidence. The mean lengths are estimates."
-        )
-        return Sequential(
-            gamma=float(gamma),
-            lower=float(lower),
-            upper=float(upper),
-            log_alpha=log_bounds[0],
-            log_beta=log_bounds[1],
-            mean_n0=walk0.mean_length(),
-            mean_n1=walk1.mean_length(),
-            notes=(note,),
-            warnings=(),
-            clip=self.clip,
+        worst, rule = (self.h0, self.h1), (gamma, lower, upper)
+        return bounded_sequential_test(
+            worst, (clipped0, clipped1), rule, self.clip, self.confidence_level
         )
 
     def plan_sequential(self, alpha: float, beta: float) -> Sequential:
@@ -240,23 +228,49 @@ class Guarantee(Readable):
     def _require_apart(self) -> None:
         if self.h0.mean >= self.h1.mean:
             sizes = " and ".join(f"{one.scores.size:,}" for one in self._scores)
-            raise ValueError(
-                f"Nothing can be guaranteed for a mean: at {100 * self.confidence_level:g}% "
-                f"confidence, {sizes} observations do not show that H1's clipped mean is above "
-                "H0's. Collect more, or improve the classifier."
+            raise InputError(
+                "bands overlap",
+                "Nothing can be guaranteed for a mean: at {percent:g}% confidence, {sizes} "
+                "observations do not show that H1's clipped mean is above H0's. trust_verdict "
+                "looks for the cause, and says how many more observations it would take.",
+                percent=100 * self.confidence_level,
+                sizes=sizes,
             )
 
 
-def _bands(scores: Samples, confidence_level: float) -> list[tuple[Floats, Floats]]:
+def timely_plan(guarantee: Guarantee, targets: Targets) -> GuaranteedPlan:
+    """`guarantee.plan`, unless a small sample needs a long test, where that search takes seconds.
+
+    The central limit theorem then chooses γ, and n grows until the bounds meet the targets. The
+    bounds are just as valid, but n can be somewhat more than the least.
+    """
+    guarantee._require_apart()
+    if min(sample.scores.size for sample in guarantee._scores) >= _SMALL_SAMPLE:
+        return guarantee.plan(*targets)
+    bounds = smallest_test(guarantee.h0, guarantee.h1, targets, "clt", guarantee.errors)
+    if bounds.n < _LONG_TEST:
+        return guarantee.plan(*targets)
+    while bounds.alpha > targets[0] or bounds.beta > targets[1]:
+        if (n := math.ceil(bounds.n * _GROWTH)) > MAX_N:
+            return guarantee.plan(*targets)
+        bounds = guarantee.errors(bounds.gamma, n)
+    return guarantee._as_plan(bounds, targets)
+
+
+def confidence_bands(scores0: Floats, scores1: Floats, confidence_level: float) -> Bands:
     """Each class takes half of the risk. H1's band is H0's, mirrored."""
     risk = (1 - open_probability(confidence_level, "confidence_level")) / 2
-    mirrored, chances = upper_band(-scores[1].scores, risk)
-    return [upper_band(scores[0].scores, risk), (-mirrored, chances)]
+    mirrored, chances = upper_band(-scores1, risk)
+    return [upper_band(scores0, risk), (-mirrored, chances)]
 
 
 def best_clip(scores: Samples, targets: Targets, confidence_level: float) -> Clip:
-    """Of clips that end near the classes' quantiles, the one with the shortest Chernoff plan."""
-    bands = _bands(scores, confidence_level)
+    bands = confidence_bands(scores[0].scores, scores[1].scores, confidence_level)
+    return chernoff_clip(bands, targets)[0]
+
+
+def chernoff_clip(bands: Bands, targets: Targets) -> tuple[Clip, float]:
+    """Of clips that end near the classes' quantiles, the best by Chernoff's bound, and its n."""
     depths = -np.log(targets)
 
     def chernoff_length(clip: Clip) -> float:
@@ -273,7 +287,8 @@ def best_clip(scores: Samples, targets: Targets, confidence_level: float) -> Cli
     for values, _ in bands:
         ends.update(values[np.geomspace(1, len(values) - 1, _ENDS_TRIED).round().astype(int)])
     clips = [_rounded(low, high) for low, high in combinations(sorted(ends), 2)]
-    return min(clips, key=chernoff_length, default=(min(ends), min(ends) + abs(min(ends)) + 1))
+    clip = min(clips, key=chernoff_length, default=(min(ends), min(ends) + abs(min(ends)) + 1))
+    return clip, chernoff_length(clip)
 
 
 def _rounded(low: float, high: float) -> Clip:

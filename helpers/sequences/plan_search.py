@@ -33,6 +33,7 @@ _NEAR_THE_LIMIT = 1.25  # a CLT plan further past the limit than this is not wor
 # it is divided by n: narrower ranges of γ change the errors by less than `exact` can resolve.
 _NARROWEST, _NARROWEST_COUNTED = 1e-4, 1e-12
 _OFF_ROUND = math.pi / 1000  # any small irrational share of that distance
+_LONG_SEARCH = 1000  # observations
 _MOST_REMEMBERED = 1000  # the errors at more n than this take longer to store than to recompute
 _ALPHA, _BETA = 0, 1  # the two sides: H0's error, and H1's
 _STOP = 0.0  # Brent's method takes this value for a root, and so ends its search
@@ -62,7 +63,14 @@ class Search:
     def run(self, rough_n: float, rough_gamma: float) -> tuple[int, float] | None:
         """The smallest n and a γ for it, or None. The rough values only speed the search."""
         # Start off a round γ such as 0.5, where many means tie and `exact` is slowest.
-        self._find_n(rough_n, rough_gamma + self._distance * _OFF_ROUND, first=1)
+        gamma = rough_gamma + self._distance * _OFF_ROUND
+        # A class with one value has an error that jumps at that value, and no γ does better than
+        # one at the jump. A long search would spend most of its time in finding that out.
+        if rough_n > _LONG_SEARCH and len(self.h1.values) == 1:
+            gamma = self.h1.largest
+        elif rough_n > _LONG_SEARCH and len(self.h0.values) == 1:
+            gamma = self.h0.largest + self._distance * _NARROWEST / (2 * self.limit)
+        self._find_n(rough_n, gamma, first=1)
         return (self.n, self._central_gamma()) if self.n <= self.limit else None
 
     def _find_n(self, rough_n: float, gamma: float, first: int) -> None:

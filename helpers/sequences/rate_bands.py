@@ -18,6 +18,7 @@ from helpers.sequences._tails.lattice import as_written
 from helpers.sequences._tails.tail import SampleTail, sample_error_tail
 from helpers.sequences.cautions import SIDES, SMALL_ESS
 from helpers.sequences.distribution import ScoreDistribution
+from helpers.sequences.printing import told_apart
 
 MAX_SCORES = 100_000
 MAX_RESAMPLES = 10_000
@@ -47,10 +48,12 @@ class RateBand(Readable):
 
     def __str__(self) -> str:
         header = ["γ", f"I{self.hypothesis}", f"{100 * self.confidence_level:g}% interval", "ESS"]
-        columns = map(np.ravel, (self.gamma, self.value, self.low, self.high, self.ess))
+        columns = map(np.ravel, (self.value, self.low, self.high, self.ess))
         rows = [
-            [f"{gamma:.4g}", f"{value:.3g}", f"[{low:.3g}, {high:.3g}]", f"{ess:,.1f}"]
-            for gamma, value, low, high, ess in zip(*columns, strict=True)
+            [gamma, f"{value:.3g}", f"[{low:.3g}, {high:.3g}]", f"{ess:,.1f}"]
+            for gamma, value, low, high, ess in zip(
+                told_apart(self.gamma, 4), *columns, strict=True
+            )
         ]
         return with_remarks(text_table([header, *rows]), self.warnings)
 

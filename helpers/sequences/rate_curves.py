@@ -11,6 +11,7 @@ from scipy.optimize import brentq
 from helpers._core.inputs import Floats, finite_array
 from helpers._core.results import Readable
 from helpers.sequences.planning import require_right_way_round
+from helpers.sequences.printing import told_apart
 from helpers.sequences.sequence import SequenceTest
 
 _POINTS = 25
@@ -44,9 +45,11 @@ class RateCurve(Readable):
     def __str__(self) -> str:
         if math.isnan(self.balanced_rate):
             return "Rate curve: the data ran out before I0 and I1 met."
+        gammas = [self.gamma[0], self.gamma[-1], round(self.balanced_gamma, 12) + 0]
+        first, last, balanced = told_apart(gammas, 3)
         return (
-            f"Rate curve from γ = {self.gamma[0]:.3g} to {self.gamma[-1]:.3g}: "
-            f"I0 = I1 = {self.balanced_rate:.3g} at γ = {round(self.balanced_gamma, 12) + 0:.3g}"
+            f"Rate curve from γ = {first} to {last}: "
+            f"I0 = I1 = {self.balanced_rate:.3g} at γ = {balanced}"
         )
 
 

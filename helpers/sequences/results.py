@@ -12,6 +12,7 @@ from helpers._core.results import (
     text_table,
     with_remarks,
 )
+from helpers.sequences.printing import in_full, told_apart
 from helpers.sequences.simulation import clopper_pearson
 
 
@@ -37,9 +38,9 @@ class Rates(Readable):
 
     def __str__(self) -> str:
         rows = [
-            [f"{gamma:.4g}", f"{i0:.4g}", f"{i1:.4g}", f"{ess0:,.1f}", f"{ess1:,.1f}"]
+            [gamma, f"{i0:.4g}", f"{i1:.4g}", f"{ess0:,.1f}", f"{ess1:,.1f}"]
             for gamma, i0, i1, ess0, ess1 in _rows(
-                self.gamma, self.i0, self.i1, self.ess0, self.ess1
+                told_apart(self.gamma, 4), self.i0, self.i1, self.ess0, self.ess1
             )
         ]
         table = text_table([["γ", "I0", "I1", "ESS0", "ESS1"], *rows])
@@ -68,7 +69,7 @@ class Errors(ErrorPair):
 
     def __str__(self) -> str:
         table = self._table(self.n, ["n", "α", "β"])
-        heading = f"Errors at γ = {self.gamma:.4g}, by {self.method}"
+        heading = f"Errors at γ = {in_full(self.gamma)}, by {self.method}"
         return with_remarks(f"{heading}\n{table}", self.warnings, self.notes)
 
 
@@ -191,7 +192,7 @@ class Simulation(Readable):
         lengths = [f"{n:,}" for n in np.ravel(self.n)]
         rows = zip(lengths, self.h0.in_words(), self.h1.in_words(), strict=True)
         heading = (
-            f"Empirical errors at γ = {self.gamma:.4g}, method {self.method}, "
+            f"Empirical errors at γ = {in_full(self.gamma)}, method {self.method}, "
             f"with {100 * self.confidence_level:g}% intervals"
         )
         table = text_table([("n", "α", "β"), *rows])

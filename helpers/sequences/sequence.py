@@ -193,6 +193,7 @@ class SequenceTest(OldSequenceTest):
         -------
         A `Sequential`, with the errors `alpha` and `beta`, and the expected sample sizes `mean_n0`
         and `mean_n1`. All are plug-in estimates, computed to within 2%, or 1e-6 on a lattice.
+        Where near ties with a threshold prevent that, the higher end is given, and a note has both.
 
         >>> test = SequenceTest([0] * 900 + [1] * 100, [0] * 100 + [1] * 900)
         >>> result = test.sequential(gamma=0.5, lower=-1, upper=1)

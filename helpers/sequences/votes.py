@@ -10,6 +10,7 @@ from scipy.special import rel_entr
 from helpers._core.inputs import Floats, Integers, open_probability, whole_numbers
 from helpers._core.results import ErrorPair, Numbers
 from helpers.sequences._tails.tail import SampleTail, reaches_zero
+from helpers.sequences.printing import in_full
 from helpers.sequences.sequence import MAX_N, SequenceTest, error_tails
 from helpers.sequences.simulation import clopper_pearson
 
@@ -38,7 +39,7 @@ class VoteBound(ErrorPair):
 
     def __str__(self) -> str:
         lines = [
-            f"Majority vote at γ = {self.gamma:.4g}, with {100 * self.confidence_level:g}% "
+            f"Majority vote at γ = {in_full(self.gamma)}, with {100 * self.confidence_level:g}% "
             "confidence in all bounds together",
             self._table(self.n, ["n", "α at most", "β at most"]),
         ]

@@ -2,7 +2,7 @@
 
 python start.py [JupyterLab options]
 python start.py test [pytest options]
-python start.py install [site] [homework] [dev]
+python start.py install [site] [homework] [formats] [dev]
 """
 
 import hashlib
@@ -18,7 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "vanishing-errors.stamp"
 UNFINISHED = "unfinished"
-EXTRAS = ("site", "homework", "dev")  # as in pyproject.toml, where dev includes the other two
+EXTRAS = ("site", "homework", "formats", "dev")  # as in pyproject.toml, where dev has them all
 
 
 def fingerprint() -> str:

@@ -33,6 +33,7 @@ _FIELDS = {
     "score": ("score=", "column, if not obvious"),
     "positive": ("positive=", "class, if not obvious"),
     "group": ("group=", "column, if cases come in groups"),
+    "count": ("count=", "column, if a row is several cases"),
     "encoding": ("encoding=", "utf-8"),
 }
 

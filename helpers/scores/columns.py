@@ -16,10 +16,8 @@ from helpers.scores.labels import class_of
 from helpers.scores.table import SAMPLE_ROWS, Table
 from helpers.scores.text import RIGHT, WRONG, is_number, listed, plain, quoted, to_number, words_of
 
-_TRUTH = words_of(
-    "label labels class target targets truth true actual y outcome gold gt groundtruth"
-)
-_TRUTH |= words_of("ytrue observed")
+_TRUTH = words_of("label labels class target targets truth true actual y outcome gold gt")
+_TRUTH |= words_of("groundtruth ytrue observed")
 _CHANCE = words_of("prob probs proba probability probabilities logit logits logodds llr")
 _SCORE = _CHANCE | words_of("score scores yscore odds")
 _ANSWER = words_of("pred preds predict predicted prediction predictions ypred hat yhat decision")
@@ -212,9 +210,7 @@ class Columns:
         if len(names) > 1:
             cure = "Choose one with {argument}." if len(set(names)) > 1 else "Rename all but one."
             if offer_baseline and len(set(names)) > 1:
-                cure += (
-                    " To compare two models, give one as {argument} and the other as {baseline}."
-                )
+                cure += " To compare two models, give {argument} with {baseline}."
             raise InputError(
                 "several columns found",
                 "The {role}s could be in any of the columns {columns}. " + cure,

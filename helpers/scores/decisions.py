@@ -35,7 +35,10 @@ def read_decisions(
     if not words and not {*found} <= {*known}:
         return None
     complete_cells(table, column, "decision", positive)
-    is_yes_or_no = kinds <= {0, 1} and not (len(known) == 2 and kinds <= {*known})
+    if len(known) == 2:
+        is_yes_or_no = kinds <= {0, 1} and not kinds <= {*known}
+    else:
+        is_yes_or_no = {*found} <= {0, 1}
     allowed, wanted = ({0, 1}, 1) if is_yes_or_no else ({*known}, class_of(positive))
     if is_yes_or_no or len(known) == 2:  # against the rest, any other name is a negative
         strays = np.array([kind not in allowed for kind in found])[codes]
@@ -61,9 +64,8 @@ def read_right(table: Table, column: int, *, marks_errors: bool) -> NDArray[np.b
 def meaning_of(table: Table, column: int, right: NDArray[np.bool_]) -> str:
     """How a right-or-wrong column was read, as in "'yes' means right"."""
     row = int(right.argmax())
-    return (
-        f"{quoted(str(table.frame.iloc[row, column]))} means {'right' if right[row] else 'wrong'}"
-    )
+    cell = quoted(str(table.frame.iloc[row, column]))
+    return f"{cell} means {'right' if right[row] else 'wrong'}"
 
 
 def _is_word(cell: object, kind: object) -> bool:

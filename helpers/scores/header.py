@@ -47,6 +47,9 @@ def find_header(rows: Rows, hints: HeaderHints, separator: str) -> tuple[int, li
     if not hints.needs_labels and (found := _header_of_one_column(rows, roles_named)):
         return found
     candidates = _rows_of_several_cells(rows)
+    above = max((row for row in rows if row < candidates[0]), default=0)
+    if not hints.needs_labels and len(rows.get(above, [])) == 2:
+        candidates.insert(0, above)  # pandas' header for an index and one column, as in ,score
     row_below = dict(zip(rows, list(rows.values())[1:], strict=False))
     evidence = {
         row: _evidence_for(rows[row], row_below.get(row, []), roles_named) for row in candidates

@@ -83,6 +83,7 @@ class LabelledScores:
         if groups is not None:
             groups = flat(complete(groups, "groups"), "groups")
             require_same_length(marks, groups, "groups")
+        classes = classes or class_names(labels, marks)
         if baseline is not None:  # so that it follows a `replace` of the labels or the groups
             require_same_length(marks, baseline.scores, "the baseline's scores")
             baseline = replace(
@@ -95,7 +96,7 @@ class LabelledScores:
             groups=groups,
             source=source,
             scale=scale,
-            classes=classes or class_names(labels, marks),
+            classes=classes,
             columns=dict(columns or {}),
             mapping=mapping,
             possible_groups=dict(possible_groups or {}),

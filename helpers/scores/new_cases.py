@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from helpers.scores.header import HeaderHints
 from helpers.scores.labels import class_of, the_rest
 from helpers.scores.sources import Source, open_table
 from helpers.scores.table import Table
-from helpers.scores.text import plain, quoted, words_of
+from helpers.scores.text import RIGHT, WRONG, plain, quoted, words_of
 
 _SURELY_TRUTH = words_of("label labels truth true ytrue actual gold gt groundtruth")
 
@@ -76,25 +77,29 @@ def read_cases(
     if classes is not None and positive is not None and class_of(positive) != class_of(classes[1]):
         classes = None  # this file has other names for the classes
     positive = positive if classes is None else classes[1]
-    known = [*map(class_of, classes or ())]
-    if classes is not None and classes[0] == the_rest(classes[1]):
-        known = known[1:]
-    scores = read_decisions(table, column, known, positive, numbers_too=are_decisions)
-    scores = read_scores(table, column) if scores is None else scores
+    one_vs_rest = classes is not None and classes[0] == the_rest(classes[1])
+    known = {*map(class_of, classes or ())}
+    if columns.holds_outcomes(column) and not known & (columns.words[column] | RIGHT | WRONG):
+        raise ValueError(
+            f"Column {quoted(columns.names[column])} says whether decisions were right, which a "
+            "rule cannot decide on. Give the classifier's own scores or decisions."
+        )
+    if one_vs_rest and are_decisions:  # any other name is a negative, but a fraction is a score
+        found = classes_in(table.frame.iloc[:, column])[1]
+        known |= {kind for kind in found if not isinstance(kind, float) or kind.is_integer()}
+    scores = _scores(table, column, known, positive, are_decisions)
 
     names = {"score": columns.names[column]}
     notes = [f"Scores are from column {quoted(names['score'])}.", *table.notes]
-    if score is None and table.has_header and not columns.matching(usual.get("score")) and usual:
-        template = (
-            "The file lacks the rule's column {usual}. Check that {column} is the same score."
-        )
-        facts = {"usual": quoted(usual.get("score", "")), "column": quoted(names["score"])}
+    if score is None and _lacks_usual_scores(columns, usual):
+        template = "The file lacks the rule's column {usual}. Check that {column} stands for it."
+        facts = {"usual": quoted(usual["score"]), "column": quoted(names["score"])}
         notes.append(Message("another column of scores", template, **facts))
     labels = None
-    if truth is not None and (label is not None or columns.cells[truth] or _any(table, truth)):
-        if classes is not None and len(known) == 2:
+    if truth is not None and (label is not None or _is_filled_in(table, truth)):
+        if classes is not None and not one_vs_rest:
             _refuse_other_classes(table, truth, classes)
-        labels = read_labels(table, truth, positive, one_vs_rest=len(known) == 1)
+        labels = read_labels(table, truth, positive, one_vs_rest=one_vs_rest)
         names["label"] = columns.names[truth]
         notes.insert(1, f"Labels are from column {quoted(names['label'])}.")
     elif len(columns.names) > 1:
@@ -137,10 +142,28 @@ def _score_column(columns: Columns, score: str | None, usual: Mapping[str, str])
     others = [c for name in usual.values() for c in columns.matching(name)]
     free = [c for c in columns.free if c not in others or not columns.table.has_header]
     named = [c for c in free if names_scores(columns.names[c])]
+    if _lacks_usual_scores(columns, usual):  # then a column with no such name may be a feature
+        return columns.only(named, "score")
     return columns.only(named or columns.unnamed_scores(free), "score")
 
 
-def _any(table: Table, column: int) -> bool:
+def _lacks_usual_scores(columns: Columns, usual: Mapping[str, str]) -> bool:
+    return "score" in usual and columns.table.has_header and not columns.matching(usual["score"])
+
+
+def _scores(
+    table: Table, column: int, known: set[Any], positive: Hashable, are_decisions: bool
+) -> Floats:
+    scores = read_decisions(table, column, known, positive, numbers_too=are_decisions)
+    if scores is None:
+        scores = read_scores(table, column)
+    if are_decisions:
+        complaint = "but the rule was made on decisions. Give decisions, or make a rule on scores."
+        refuse(table, column, (scores != 0) & (scores != 1), complaint)
+    return scores
+
+
+def _is_filled_in(table: Table, column: int) -> bool:
     """A column of labels may be there, but not filled in yet."""
     return any(map(plain, table.frame.iloc[:, column].dropna().unique()))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, TypeAlias
 
 import pandas as pd
 from pandas.io.common import get_handle, infer_compression
@@ -19,7 +19,7 @@ from helpers.scores.limits import require_few_bytes, require_few_rows
 from helpers.scores.table import SAMPLE_ROWS, Table, filled_rows, read_table
 from helpers.scores.text import listed
 
-Source = str | os.PathLike[str] | BinaryIO | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | BinaryIO | pd.DataFrame
 _PACKED = {".gz", ".bz2", ".xz", ".zip", ".zst", ".tar"}
 _SAVE_AS = Message(
     "how to save",

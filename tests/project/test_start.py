@@ -61,7 +61,7 @@ def test_install_adds_only_what_is_missing_and_opens_nothing(start):
 def test_install_offers_the_projects_extras_and_refuses_others(start):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     assert set(start.EXTRAS) == set(project["optional-dependencies"])
-    with pytest.raises(SystemExit, match=r"install \[site\] \[homework\] \[dev\]"):
+    with pytest.raises(SystemExit, match=r"install \[site\] \[homework\] \[formats\] \[dev\]"):
         start.main(["install", "slides"])
     assert not start.VENV.exists()
 

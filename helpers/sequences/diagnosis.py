@@ -93,7 +93,8 @@ def diagnose(cases: LabelledScores) -> Diagnosis:
     require_both_classes(cases)
     classes = by_class(cases)
     observations = [one.observations for one in classes]
-    findings = _from_notes(cases) + symptoms.swapped_classes(*observations, names=cases.classes)
+    findings = _from_notes(cases)
+    findings += symptoms.swapped_classes(observations[0], observations[1], cases.classes)
     findings += _from_possible_groups(cases, classes)
 
     is_hidden = [True, True]

@@ -40,6 +40,7 @@ Twin = WorstCaseDistribution  # its name in released programs and their pickles
 Bands = list[tuple[Floats, Floats]]  # each class's values and their chances
 
 _SLOPES = np.geomspace(1e-3, 100, 50)  # Chernoff's s, for a clip of width 1
+_SMALL_SAMPLE, _LONG_TEST, _GROWTH = 100, 300, 1.02  # for `timely_plan`
 _ENDS_TRIED = 12  # for the clip, from each class
 # A plan aims below its targets by a little more than the tolerance that `errors` adds to a bound.
 _PLAN_MARGIN = 1 + 1.01 * DEFAULT_RTOL

@@ -20,7 +20,7 @@ def looks_sorted(scores: Floats) -> bool:
     if len(scores) < FEWEST or not np.ptp(scores):
         return False
     steps = np.sign(np.diff(scores))
-    rises, falls = np.sum(steps > 0), np.sum(steps < 0)
+    rises, falls = int(np.sum(steps > 0)), int(np.sum(steps < 0))
     is_one_way = max(rises, falls) >= _MOSTLY_ONE_WAY * (rises + falls)
     if is_one_way and abs(rises - falls) > _BEYOND_CHANCE * math.sqrt(rises + falls):
         return True

@@ -194,6 +194,14 @@ class AppliedRule:
 
 def _columns_to_combine(rule: Rule, options: Namespace) -> tuple[str | None, str | None]:
     """The columns of sequences and of groups."""
+    if rule.n > 1 and not rule.group_sizes and options.consecutive and options.group is not None:
+        raise InputError(
+            "two kinds of sequence",
+            "{group} averages each group's own scores, but {consecutive} takes the rows as they "
+            "come, whatever their groups. Give only one of the two.",
+            group=Argument("group"),
+            consecutive=Argument("consecutive", True),
+        )
     if rule.n == 1 or options.consecutive or options.sequence is not None:
         return options.sequence, options.group
     if options.group is not None and not rule.group_sizes:

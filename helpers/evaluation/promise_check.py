@@ -244,7 +244,7 @@ def _check_error(rule: Rule, side: int, wrong: np.ndarray, codes: np.ndarray) ->
         template,
         error=error,
         side=class_name,
-        decided=decided,
+        decided=decided.removesuffix("s") if cases == 1 else decided,
         errors=errors,
         cases=cases,
         groups=len(sizes),
@@ -253,7 +253,7 @@ def _check_error(rule: Rule, side: int, wrong: np.ndarray, codes: np.ndarray) ->
         outcome=outcome,
         more=more,
         likely=likely,
-        unit=unit,
+        unit=unit.removesuffix("s") if more == 1 and " " not in unit else unit,
     )
     return ErrorCheck(bound, errors, cases, rate, outcome, more, unit, explanation)
 

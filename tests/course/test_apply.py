@@ -101,6 +101,7 @@ def test_nothing_is_overwritten_unasked_and_the_inputs_never_are(capsys):
         (MEAN, {"risk": [0.2]}, ["--sequence", "who"], "--sequence"),
         (MEAN, {"risk": [0.2]}, ["--sequence", "risk", "--consecutive"], "not allowed"),
         (GROUPS, {"risk": [0.2], "patient": ["a"]}, ["--group", "patient"], "set of groups"),
+        (MEAN, {"risk": [0.2], "a": 1}, ["--group", "a", "--consecutive"], "only one of the two"),
         (GROUPS, {"risk": [0.2]}, ["--consecutive"], "no column 'patient'"),
     ],
 )

@@ -127,9 +127,10 @@ def compare_models(
         found["accuracy"] = _share_measured("accuracy", right_new, right_old, codes)
     if held and have_scores:
         other = "recall" if held == ("fpr",) else "fpr"
-        gains = right_new - right_old
         error = error_from_thresholds(models, cuts, found[held[0]], level)
-        found[other] = with_added_error(found[other], error, gains, cases.labels, codes)
+        found[other] = with_added_error(
+            found[other], error, right_new - right_old, cases.labels, codes
+        )
     return replace(_compared(found, margin, level, held), thresholds=cuts)
 
 
@@ -188,11 +189,6 @@ def _checked_baseline(cases: LabelledScores) -> LabelledScores:
             "no baseline",
             "There is no old model to compare with. Load the scores with its column, as in {cure}.",
             cure=Argument("baseline", "old"),
-        )
-    if not np.array_equal(cases.labels, cases.baseline.labels):
-        raise ValueError(
-            "The baseline's labels differ from the cases' own. Score the same cases with both "
-            "models, in the same order."
         )
     if np.ptp(cases.labels) == 0:
         raise ValueError(

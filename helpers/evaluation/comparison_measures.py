@@ -70,7 +70,7 @@ def outcome_of(measurement: Measurement, margin: float, level: float) -> str:
 
 def judged(measurement: Measurement, margin: float, level: float) -> MeasureComparison:
     gain, outcome = measurement.gain.interval(level), outcome_of(measurement, margin, level)
-    finding = _finding(measurement.name, gain, outcome, margin, level)
+    finding = _finding(measurement, gain, outcome, margin, level)
     explanation, needed, more = finding, None, None
     if outcome == "undecided":
         remedy = what_would_decide(measurement, margin, level)
@@ -141,10 +141,16 @@ def what_would_decide(measurement: Measurement, margin: float, level: float) -> 
         title=title,
         aim=aim,
         power=POWER,
-        mix={"groups": ", in groups like these", "cases": ", with the same mix of cases"}.get(
-            unit, ""
-        ),
+        mix=_what_is_collected(measurement),
     )
+
+
+def _what_is_collected(measurement: Measurement) -> str:
+    if measurement.unit == "groups":
+        only = {"recall": "positives", "fpr": "negatives"}.get(measurement.name)
+        return ", in groups like these" + (f" that hold {only}" if only else "")
+    of_both_classes = measurement.unit == "cases" and measurement.name != "accuracy"
+    return ", with the same mix of classes" if of_both_classes else ""
 
 
 def in_sequence(kind: str, sentences: list[Message], **facts: Any) -> Message:
@@ -172,35 +178,34 @@ def _too_few_to_plan(measurement: Measurement) -> Message:
 
 
 def _finding(
-    name: str, gain: IntervalEstimate, outcome: str, margin: float, level: float
+    measurement: Measurement, gain: IntervalEstimate, outcome: str, margin: float, level: float
 ) -> Message:
     """What the interval shows. A loss that is real, but may be within the margin, is said too."""
     start, kind = "At {level:g}% confidence, the new model's {title} ", outcome
-    if outcome == "better":
+    if measurement.gain.size == 1:
+        rest = "cannot yet be compared with the old one's."
+    elif outcome == "better":
         rest = "is better: {good} by {nearer} to {further}."
+    elif outcome == "worse":
+        rest = "is worse: {bad} by {nearer} to {further}."
+        rest += " That is more than the margin of {margin:g}." if margin else ""
     elif gain.high < 0:
-        rest = "is {bad} by {nearer} to {further}."
-        if outcome == "worse":
-            rest += " That is worse by more than the margin of {margin:g}." if margin else ""
-            rest = rest if margin else "is worse: {bad} by {nearer} to {further}."
-        elif outcome == "no worse":
-            kind = "worse within the margin"
-            rest += " That is a real loss, but it is within the margin of {margin:g}."
+        rest = "is {bad} by {nearer} to {further}. That is a real loss, "
+        if outcome == "no worse":
+            kind, rest = "worse within the margin", rest + "but within the margin of {margin:g}."
         else:
-            rest += " That is a real loss, which may or may not exceed the margin of {margin:g}."
+            rest += "which may or may not exceed the margin of {margin:g}."
     elif outcome == "no worse":
         rest = "is at most {loss} {bad}, which is within the margin of {margin:g}."
-    elif gain.low > 0:
-        rest = "is not known well enough to compare."
     else:
         rest = "may be anything from {loss} {bad} to {gain} {good}."
-    good, bad = ("lower", "higher") if name == "fpr" else ("higher", "lower")
+    good, bad = ("lower", "higher") if measurement.name == "fpr" else ("higher", "lower")
     nearer, further = sorted([abs(gain.low), abs(gain.high)])
     return Message(
         kind,
         start + rest,
         level=100 * level,
-        title=TITLES[name],
+        title=TITLES[measurement.name],
         good=good,
         bad=bad,
         margin=margin,

@@ -54,9 +54,10 @@ def error_from_thresholds(
 def with_added_error(
     rate: Measurement, error: float, gains: Integers, labels: Integers, codes: Integers | None
 ) -> Measurement:
-    """The error comes from both classes, so the unit to collect is the case, of either class."""
+    """The error comes from both classes, so without groups the cases of both are counted."""
     units = np.arange(len(labels)) if codes is None else codes
     members = labels == CLASS_OF[rate.name]
     gain = difference_of_shares(gains[members], units[members])
-    gain = replace(gain, variance=gain.variance + error**2, count=int(units.max()) + 1)
+    count = len(labels) if codes is None else gain.count
+    gain = replace(gain, variance=gain.variance + error**2, count=count)
     return replace(rate, gain=gain, unit="cases" if codes is None else "groups")

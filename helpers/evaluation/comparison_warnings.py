@@ -43,27 +43,36 @@ def comparison_warnings(
             old=alarms.old,
             argument=Argument("margin"),
         )
-    # Tango's interval allows in full for cases that the sample missed. Student's does so in part.
-    relied_on = [
-        each
-        for name, each in found.items()
-        if isinstance(each.gain, StudentDifference)
-        and name not in held
-        and measures[name].outcome == "no worse"
-    ]
-    if relied_on:
-        fewest = min(relied_on, key=lambda each: each.gain.size)
-        needed = math.ceil(math.log((1 - level) / 2) / math.log1p(-margin))
-        if (size := round(fewest.gain.size)) < needed:
-            yield Message(
-                "rare failures",
-                '"No worse" for the {title} rests on {size:,} {unit}, in effect. It assumes that '
-                "there is no rare kind of {one}, absent from this sample, on which only the new "
-                "model fails. To rule that out takes {needed:,}, which is {more:,} more.",
-                title=TITLES[fewest.name],
-                size=size,
-                unit="groups" if fewest.unit == "groups" else "cases of one class",
-                one="group" if fewest.unit == "groups" else "case",
-                needed=needed,
-                more=needed - size,
-            )
+    counted = [name for name in found if name not in held]
+    cautions = [_rare_failures(found[name], measures[name], margin, level) for name in counted]
+    if any(cautions):
+        yield max(filter(None, cautions), key=lambda each: each.facts["more"])
+
+
+def _rare_failures(
+    measurement: Measurement, result: MeasureComparison, margin: float, level: float
+) -> Message | None:
+    """Tango's interval allows in full for cases that the sample missed. Student's does in part."""
+    gain = measurement.gain
+    if not isinstance(gain, StudentDifference) or result.outcome not in ("better", "no worse"):
+        return None
+    # The share of units that would undo the outcome, if only the new model failed on them.
+    lead = gain.value + (margin if result.outcome == "no worse" else 0)
+    share = lead / (1 + gain.value)
+    needed, size = math.ceil(math.log((1 - level) / 2) / math.log1p(-share)), round(gain.size)
+    if size >= needed:
+        return None
+    in_groups = measurement.unit == "groups"
+    return Message(
+        "rare failures",
+        '"{outcome}" for the {title} rests on {size:,} {unit}. It assumes that there is no rare '
+        "kind of {one}, absent from this sample, on which only the new model fails. To rule that "
+        "out takes {needed:,}, which is {more:,} more.",
+        outcome=result.outcome.capitalize(),
+        title=TITLES[measurement.name],
+        size=size,
+        unit="groups, in effect" if in_groups else "cases of one class",
+        one="group" if in_groups else "case",
+        needed=needed,
+        more=needed - size,
+    )

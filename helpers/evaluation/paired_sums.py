@@ -6,9 +6,10 @@ too narrow where a few units carry the whole difference, so each end is the furt
 
 - The end of a score interval, in which the variance grows towards the side to which the sums are
   skewed. For a rare event this is Wilson's end.
-- The t interval's end, with an allowance added in quadrature for units that the sample missed.
-  Of n units, about z² may be missed. Each is taken to differ as much as those that were seen, or
-  on every one of its cases with a weight that halves for each informative unit that was seen.
+- The t interval's end, with an allowance added in quadrature for about z² units that the sample
+  may have missed. Their size is a weighted mean of a typical unit's and of the largest possible.
+  The weight on the largest starts at 1. It halves for every four groups that disagree or, for the
+  AUC, for every unit that is misplaced, or placed differently by the two, whichever are fewer.
 
 `benchmarks/comparisons.py` measures the coverage.
 """
@@ -25,6 +26,9 @@ from helpers.evaluation.auc import _half_wins
 from helpers.evaluation.estimates import IntervalEstimate
 from helpers.scores.labelled import LabelledScores
 
+# With fewer, two or three groups that differ slightly would hide rare ones that fail wholly.
+_GROUPS_A_HALVING = 4
+
 
 @dataclass(frozen=True)
 class StudentDifference:
@@ -39,7 +43,7 @@ class StudentDifference:
     typical: float  # Σ residual² / Σ |residual|
     count: int  # the units
     size: float  # their effective number; for the AUC, in the smaller class
-    informative: float  # the units that show how the two classifiers differ
+    halvings: float  # of the weight on missed units that differ on every case
 
     def interval(self, level: float) -> IntervalEstimate:
         if self.size == 1:
@@ -64,7 +68,7 @@ class StudentDifference:
         z, t = ndtri((1 + level) / 2), stdtrit(max(1.0, size - 1), (1 + level) / 2)
         plain = t * math.sqrt(self.variance / growth)
         shift = z**2 * max(0.0, side * self.skew) / (2 * growth)
-        weight = 0.5 ** (self.informative * growth)
+        weight = 0.5 ** (self.halvings * growth)
         # The largest change that a unit can make is larger on the side away from the estimate.
         whole = (1 + max(0.0, -side * self.value)) / (size + z**2)
         missed = z**2 * (weight * whole + (1 - weight) * self.typical / growth)
@@ -79,7 +83,7 @@ def difference_of_shares(differences: Integers, codes: Integers) -> StudentDiffe
         _residuals(differences, codes, len(members)),
         count=int(np.count_nonzero(members)),
         size=_effective_number(members),
-        informative=float(np.count_nonzero(np.bincount(codes, differences != 0))),
+        halvings=np.count_nonzero(np.bincount(codes, differences != 0)) / _GROUPS_A_HALVING,
     )
 
 
@@ -104,7 +108,7 @@ def difference_of_aucs(
         residuals,
         count=count,
         size=min(sizes),
-        informative=min(informative),
+        halvings=min(informative),
     )
     return total_new / half_pairs, total_old / half_pairs, difference
 
@@ -128,11 +132,11 @@ def _effective_number(amounts: np.ndarray) -> float:
 
 
 def _from_residuals(
-    value: float, residuals: Floats, *, count: int, size: float, informative: float
+    value: float, residuals: Floats, *, count: int, size: float, halvings: float
 ) -> StudentDifference:
     squares = residuals * residuals
     variance = float(squares.sum())
     if variance < 1e-28:  # every unit differs alike, up to rounding, so none shows the spread
         return StudentDifference(value, 0.0, 0.0, 0.0, count, size, 0.0)
     skew, typical = squares @ residuals / variance, variance / np.abs(residuals).sum()
-    return StudentDifference(value, variance, float(skew), float(typical), count, size, informative)
+    return StudentDifference(value, variance, float(skew), float(typical), count, size, halvings)

@@ -1,7 +1,8 @@
 """Wald's sequential test: add up t − γ, and stop as soon as the sum is far enough from 0."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
@@ -10,14 +11,21 @@ from scipy.special import softmax
 
 from helpers._core.inputs import finite_number
 from helpers._core.results import ErrorPair, format_probability, with_remarks
-from helpers.sequences._tails.exits import LATTICE_RTOL, RTOL, Strip, adjustment_coefficient
+from helpers.sequences._tails.exits import RTOL, Bracket, Strip, adjustment_coefficient
 from helpers.sequences._tails.tail import SampleTail, Tail, error_tail, sample_error_tail
 from helpers.sequences.cautions import SIDES, few_scores
 from helpers.sequences.distribution import DiscreteDistribution, ScoreDistribution
 from helpers.sequences.plan_search import Targets, short_decimal
+from helpers.sequences.printing import clip_in_full, in_full
 
 _GAMMAS_TRIED = 21
 _AS_SHORT = 1.03
+_LABELS = {
+    "alpha": "α",
+    "beta": "β",
+    "mean_n0": "H0's mean length",
+    "mean_n1": "H1's mean length",
+}
 Pair = tuple[DiscreteDistribution, DiscreteDistribution]
 Samples = tuple[ScoreDistribution, ScoreDistribution]
 
@@ -28,6 +36,10 @@ class Sequential(ErrorPair):
 
     `mean_n0` and `mean_n1` are the expected sample sizes under H0 and H1. With a `clip`, the
     scores are clipped first, and `alpha` and `beta` are bounds for new data.
+
+    `ranges` holds the two ends between which each of "alpha", "beta", "mean_n0" and "mean_n1" was
+    computed to lie. They allow for the computation, and not for sampling. Where they are further
+    apart than the usual 2% allows, the higher end is reported, and `unsettled` names the figure.
 
     >>> fair, loaded = [-1, 1], [-1, 1, 1]
     >>> test = SequenceTest(fair, loaded).sequential(gamma=0, lower=-3, upper=7)
@@ -45,17 +57,37 @@ class Sequential(ErrorPair):
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
     clip: tuple[float, float] | None = None
+    ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
+    unsettled: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         alpha, beta = map(format_probability, self.logs)
-        sign = "≤" if self.clip else "="
+        sign = {name: "≤" if self.clip or name in self.unsettled else "=" for name in _LABELS}
+        most = {name: "at most " if name in self.unsettled else "" for name in _LABELS}
+        nearest = min(self.upper, -self.lower)
+        gamma, lower, upper = (_written(x, nearest) for x in (self.gamma, self.lower, self.upper))
         lines = (
-            f"Sequential test: add up t − γ, with γ = {self.gamma:.8g}. Decide H0 at "
-            f"{self.lower:.8g} or less, and H1 at {self.upper:.8g} or more.\n"
-            f"H0: α {sign} {alpha}, mean length {self.mean_n0:.3g}\n"
-            f"H1: β {sign} {beta}, mean length {self.mean_n1:.3g}"
+            f"Sequential test: add up t − γ, with γ = {gamma}. Decide H0 at "
+            f"{lower} or less, and H1 at {upper} or more.\n"
+            f"H0: α {sign['alpha']} {alpha}, mean length {most['mean_n0']}{self.mean_n0:.3g}\n"
+            f"H1: β {sign['beta']} {beta}, mean length {most['mean_n1']}{self.mean_n1:.3g}"
         )
         return with_remarks(lines, self.warnings, self.notes)
+
+
+def _written(number: float, scale: float) -> str:
+    """A decimal in full. Any other number gets eight digits, or more where it needs them.
+
+    It needs them if the rest matters beside `scale`, or if it would pass for a round number.
+    """
+    if float(f"{number:.13g}") != number:
+        for shown in range(8, 18):
+            text = f"{number:.{shown}g}"
+            miss = abs(float(text) - number)
+            looks_round = float(text) == float(f"{number:.{shown - 3}g}")
+            if miss <= 1e-6 * scale and not (looks_round and miss > 1e-15 * scale):
+                return text
+    return in_full(number)
 
 
 def strips(scores: Pair, gamma: float, lower: float, upper: float) -> tuple[Strip, Strip]:
@@ -76,24 +108,81 @@ def strips(scores: Pair, gamma: float, lower: float, upper: float) -> tuple[Stri
 def sequential_test(scores: Samples, gamma: float, lower: float, upper: float) -> Sequential:
     """Plug-in estimates of a sequential test's errors and expected sample sizes."""
     walks = strips(scores, gamma, lower, upper)
-    logs, notes, warnings = [], [], []
-    for hypothesis, (walk, side) in enumerate(zip(walks, SIDES, strict=True)):
-        log_error, accuracy = walk.log_upper_exit()
-        logs.append(log_error)
+    warnings = []
+    for hypothesis, side in enumerate(SIDES):
         tail = sample_error_tail(scores[hypothesis], gamma, hypothesis)
         warnings += few_scores(_effective_sample_size(tail), side)
-        if accuracy > (LATTICE_RTOL if tail.distribution.lattice else RTOL):
-            notes.append(f"The grid would be too large: {side.error} is within {accuracy:.0%}.")
+    errors = [walk.log_upper_exit() for walk in walks]
+    notes = [
+        f"The grid would be too large: {side.error} is within {RTOL:.0%}."
+        for walk, error, side in zip(walks, errors, SIDES, strict=True)
+        if walk.tail.distribution.lattice and error.settled and error.high - error.low > RTOL / 2
+    ]
+    return _result(gamma, walks, errors, notes, warnings)
+
+
+def bounded_sequential_test(
+    worst: Pair,
+    clipped: Pair,
+    rule: tuple[float, float, float],
+    clip: tuple[float, float],
+    confidence_level: float,
+) -> Sequential:
+    """Bounds on the errors from the `worst` distributions, and lengths from the `clipped` samples.
+
+    The `rule` is γ, lower and upper.
+    """
+    errors = [walk.log_upper_exit() for walk in strips(worst, *rule)]
+    bounds = [error._replace(value=error.high) for error in errors]
+    note = (
+        f"Scores are clipped to {clip_in_full(clip)}. The bounds have "
+        f"{100 * confidence_level:g}% confidence. The mean lengths are estimates."
+    )
+    return _result(rule[0], strips(clipped, *rule), bounds, [note], [], clip)
+
+
+def _result(
+    gamma: float,
+    walks: tuple[Strip, Strip],
+    log_errors: list[Bracket],
+    notes: list[str],
+    warnings: Sequence[str],
+    clip: tuple[float, float] | None = None,
+) -> Sequential:
+    """Add the walks' expected sample sizes, and a note on each figure that is only bounded."""
+    lengths = [walk.mean_length() for walk in walks]
+    ranges, unsettled, wide = {}, [], []
+    for name, found in zip(_LABELS, [*log_errors, *lengths], strict=True):
+        if name in ("alpha", "beta"):
+            ranges[name] = (math.exp(found.low), math.exp(found.high))
+            low, high = format_probability(found.low), format_probability(found.high)
+        else:
+            ranges[name] = (found.low, found.high)
+            low, high = f"{found.low:.3g}", f"{found.high:.3g}"
+        if not found.settled:
+            unsettled.append(name)
+            bound = "the bound on " if clip and name in ("alpha", "beta") else ""
+            wide.append(f"{bound}{_LABELS[name]} is between {low} and {high}")
+    if wide:
+        advice = (
+            f"Not every figure could be computed to within {RTOL:.0%}, so the higher end is shown: "
+            f"{'; '.join(wide)}. Either likely sums nearly tie with a threshold, and moving the "
+            "thresholds a little helps, or the walk is very long, and closer thresholds help."
+        )
+        notes = [*notes, advice]
     return Sequential(
         gamma=float(gamma),
         lower=walks[0].lower,
         upper=walks[0].upper,
-        log_alpha=logs[0],
-        log_beta=logs[1],
-        mean_n0=walks[0].mean_length(),
-        mean_n1=walks[1].mean_length(),
+        log_alpha=log_errors[0].value,
+        log_beta=log_errors[1].value,
+        mean_n0=lengths[0].value,
+        mean_n1=lengths[1].value,
         notes=tuple(notes),
         warnings=tuple(warnings),
+        clip=clip,
+        ranges=ranges,
+        unsettled=tuple(unsettled),
     )
 
 
@@ -149,6 +238,14 @@ def sequential_rule(scores: Pair, targets: Targets) -> tuple[float, float, float
     for side in (0, 1):
         tail = error_tail(scores[side], gamma, side)
         distances[side] = _nearest(tail, -distances[1 - side], distances[side], depths[side])
+    # Moving `lower` can bring a near tie that widens α's bracket. The safe distances always hold.
+    for side in (0, 1, 0):
+        tail = error_tail(scores[side], gamma, side)
+        found = Strip(tail, -distances[1 - side], distances[side]).log_upper_exit()
+        if found.high <= math.log(targets[side]):
+            break
+        safe = safe_thresholds(gamma)[side]
+        distances[side] = short_decimal(safe, 1.01 * safe)
     return gamma, -distances[1], distances[0]
 
 
@@ -162,15 +259,15 @@ def _nearest(tail: Tail, lower: float, safe: float, depth: float) -> float:
 
     @cache
     def excess(units: int, rough: bool = True) -> float:
-        log_error, accuracy = Strip(tail, lower, threshold(units), rough).log_upper_exit()
-        over = log_error + depth + (0 if rough else max(0, accuracy - RTOL))
+        over = Strip(tail, lower, threshold(units), rough).log_upper_exit().value + depth
         if over <= 0:
             works.append(units)
         return max(over, -depth)
 
     if excess(works[0]) < 0 < excess(1):
         brentq(lambda units: excess(round(units)), 1, works[0], xtol=1)
-    units = min(works)
+    units, misses = min(works), 0
     while excess(units, rough=False) > 0:
-        units += 1
+        # A wide bracket is slow to compute, so the strides grow after the first few.
+        units, misses = units + 2 ** max(0, misses - 2), misses + 1
     return threshold(units)

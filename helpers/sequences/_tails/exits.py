@@ -8,19 +8,24 @@ For the chance of the upper exit, each draw y is weighted by exp(θy), where θ 
 coefficient (Lundberg's exponent), which solves mean exp(θy) = 1. That exit then becomes the usual
 one, so rounding does no harm however rare the exit is. The same θ gives Wald's (1947)
 approximation to a sequential test's errors, which neglects the overshoot that is computed here.
+
+A grid can put a likely sum on the wrong side of a threshold. So unless the sums are smooth by the
+time they reach one, the answer is bracketed, and a bracket that stays wide is handed to the caller.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy import fft
-from scipy.linalg import solve_toeplitz
 from scipy.optimize import brentq
 
 from helpers._core.inputs import Floats
-from helpers.sequences._tails.lattice import find_lattice
+from helpers.sequences._tails.lattice import ROUNDING, find_lattice
+from helpers.sequences._tails.strip_grid import StripGrid, Totals, most_stray
+from helpers.sequences._tails.strip_sums import list_sums
 from helpers.sequences._tails.tail import Tail
 
 LATTICE_RTOL, RTOL = 1e-6, 0.02
@@ -30,7 +35,6 @@ _CELLS, _LUMPY_CELLS = 2048, 2**16
 _CELLS_PER_TILT = 100  # an exit that is off by half a cell then changes the chance by 0.5%
 _FEW_VALUES = 20  # sums of so few are lumpy, and a coarse grid would blur them across a threshold
 _BUDGET, _LATTICE_BUDGET = 1e7, 2e8  # cells × draws: a fifth of a second, and a few seconds
-_TIE = 1e-9  # in cells
 _CELLS_PER_STEP = 25  # to the root mean square of one draw
 _MOST_LATTICE_CELLS = 2**22  # a finer lattice is treated as real scores
 # Following stops when the walks that are still inside could change the answer by only this share.
@@ -39,12 +43,26 @@ _LEFT_ON_LATTICE, _LEFT_ON_GRID = 1e-9, 1e-4
 _ROUGH_CELLS, _ROUGH_BUDGET, _ROUGH_LATTICE_BUDGET = 3, 5, 10
 # Nearly every walk ends within _FEWEST_DRAWS, plus a multiple of a typical length.
 _FEWEST_DRAWS, _DIFFUSION_LENGTHS, _DRIFT_LENGTHS = 10, 4, 30
+_NEGLIGIBLE = RTOL / 4  # a share of the answer that lumps in the sums may change
+_FINER = 8  # the cells of the second bracket, over those of the first
+_SPARE = 1e-3  # widens a bracket, for the walks that were left unfollowed or strayed further
+
+
+class Bracket(NamedTuple):
+    """A computed `value`, and the `low` and `high` ends between which the true one lies.
+
+    If the ends could not be brought close, it is not `settled`, and `value` is the high end.
+    """
+
+    value: float
+    low: float
+    high: float
+    settled: bool = True
 
 
 class _Solution(NamedTuple):
-    factor: float  # exp(θ·upper) times the chance of the upper exit
-    mean_length: float  # the expected sample size, if θ = 0
-    accuracy: float  # relative
+    totals: Totals
+    accuracy: float  # relative, if no likely sum nearly ties with a threshold
 
 
 def adjustment_coefficient(y: Floats, chances: Floats) -> float:
@@ -62,6 +80,7 @@ def adjustment_coefficient(y: Floats, chances: Floats) -> float:
 class Strip:
     """The sums of a tail's offsets, which stop at `lower` or less, or at `upper` or more.
 
+    The sum starts at 0 and makes at least one draw, so `lower` may be 0.
     A `rough` strip is quicker, and may be off by more than it says: it serves a search.
     """
 
@@ -70,20 +89,22 @@ class Strip:
     upper: float
     rough: bool = False
 
-    def log_upper_exit(self) -> tuple[float, float]:
-        """The log of the chance of leaving at the top, and the chance's relative accuracy."""
+    def log_upper_exit(self) -> Bracket:
+        """The log of the chance of leaving at the top."""
         y, chances = self._steps()
         if y[-1] <= 0:
-            return -math.inf, 0.0
+            return Bracket(-math.inf, -math.inf, -math.inf)
         theta = adjustment_coefficient(y, chances)
-        solution = self._solve(theta)
+        *factors, settled = self._bracket(theta, of_length=False)
+        # Lundberg's inequality, which is tightest for the draws as they were before clipping.
+        most = -max(theta, adjustment_coefficient(self.tail.offsets, chances)) * self.upper
         with np.errstate(divide="ignore"):
-            log_factor = float(np.log(max(solution.factor, 0)))
-        return min(0.0, log_factor - theta * self.upper), solution.accuracy
+            logs = np.minimum(np.log(np.maximum(factors, 0)) - theta * self.upper, most)
+        return Bracket(float(logs[0]), float(logs[1]), float(logs[2]), bool(settled))
 
-    def mean_length(self) -> float:
+    def mean_length(self) -> Bracket:
         """The expected sample size: the mean number of draws until the walk leaves the strip."""
-        return self._solve(theta=0.0).mean_length
+        return self._bracket(theta=0.0, of_length=True)
 
     @property
     def _width(self) -> float:
@@ -93,10 +114,22 @@ class Strip:
         """A draw that crosses the whole strip ends the walk, however long it is."""
         return np.clip(self.tail.offsets, -self._width, self._width), self.tail.distribution.chances
 
-    def _solve(self, theta: float) -> _Solution:
-        """Solve the walk whose draws are weighted by exp(θy), as accurately as the budget allows.
+    def _grid(self, theta: float, step: float, origin: float = 0.0) -> StripGrid:
+        offsets, chances = self.tail.offsets, self.tail.distribution.chances
+        return StripGrid(offsets, chances, self.lower, self.upper, self._slack, theta, step, origin)
 
-        There are two methods. `_follow` costs cells × draws. `_system` costs the same for any
+    @property
+    def _slack(self) -> float:
+        """How far floating-point rounding can move one draw."""
+        if self.tail.distribution.lattice:
+            return self.tail.slack
+        longest = float(np.abs(self._steps()[0]).max())
+        return min(ROUNDING * (abs(self.tail.gamma) + longest), 1e-4 * longest)
+
+    def _bracket(self, theta: float, of_length: bool) -> Bracket:
+        """One of the `Totals` of the walk whose draws are weighted by exp(θy).
+
+        There are two methods. Following costs cells × draws. The system costs the same for any
         number of draws, but needs few cells. Either runs on the scores' own lattice if it can, and
         otherwise on a grid that approximates the scores.
         """
@@ -110,8 +143,93 @@ class Strip:
                 "limit. Bring them closer, relax the targets, or improve the classifier."
             )
         draws = self._draws_until_exit(drift, spread)
-        on_lattice = self._solve_on_lattice(theta, weights, draws)
-        return on_lattice or self._solve_on_grid(theta, weights, draws, spread)
+        exact = self._solve_on_lattice(theta, weights, draws, spread)
+        totals, accuracy = exact or self._solve_on_grid(theta, weights, draws, spread)
+        value = totals[of_length]
+        scale = 1.0 if of_length else value
+        if self.rough:
+            return _around(value, RTOL)
+        if exact or self._lumps(theta, weights, spread) <= _NEGLIGIBLE * scale:
+            return _around(value, accuracy)
+
+        low, high = float(of_length), math.inf if of_length else 1.0
+        for least, most in self._brackets(theta, weights, draws, spread, of_length):
+            low, high = max(low, least), min(high, most)
+            if _around(value, RTOL).low <= low and high <= _around(value, RTOL).high:
+                return _around(value, RTOL)
+            if high - low <= RTOL * low:
+                break
+        if high - low <= 2 * RTOL * low:
+            return _around(2 * low * high / (low + high) if low else 0.0, RTOL)
+        return Bracket(high, low, high, settled=False)
+
+    def _sensitivity(self, theta: float, spread: float) -> float:
+        """About what share of the answer changes, for each unit that a threshold moves."""
+        return theta + 1 / (spread + min(self.upper, -self.lower))
+
+    def _lumps(self, theta: float, weights: Floats, spread: float) -> float:
+        """About how much weight can lie in one lump of sums, by the time they reach a threshold.
+
+        After k draws, lumps of a given wavelength have the size |φ|ᵏ, where φ is one draw's
+        characteristic function. An atom keeps |φ| from 0, and scores near a lattice bring it to 1.
+        """
+        y, _ = self._steps()
+        # The fewest draws that come near each threshold, and the most weight that ever does.
+        ends = [(self.upper, y[-1], 1.0), (-self.lower, -y[0], math.exp(theta * self.lower))]
+        fewest = [
+            (max(1, math.ceil(0.98 * end / draw)), cap) for end, draw, cap in ends if draw > 0
+        ]
+        step = min(_NEGLIGIBLE / self._sensitivity(theta, spread) / 2, spread / 128)
+        step = max(step, (y[-1] - y[0]) / _LUMPY_CELLS)
+        binned = np.bincount(np.rint((y - y[0]) / step).astype(np.int64), weights)
+        # The peaks of |φ|ᵏ narrow as k grows, so the frequencies must lie closer.
+        for_peaks = 8 * math.sqrt(max(draws for draws, _ in fewest)) * spread / step
+        size = fft.next_fast_len(2 * len(binned) + int(min(for_peaks, 2**18)) + 8, real=True)
+        frequencies = np.arange(min(math.ceil(2 * size * step / spread), size // 2), size // 2 + 1)
+        sizes = np.minimum(np.abs(fft.rfft(binned, size))[frequencies], 1 - 1e-9)
+        return sum(
+            min(cap, float(np.average(sizes**draws / (1 - sizes), weights=1 / frequencies)))
+            for draws, cap in fewest
+        )
+
+    def _brackets(
+        self, theta: float, weights: Floats, draws: float, spread: float, of_length: bool
+    ) -> Iterator[tuple[float, float]]:
+        """Pairs of ends that each hold the answer, the cheapest first."""
+        # Lowering both thresholds favours the upper exit. Parting them lengthens the walk.
+        both_moves = ((1, -1), (-1, 1)) if of_length else ((1, 1), (-1, -1))
+        per_cell = self._width * self._sensitivity(theta, spread) * most_stray(draws / 4)
+        cells, affordable = max(_CELLS, 1.5 * per_cell / RTOL), 2 * _BUDGET / draws
+
+        def on_grid(cells: float) -> tuple[float, float]:
+            if affordable < _SYSTEM_CELLS:
+                grid = self._grid(theta, self._width / _SYSTEM_CELLS)
+                stray = most_stray(draws) * grid.step
+                if theta * stray > 5 or stray > self._width / 2:
+                    return 0.0, math.inf
+                least, most = (grid.system(draws, moves) for moves in both_moves)
+            else:
+                origin, step = self._aligned(weights, min(cells, affordable))
+                grid = self._grid(theta, step, origin)
+                least, most = (grid.follow(_SPARE / 2, moves) for moves in both_moves)
+            return least[of_length] * (1 - _SPARE), most[of_length] * (1 + _SPARE)
+
+        low, high = on_grid(cells)
+        yield low, high
+        totals, dropped = list_sums(*self._steps(), (self.lower, self.upper), self._slack, theta)
+        # A dropped walk adds at most its weight to the factor, and its further draws to the length.
+        most_added = dropped * (self._longest_mean() if of_length else 1)
+        yield totals[of_length], totals[of_length] + most_added
+        if affordable > max(2 * cells, _SYSTEM_CELLS):
+            yield on_grid(_FINER * cells)
+
+    def _longest_mean(self) -> float:
+        """A bound on the expected sample size from any start, by Wald's identities."""
+        y, chances = self._steps()
+        drift, reach = abs(float(chances @ y)), self._width + float(np.abs(y).max())
+        # While inside, the square of the sum's distance from the start grows by this or more.
+        growth = float(chances @ (y / reach) ** 2) - 2 * (drift / reach) * (self._width / reach)
+        return 1 / max(drift / reach, growth)
 
     def _draws_until_exit(self, drift: float, spread: float) -> float:
         """Roughly how many draws it takes for nearly every walk to end. It only guides the cost."""
@@ -125,7 +243,9 @@ class Strip:
         by_drift = _FEWEST_DRAWS + to_threshold + _DRIFT_LENGTHS * (spread / drift) ** 2
         return min(by_diffusion, by_drift)
 
-    def _solve_on_lattice(self, theta: float, weights: Floats, draws: float) -> _Solution | None:
+    def _solve_on_lattice(
+        self, theta: float, weights: Floats, draws: float, spread: float
+    ) -> _Solution | None:
         """The exact solution, or None if the scores have no lattice or it would take too long."""
         lattice, offsets = self.tail.distribution.lattice, self.tail.offsets
         if lattice is None or (cells := self._width / lattice.step) >= _MOST_LATTICE_CELLS:
@@ -139,13 +259,13 @@ class Strip:
             and fixed_lattice
             and self._width / fixed_lattice.step <= 2 * _SYSTEM_CELLS
         ):
-            factor, length = self._system(theta, fixed_lattice.step)
-            return _Solution(factor, length, accuracy=LATTICE_RTOL)
+            totals = self._grid(theta, fixed_lattice.step).system(draws=1 + self._width / spread)
+            return _Solution(totals, LATTICE_RTOL)
 
         if work < (_BUDGET / _ROUGH_LATTICE_BUDGET if self.rough else _LATTICE_BUDGET):
             likeliest = offsets[np.argmax(weights)]
-            factor, length = self._follow(theta, likeliest, lattice.step, _LEFT_ON_LATTICE)
-            return _Solution(factor, length, accuracy=LATTICE_RTOL)
+            totals = self._grid(theta, lattice.step, likeliest).follow(_LEFT_ON_LATTICE)
+            return _Solution(totals, LATTICE_RTOL)
         return None
 
     def _solve_on_grid(
@@ -160,98 +280,36 @@ class Strip:
 
         if draws * cells > budget:
             step = width / min(cells, _SYSTEM_CELLS)
-            factor, length = self._system(theta, step)
+            totals = self._grid(theta, step).system(draws=1)
             # The grid moves a threshold by up to a step, which changes the chance by this share.
-            grid_error = step * (theta + 1 / (spread + min(self.upper, -self.lower)))
-            return _Solution(factor, length, accuracy=max(RTOL, grid_error))
+            grid_error = step * self._sensitivity(theta, spread)
+            return _Solution(totals, max(RTOL, grid_error))
 
         origin, step = self._grid_to_follow(weights, cells, draws)
-        factor, length = self._follow(theta, origin, step, _LEFT_ON_GRID)
-        return _Solution(factor, length, accuracy=RTOL)
+        return _Solution(self._grid(theta, step, origin).follow(_LEFT_ON_GRID), RTOL)
+
+    def _likeliest_first(self, weights: Floats) -> np.ndarray:
+        return np.argsort(-weights * (np.abs(self._steps()[0]) < self._width))
 
     def _grid_to_follow(self, weights: Floats, cells: float, draws: float) -> tuple[float, float]:
-        """An origin and a step, for a grid with at least `cells` cells across the strip.
-
-        The two likeliest scores lie on the grid, so that their sums tie as they should.
-        """
-        y, _ = self._steps()
-        likeliest_first = np.argsort(-weights * (np.abs(y) < self._width))
-        others = weights[likeliest_first[2:]]
+        """An origin and a step, for a grid with at least `cells` cells across the strip."""
+        others = weights[self._likeliest_first(weights)[2:]]
         # (Σw)²/Σw² is the effective number of the other values.
         others_are_few = others.sum() ** 2 < _FEW_VALUES * (others @ others)
         if others_are_few and not self.rough:
             cells = max(cells, min(_LUMPY_CELLS, _BUDGET / draws))
+        return self._aligned(weights, cells)
 
-        step = self._width / cells
-        distance = float(np.ptp(y[likeliest_first[:2]]))
+    def _aligned(self, weights: Floats, cells: float) -> tuple[float, float]:
+        """An origin and a step that hold the two likeliest scores, so that their sums can tie."""
+        likeliest = self._steps()[0][self._likeliest_first(weights)[:2]]
+        step, distance = self._width / cells, float(np.ptp(likeliest))
         if distance > step:
             step = distance / math.ceil(distance / step)
-        return y[likeliest_first[0]], step
+        return likeliest[0], step
 
-    def _on_grid(self, theta: float, origin: float, step: float) -> tuple[Floats, int]:
-        """The weights of origin + step × (first, first + 1, …), and `first`.
 
-        A score between two points is shared so that its exp(θy) is kept, or at θ = 0 its value.
-        """
-        reach = math.ceil((self.upper - self.lower + abs(origin)) / step) + 1
-        places = np.clip((self.tail.offsets - origin) / step, -reach, reach)
-        places = np.where(np.abs(places - np.rint(places)) < 1e-6, np.rint(places), places)
-        below, chances = np.floor(places), self.tail.distribution.chances
-        share = places - below
-        if theta:
-            share = np.expm1(theta * step * share) / np.expm1(min(theta * step, 700))
-        first, size = int(below[0]), int(below[-1] - below[0]) + 2
-        cells = (below - first).astype(np.int64)
-        grid = np.bincount(cells, chances * (1 - share), size)
-        grid += np.bincount(cells + 1, chances * share, size)
-        return grid.astype(float), first
-
-    def _tilted(self, grid: Floats, y: Floats, theta: float) -> tuple[Floats, Floats]:
-        """The weights of draws that can stay inside, and the log chance of each draw or more."""
-        inside = np.abs(y) <= self.upper - self.lower
-        with np.errstate(divide="ignore"):
-            weights = np.exp(np.where(inside, theta * y + np.log(grid), -np.inf))
-            return weights, np.log(np.append(np.cumsum(grid[::-1])[::-1], 0))
-
-    def _follow(self, theta: float, origin: float, step: float, rtol: float) -> tuple[float, float]:
-        """After k draws, `alive[j]` is the weight of the sum k × origin + step × (start + j).
-
-        What is still alive bounds what it can add, so it is dropped once that is within `rtol`.
-        """
-        grid, first = self._on_grid(theta, origin, step)
-        y = origin + step * (first + np.arange(len(grid)))
-        weights, log_at_least = self._tilted(grid, y, theta)
-        size = fft.next_fast_len(len(grid) + int((self.upper - self.lower) / step) + 2, real=True)
-        spectrum = fft.rfft(weights, size)
-        alive, start, draws, factor, length = np.ones(1), 0, 0, 0.0, 0.0
-        while (left := alive.sum()) > rtol * max(factor, 1e-12) / max(1, draws):
-            cells = start + np.arange(len(alive))
-            sums, length, draws = draws * origin + step * cells, length + left, draws + 1
-            low, high = self._inside(draws * origin, step)
-            enough = np.clip(high - cells - first, 0, len(grid))
-            factor += float(alive @ np.exp(log_at_least[enough] + theta * (self.upper - sums)))
-            moved = fft.irfft(fft.rfft(alive, size) * spectrum, size)[: len(alive) + len(grid) - 1]
-            alive = moved[max(0, low - start - first) : max(0, high - start - first)]
-            start = max(low, start + first)
-        return float(factor), float(length)
-
-    def _system(self, theta: float, step: float) -> tuple[float, float]:
-        """The expected weight of the visits to each sum inside, from (1 − P)ᵀ visits = start."""
-        grid, first = self._on_grid(theta, 0.0, step)
-        weights, log_at_least = self._tilted(grid, step * (first + np.arange(len(grid))), theta)
-        low, high = self._inside(0.0, step)
-        cells = np.arange(min(low, 0), max(high, 1))
-        lags, padded = np.arange(len(cells)), np.append(weights, 0)
-        down, up = (
-            (lags == 0) - padded[np.clip(sign * lags - first, -1, len(grid))] for sign in (-1, 1)
-        )
-        visits = solve_toeplitz((up, down), 1.0 * (cells == 0))
-        enough = np.clip(cells[-1] + 1 - cells - first, 0, len(grid))
-        exits = np.exp(log_at_least[enough] + theta * (self.upper - step * cells))
-        return float(visits @ exits), float(visits.sum())
-
-    def _inside(self, shift: float, step: float) -> tuple[int, int]:
-        """The first j for which shift + step × j is inside, and the first that is past the top."""
-        tie = _TIE * (1 + (abs(shift) + self.upper - self.lower) / step / 1000)
-        low = math.floor((self.lower - shift) / step + tie) + 1
-        return low, math.ceil((self.upper - shift) / step - tie)
+def _around(value: float, accuracy: float) -> Bracket:
+    """The bracket of a value that is off by at most the share `accuracy` of the true one."""
+    low, high = value / (1 + accuracy), value / (1 - accuracy) if accuracy < 1 else math.inf
+    return Bracket(value, low, high) if accuracy <= RTOL else Bracket(high, low, high, False)

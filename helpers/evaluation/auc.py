@@ -20,19 +20,16 @@ from scipy.special import expit, logit
 from helpers._core.inputs import Integers, one_of, open_probability
 from helpers._core.messages import InputError, Message
 from helpers._core.results import Readable, with_remarks
-from helpers.evaluation.newcombe import model_variance, score_interval
+from helpers.evaluation.auc_warnings import delong_warnings, newcombe_warnings, no_overlap
+from helpers.evaluation.newcombe import score_interval
 from helpers.scores.labelled import LabelledScores, labelled_scores
 
 # With fewer cases than this in a class, a nominal 95% interval covers noticeably less.
 SMALL_CLASS = 30
-# So it does when the smaller class's size times (1 − AUC) is below this: about 89% at 1.
-# The logit scale, which is used for groups, holds up further.
-FEW_MISPLACED = {False: 5, True: 1}
 # And with fewer groups than this in a class.
 FEW_GROUPS = 10
-# A class counts as the more spread when its placements have this many times the other's variance.
-MORE_SPREAD = 3
-_USE_COMBINED = ' Use method="combined".'
+# One badly ranked case gives 2 degrees of freedom, which would widen an interval beyond use.
+FEWEST_DEGREES = 5
 
 
 @dataclass(frozen=True)
@@ -127,16 +124,16 @@ def auc_interval(
         margin = _reference(cases, sizes).isf((1 - level) / 2) * math.sqrt(variance)
         low, high = max(value - margin, 0.0), min(value + margin, 1.0)
         if groups is not None:
-            low, high = _logit_interval(value, variance, sizes, level)
-        warnings = _delong_warnings(value, variance, sizes, warnings, grouped=groups is not None)
+            low, high = _logit_interval(value, variance, min(sizes) - 1, level)
+        warnings = delong_warnings(value, variance, sizes, warnings, grouped=groups is not None)
     elif method == "newcombe":
         low, high = score_interval(value, sizes, level)
-        is_too_narrow = variance > model_variance(value, sizes)
-        warnings = _spread_warnings(half_wins, cases, sizes) if is_too_narrow else []
+        warnings = newcombe_warnings(value, variance, sizes, half_wins, cases)
     else:
-        ends = *score_interval(value, sizes, level), *_logit_interval(value, variance, sizes, level)
+        df = min(min(sizes) - 1, _degrees_of_freedom(half_wins, cases))
+        ends = *score_interval(value, sizes, level), *_logit_interval(value, variance, df, level)
         low, high = min(ends), max(ends)
-        warnings = [_no_overlap(cases, sizes, level)] if value in (0, 1) else []
+        warnings = [no_overlap(cases, sizes, level)] if value in (0, 1) else []
     return AucInterval(value, variance, float(low), float(high), level, tuple(warnings))
 
 
@@ -262,68 +259,26 @@ def _reference(cases: LabelledScores, sizes: list[float]) -> Any:
     return stats.norm if cases.groups is None else stats.t(max(1, min(sizes) - 1))
 
 
-def _logit_interval(
-    auc: float, variance: float, sizes: list[float], level: float
-) -> tuple[float, float]:
+def _degrees_of_freedom(half_wins: Integers, cases: LabelledScores) -> float:
+    """Satterthwaite's, which are few when the variance comes from a few badly ranked cases."""
+    total = uncertainty = 0.0
+    for label in (0, 1):
+        members = cases.labels == label
+        deviations = half_wins[members] - half_wins[members].mean()
+        if cases.groups is not None:
+            deviations = np.bincount(pd.factorize(cases.groups[members])[0], deviations)
+        total += deviations @ deviations
+        uncertainty += len(deviations) * np.var(deviations**2, ddof=1)
+    return max(FEWEST_DEGREES, 2 * total**2 / uncertainty) if uncertainty else math.inf
+
+
+def _logit_interval(auc: float, variance: float, df: float, level: float) -> tuple[float, float]:
     """DeLong's interval on the logit scale, with Student's t."""
     if variance == 0:
         return auc, auc
-    margin = stats.t.isf((1 - level) / 2, max(1, min(sizes) - 1)) * math.sqrt(variance)
+    margin = stats.t.isf((1 - level) / 2, max(1, df)) * math.sqrt(variance)
     low, high = expit(logit(auc) + np.array([-1, 1]) * margin / (auc * (1 - auc)))
     return float(low), float(high)
-
-
-def _delong_warnings(
-    auc: float, variance: float, sizes: list[float], of_sizes: list[Message], *, grouped: bool
-) -> list[Message]:
-    """The last warning also names the cure."""
-    warnings = list(of_sizes)
-    if variance == 0:
-        why = "All scores are equal" if auc == 0.5 else "The classes do not overlap"
-        template = (
-            "{why}, so the estimated variance is 0. New cases may differ: the interval's zero "
-            "width is not certainty."
-        )
-        warnings.append(Message("zero variance", template, why=why))
-    elif not warnings and min(sizes) * min(auc, 1 - auc) < FEW_MISPLACED[grouped]:
-        template = (
-            "With an AUC this near {end}, the variance rests on a few cases, and the interval "
-            "tends to be too narrow."
-        )
-        warnings.append(Message("extreme AUC", template, end=round(auc)))
-    if warnings:
-        last = warnings[-1]
-        warnings[-1] = Message(last.kind, last.template + _USE_COMBINED, **last.facts)
-    return warnings
-
-
-def _spread_warnings(
-    half_wins: Integers, cases: LabelledScores, sizes: list[float]
-) -> list[Message]:
-    """Spread is measured by placements, so that it does not depend on the scores' scale."""
-    rare = int(sizes[1] < sizes[0])
-    wins = [half_wins[cases.labels == label] for label in (0, 1)]
-    spreads = [np.var(wins[label] / len(wins[1 - label])) for label in (0, 1)]
-    if sizes[0] == sizes[1] or spreads[rare] <= MORE_SPREAD * spreads[1 - rare]:
-        return []
-    template = (
-        "The {side} class is both the rarer and the more spread, and there Newcombe's interval "
-        "tends to be too narrow."
-    )
-    side = "positive" if rare else "negative"
-    return [Message("rare class more spread", template + _USE_COMBINED, side=side)]
-
-
-def _no_overlap(cases: LabelledScores, sizes: list[float], level: float) -> Message:
-    return Message(
-        "no overlap",
-        "The classes do not overlap, so the AUC's interval rests on a model of how they might. A "
-        "kind of {unit} that makes up as much as {percent:.2g}% of the {side} class could be "
-        "missing from the sample, and could be ranked quite differently.",
-        unit="case" if cases.groups is None else "group",
-        percent=100 * (1 - (1 - level) ** (1 / min(sizes))),
-        side="positive" if sizes[1] <= sizes[0] else "negative",
-    )
 
 
 def _format_for(variance: float) -> str:

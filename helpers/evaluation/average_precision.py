@@ -20,7 +20,7 @@ from helpers.evaluation.at_threshold import require_both_classes
 from helpers.evaluation.estimates import IntervalEstimate
 from helpers.scores.labelled import LabelledScores
 
-DRAWS_AT_ONCE = 1000
+DRAWS_AT_ONCE = 200
 DRAWS_BEYOND_AN_END = 50  # so a 95% interval takes 2,000 draws
 HIGHEST_LEVEL = 0.999
 # These two keep the cost of a draw the same however many rows there are.
@@ -101,12 +101,18 @@ def average_precision_interval(
     )
 
 
-def _average_precision(weights: Floats, prevalence: float | None) -> Floats:
-    """From weights in shape (..., class, bin), with the bin of the highest scores first."""
+def _average_precision(
+    weights: Floats, prevalence: float | None, not_yet_found: Floats | float = 0
+) -> Floats:
+    """From weights in shape (..., class, bin), with the bin of the highest scores first.
+
+    `not_yet_found` is the share of each bin's own positives that its precision leaves out.
+    """
     false_alarms, found = weights[..., 0, :].cumsum(axis=-1), weights[..., 1, :].cumsum(axis=-1)
     if prevalence is not None:
-        false_alarms *= (1 - prevalence) / false_alarms[..., -1:]
-        found *= prevalence / found[..., -1:]
+        odds = prevalence / (1 - prevalence)
+        false_alarms *= found[..., -1:] / false_alarms[..., -1:] / odds
+    found -= not_yet_found * weights[..., 1, :]
     alarms = found + false_alarms
     precision = np.divide(found, alarms, out=np.zeros_like(found), where=alarms > 0)
     return np.average(precision, axis=-1, weights=weights[..., 1, :])
@@ -150,15 +156,18 @@ def _bootstrap(
         # What is added is a whole group, as large as the group of an average case.
         sizes = [np.bincount(codes[cases.labels == label]) for label in (0, 1)]
         added_sizes = np.array([size @ size / size.sum() for size in sizes])
+    # A positive that ties with no other stands for a stretch of the curve. Precision is highest at
+    # the end of that stretch, so the lower limit takes it at the middle.
+    not_yet_found = 0.5 * (counts.reshape(-1, *counts.shape[-2:]).sum(axis=0)[1] == 1)
     worst, best = [], []
-    for _ in range(max(2, round(DRAWS_BEYOND_AN_END / tail / DRAWS_AT_ONCE))):
+    for _ in range(round(DRAWS_BEYOND_AN_END / min(tail, 0.025) / DRAWS_AT_ONCE)):
         if cases.groups is None:  # a sum of k exponential weights has a gamma distribution
             weights = rng.standard_gamma(counts, (DRAWS_AT_ONCE, *counts.shape))
         else:
             weights = np.tensordot(rng.exponential(size=(DRAWS_AT_ONCE, len(counts))), counts, 1)
         added = added_sizes * rng.exponential(size=(DRAWS_AT_ONCE, 2))
         weights[:, [0, 1], [0, -1]] = added
-        worst.append(_average_precision(weights, prevalence))
+        worst.append(_average_precision(weights, prevalence, not_yet_found))
         weights[:, [0, 1], [0, -1]] = 0
         weights[:, [0, 1], [-1, 0]] = added
         best.append(_average_precision(weights, prevalence))

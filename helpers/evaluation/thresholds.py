@@ -181,9 +181,8 @@ def _no_threshold(
         units = len(cases.labels) if cases.groups is None else len(pd.unique(cases.groups))
     else:
         (limit,) = limits.values()
-        unless = (
-            f", short of calling every {_CLASSES[1 - limit.label]} case {_CLASSES[limit.label]}"
-        )
+        own, other = _CLASSES[limit.label], _CLASSES[1 - limit.label]
+        unless = f", short of calling every {other} case {own}"
         unit, units = _unit(limit), limit.units
     facts = {"aim": _aim(limits), "unless": unless, "percent": 100 * level}
     place = bisect_left(_GROWTHS, True, key=would_have_one)
@@ -234,7 +233,9 @@ def _assumptions(cases: LabelledScores) -> list[Message]:
 
 
 def _not_promised(alpha: float | None, beta: float | None) -> Message:
-    other = "recall, or about " if beta is None else "false alarms, or about " * (alpha is None)
+    other = ""
+    if alpha is None or beta is None:
+        other = "recall, or about " if beta is None else "false alarms, or about "
     return Message(
         "not promised",
         "Nothing is promised about {other}precision, which depends on the share of positives. "

@@ -6,6 +6,7 @@ the binomial tail (Bates and others, 2021). Both hold for any distribution, ties
 """
 
 import math
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from helpers.scores.labelled import LabelledScores
 
 def fewest_units(limit: float, risk: float) -> int:
     """The fewest cases, or groups, that can show an error of `limit` or less: none may err."""
-    return math.ceil(math.log(risk) / math.log1p(-limit))
+    return math.ceil(Fraction(math.log(risk)) / Fraction(math.log1p(-limit)))  # cannot overflow
 
 
 def allowed_errors(cases: int, limit: float, risk: float) -> int:

@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 from helpers.evaluation.auc import auc_interval, compare_auc
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "reference/validation.json").read_text("utf-8"))
+METHODS = ("delong", "newcombe", "combined")
 
 
 def each(section):
@@ -203,14 +204,50 @@ def test_with_shared_subjects_only_the_grouped_interval_and_test_keep_their_word
 
 
 @pytest.mark.slow
-def test_newcombes_interval_covers_where_delongs_does_not_and_its_warning_says_so():
-    rng, labels, held = np.random.default_rng(0), np.arange(210) < 10, []
+def test_with_ten_positives_near_1_only_delongs_interval_fails_and_its_warning_says_so():
+    rng, labels, held, warned = np.random.default_rng(0), np.arange(210) < 10, [], []
     for _ in range(300):
         scores = rng.normal(2**0.5 * stats.norm.ppf(0.99) * labels)
-        delong, newcombe = (auc_interval(labels, scores, method=m) for m in ("delong", "newcombe"))
-        held.append([one.low <= 0.99 <= one.high for one in (delong, newcombe)])
-        assert 'method="newcombe"' in repr(delong) and not newcombe.warnings
-    assert np.mean(held, axis=0)[0] < 0.8 and 0.95 <= np.mean(held, axis=0)[1] < 0.995
+        found = [auc_interval(labels, scores, method=method) for method in METHODS]
+        held.append([one.low <= 0.99 <= one.high for one in found])
+        warned.append(bool(found[1].warnings))
+        assert 'method="combined"' in repr(found[0])
+    delong, newcombe, combined = np.mean(held, axis=0)
+    assert delong < 0.8 and 0.95 <= newcombe < 0.995 and combined >= 0.95
+    assert np.mean(warned) < 0.05
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("copies", [1, 2], ids=["cases", "groups"])
+def test_where_the_rare_class_is_more_spread_combined_covers_and_newcombe_warns(copies):
+    rng, labels, held, kinds = np.random.default_rng(0), np.arange(2025) < 25, [], []
+    truth, cases = stats.norm.cdf(4 / 10**0.5), np.arange(2025).repeat(copies)
+    interval = partial(auc_interval, labels[cases], groups=cases if copies > 1 else None)
+    for _ in range(600):
+        scores = rng.normal(4 * labels, 1 + 2 * labels)[cases]
+        newcombe, combined = (interval(scores, method=method) for method in METHODS[1:])
+        held.append([one.low <= truth <= one.high for one in (newcombe, combined)])
+        kinds += [warning.kind for warning in newcombe.warnings]
+        assert combined.low <= newcombe.low and newcombe.high <= combined.high
+    newcombe, combined = np.mean(held, axis=0)
+    assert newcombe < 0.86 and combined >= 0.92
+    assert kinds.count("rare class more spread") > 0.85 * 600
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_with_perfect_separation_the_combined_interval_is_newcombes_with_a_caution(sign):
+    labels, scores = np.arange(100) >= 90, sign * np.arange(100)
+    newcombe, combined = (auc_interval(labels, scores, method=method) for method in METHODS[1:])
+    assert (combined.low, combined.high) == (newcombe.low, newcombe.high)
+    assert combined.high - combined.low > 0.05
+    # A kind of positive as common as this is missing from one sample of ten in twenty.
+    assert (1 - combined.warnings[0].facts["percent"] / 100) ** 10 == pytest.approx(0.05)
+
+
+def test_with_many_cases_the_combined_interval_is_hardly_wider_than_delongs():
+    labels, scores = bells(np.random.default_rng(0), 0.8, 2000, 2000)
+    delong, _, combined = (auc_interval(labels, scores, method=method) for method in METHODS)
+    assert (combined.low, combined.high) == pytest.approx((delong.low, delong.high), abs=0.001)
 
 
 @pytest.mark.parametrize("scores", [[1, 2, 3, 4, 5], [1, 4, 2, 3, 5], [5, 4, 3, 2, 1], [1] * 5])

@@ -62,7 +62,8 @@ def overall_outcome(
         remedies.append(_BY_CHANCE)
     else:
         opening = _UNDECIDED
-        remedies = [max((what_would_decide(m, margin, level) for m in undecided), key=_growth)]
+        pressing = [each for each in undecided if each.gain.size == 1] or undecided
+        remedies = [max((what_would_decide(m, margin, level) for m in pressing), key=_growth)]
         remedies += [] if margin else [ASK_FOR_MARGIN]
     return concluded("undecided", "undecided", opening, *remedies)
 

@@ -135,6 +135,7 @@ def test_a_class_of_one_is_undecided_with_a_number(margin, in_groups):
     for name in ("auc", "recall"):
         assert found.measures[name].outcome == "undecided"
         assert found.measures[name].more == (9 if in_groups else 29)
+    assert found.summary.facts["more"] == found.measures["recall"].more
 
 
 @pytest.mark.parametrize("old", [np.arange(20.0), np.full(20, 3.0)])

@@ -12,48 +12,22 @@ import pandas as pd
 
 from helpers._core.inputs import Floats, Integers
 from helpers._core.messages import Argument, InputError, Message
+from helpers.scores.column_names import (
+    ANSWER,
+    CHANCE,
+    FILLERS,
+    INDEX,
+    NEVER_GUESSED,
+    SCORE,
+    names_counts,
+    names_scores,
+    names_truth,
+)
 from helpers.scores.labels import class_of
 from helpers.scores.table import SAMPLE_ROWS, Table
 from helpers.scores.text import RIGHT, WRONG, is_number, listed, plain, quoted, to_number, words_of
 
-_TRUTH = words_of("label labels class target targets truth true actual y outcome gold gt")
-_TRUTH |= words_of("groundtruth ytrue observed")
-_CHANCE = words_of("prob probs proba probability probabilities logit logits logodds llr")
-_SCORE = _CHANCE | words_of("score scores yscore odds")
-_ANSWER = words_of("pred preds predict predicted prediction predictions ypred hat yhat decision")
-_ANSWER |= words_of("correct guess")
-_INDEX = words_of("unnamed index idx id row rownames")
-_FILLERS = words_of("y is ground test val value model log function positive pos 1")
-_COUNTS = words_of("count counts freq n")
-_COUNTED = words_of("of num number total case cases row rows obs patients people subjects samples")
 _ROLES = ("label", "score", "baseline", "group", "count")
-_NEVER_GUESSED = words_of("sex gender male female fold split")
-
-
-def names_truth(name: str) -> bool:
-    """True of `y_true` and `True label`, but not of `predicted_label` or `class_weight`."""
-    return bool(words_of(name) & _TRUTH) and words_of(name) <= _TRUTH | words_of(
-        "is ground test val value"
-    )
-
-
-def names_scores(name: str) -> bool:
-    return bool(words_of(name) & _SCORE) or words_of(name) >= {"decision", "function"}
-
-
-def names_counts(name: str) -> bool:
-    """True of `Count`, `n_cases` and `number of patients`, but not of `word_count`."""
-    words = words_of(name)
-    says_how_many = words & _COUNTS or words >= {"number", "of"} or words > {"num"}
-    return bool(says_how_many) and words <= _COUNTS | _COUNTED
-
-
-def roles_named(label: str | None, score: str | None, cells: list[str]) -> int:
-    """How many of the two columns these cells would name, if they were the header."""
-    return sum(
-        any(map(names, cells)) if given is None else plain(given) in map(plain, cells)
-        for given, names in ((label, names_truth), (score, names_scores))
-    )
 
 
 class Columns:
@@ -115,7 +89,7 @@ class Columns:
         decisions = [
             c
             for c in among
-            if self.words[c] & _ANSWER or self.holds_outcomes(c) or self._classes(c) <= classes
+            if self.words[c] & ANSWER or self.holds_outcomes(c) or self._classes(c) <= classes
         ]
         return self._numeric(among) or decisions or [c for c in among if self.is_numeric(c)]
 
@@ -125,14 +99,14 @@ class Columns:
         of_labels = set() if truth is None else self._classes(truth) | self.words[truth]
         if found and found <= RIGHT | WRONG:
             return not found & of_labels
-        is_named = bool(said - of_labels) and not self.words[column] & _CHANCE
+        is_named = bool(said - of_labels) and not self.words[column] & CHANCE
         return is_named and bool(found) and found <= {0, 1}
 
     def may_name_classes(self, column: int, *, among_many: bool) -> bool:
         """Whether numbers in this column could be the predicted classes' names."""
         if names_scores(self.names[column]):
             return False
-        return bool(self.words[column] & _ANSWER) or not among_many
+        return bool(self.words[column] & ANSWER) or not among_many
 
     def check_meaning(
         self, truth: int, column: int, labels: Integers, scores: Floats, *, chosen: bool
@@ -158,7 +132,7 @@ class Columns:
         if scores.min() < whole / 2 or scores.max() > whole or np.all(scores == 1):
             return []
         others = [c for c in self.open if c not in (truth, column) and self.kinds(c) <= 2]
-        answers = [c for c in others if self.words[c] & _ANSWER]
+        answers = [c for c in others if self.words[c] & ANSWER]
         if not (answers or chosen):
             answers = [c for c in others if {*map(class_of, self.cells[c])} == {*classes}]
         if any(self._is_cut_from(c, column) for c in answers):
@@ -211,11 +185,15 @@ class Columns:
             cure = "Choose one with {argument}." if len(set(names)) > 1 else "Rename all but one."
             if offer_baseline and len(set(names)) > 1:
                 cure += " To compare two models, give {argument} with {baseline}."
+                has_whole = any(all(map(str.isdigit, self.cells[c])) for c in columns)
+                if has_whole and "count" not in self.roles:
+                    cure += " If one says how many cases a row stands for, give {count}."
             raise InputError(
                 "several columns found",
                 "The {role}s could be in any of the columns {columns}. " + cure,
                 argument=Argument(role),
                 baseline=Argument("baseline"),
+                count=Argument("count"),
                 role=role,
                 columns=listed(names),
             )
@@ -223,7 +201,7 @@ class Columns:
 
     def _unnamed_truth(self, others: list[int], scores: list[int]) -> int:
         """A feature or a prediction can have two values too, so there must be no sign of either."""
-        answers = [c for c in others if self.words[c] & _ANSWER]
+        answers = [c for c in others if self.words[c] & ANSWER]
         # Over all rows, since a file that is sorted by class may show only one in its first.
         others = [c for c in others if c in answers or self.table.frame.iloc[:, c].nunique() > 1]
         possible = [c for c in others if c not in answers]
@@ -236,8 +214,8 @@ class Columns:
         if len(possible) == 1 and not any(map(self.holds_outcomes, models)):
             words, rest = self.words[possible[0]], [c for c in others if c != possible[0]]
             features = [c for c in rest if c in answers or self.is_numeric(c) or self._repeats(c)]
-            is_alone = len(features) <= (0 if scores else 1) and not words & _NEVER_GUESSED
-            if is_alone or any((words - _FILLERS) & self.words[c] for c in scores):
+            is_alone = len(features) <= (0 if scores else 1) and not words & NEVER_GUESSED
+            if is_alone or any((words - FILLERS) & self.words[c] for c in scores):
                 return possible[0]  # the second, as `is_spam` beside `spam_probability`
         raise InputError(
             "no column found",
@@ -261,16 +239,16 @@ class Columns:
 
     def _rivals(self, other: int, named: int, truth: int) -> bool:
         """Whether `other` could be the scores, although it is `named` that has the name for it."""
-        if self.words[other] & _ANSWER and self.kinds(other) > 2:
+        if self.words[other] & ANSWER and self.kinds(other) > 2:
             return True
         totals = self._numbers(other) + self._numbers(named)
         if any(np.allclose(totals, whole, rtol=0.02) for whole in (1, 100)):
             return True  # each is one class's probability
         # `credit_score` may be a feature, unlike `y_score`, or `spam_score` beside `is_spam`.
         words = self.words[named]
-        if words & _CHANCE or words <= _SCORE | _ANSWER | _FILLERS | self.words[truth]:
+        if words & CHANCE or words <= SCORE | ANSWER | FILLERS | self.words[truth]:
             return False
-        if self.words[other] & _ANSWER:
+        if self.words[other] & ANSWER:
             return not self._is_cut_from(other, named)
         return self.kinds(other) > 2
 
@@ -299,4 +277,4 @@ class Columns:
         """pandas and R leave the name of an index empty."""
         words, cells = self.words[column], self.cells[column]
         counts_rows = len(cells) > 2 and np.all(np.diff([*map(to_number, cells)]) == 1)
-        return bool(not words or not cells or words & _INDEX or counts_rows)
+        return bool(not words or not cells or words & INDEX or counts_rows)

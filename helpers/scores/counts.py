@@ -8,7 +8,8 @@ import pandas as pd
 from helpers._core.inputs import Floats, Integers
 from helpers._core.messages import Argument, InputError, Message
 from helpers.scores.cells import THOUSANDS, refuse
-from helpers.scores.columns import Columns, names_counts, names_truth
+from helpers.scores.column_names import names_counts, names_truth
+from helpers.scores.columns import Columns
 from helpers.scores.limits import require_few_rows
 from helpers.scores.table import SAMPLE_ROWS, Table
 from helpers.scores.text import listed, quoted, to_number, words_of

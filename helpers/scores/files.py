@@ -10,7 +10,8 @@ import numpy as np
 from helpers._core.inputs import Floats, Integers
 from helpers._core.messages import Argument, InputError, Message
 from helpers.scores.cells import classes_in, read_labels, read_scores
-from helpers.scores.columns import Columns, roles_named
+from helpers.scores.column_names import roles_named
+from helpers.scores.columns import Columns
 from helpers.scores.counts import read_counts, refuse_wide_counts, unused_counts
 from helpers.scores.decisions import meaning_of, read_decisions, read_right
 from helpers.scores.groups import blocks, possible_groups, read_groups, unnamed_groups_note

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 
 import pandas as pd
 
-from helpers._core.messages import InputError, Message
+from helpers._core.messages import InputError, Message, message_of
 from helpers.scores.header import HeaderHints
 from helpers.scores.limits import require_few_bytes, require_few_cells, require_few_rows
 from helpers.scores.table import Table, filled_rows, read_table
@@ -83,12 +83,15 @@ def read_sheet(content: bytearray, hints: HeaderHints) -> Table:
             cells = pd.read_excel(book, header=None, dtype=object, na_filter=False)
     # A cell with an error such as #DIV/0! comes as NaN, and must not pass for an empty one.
     text = cells.to_csv(header=False, index=False, lineterminator="\n", na_rep="#N/A")
-    table = read_table(text.encode(), hints, separator=",")
     if len(sheets) == 1:
-        return table
+        return read_table(text.encode(), hints, separator=",")
     template = "Only the first of the workbook's {count} sheets, {sheet}, was read."
     note = Message("several sheets", template, count=len(sheets), sheet=quoted(sheets[0]))
-    return replace(table, notes=(note,))
+    try:
+        return replace(read_table(text.encode(), hints, separator=","), notes=(note,))
+    except ValueError as error:
+        template = "{cause} {note} If the table is on another, move that sheet to the front."
+        raise InputError(note.kind, template, cause=message_of(error), note=note) from None
 
 
 def _nested_as_text(cell: object) -> object:

@@ -61,6 +61,11 @@ def possible_groups(columns: Columns, used: Collection[int]) -> dict[str, np.nda
     return found
 
 
+def names_groups(name: str) -> bool:
+    """True of `patients`, `Patient No` and `store_id`, but not of `patient_age`."""
+    return bool(_last_word(name) & (_GROUPS | _IDS))
+
+
 def unnamed_groups_note(name: str) -> Message:
     return Message(
         "unnamed groups",
@@ -109,17 +114,21 @@ def _names(texts: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     return np.where(missing[merged], -1, merged)[codes], names
 
 
-def _may_group(columns: Columns, column: int) -> bool:
-    """True of `patients`, `Patient No`, `store_id` and codes such as S012, not of `patient_age`."""
-    words = [w for w in word_list(columns.names[column]) if w not in _SUFFIXES and not w.isdigit()]
+def _last_word(name: str) -> set[str]:
+    """The noun that a name ends on, in each form that it could have as a singular."""
+    words = [word for word in word_list(name) if word not in _SUFFIXES and not word.isdigit()]
     last = words[-1] if words else ""
-    forms = {last, last.removesuffix("s"), last.removesuffix("id"), last.removesuffix("es")}
+    return {last.removesuffix(ending) for ending in ("", "s", "es", "id")}
+
+
+def _may_group(columns: Columns, column: int) -> bool:
+    """Whether a column repeats, and has a name for groups or holds codes such as S012."""
     sample = set(columns.cells[column])
     are_codes = len(sample) >= _FEWEST_CODES and all(map(_CODE.fullmatch, sample))
-    if not (forms & (_GROUPS | _IDS) or are_codes):
+    if not (names_groups(columns.names[column]) or are_codes):
         return False
     cells = columns.table.frame.iloc[:, column].dropna()
-    distinct = cells.nunique()
-    if forms & _GROUPS:  # names that differ only in their case repeat too
+    distinct = (cells.map(str) if cells.dtype == "object" else cells).nunique()  # lists too
+    if _last_word(columns.names[column]) & _GROUPS:  # one patient alone is a group too
         return distinct < len(cells) or len(sample) < len(columns.cells[column])
     return 1 < distinct < len(cells)

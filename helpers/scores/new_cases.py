@@ -11,9 +11,10 @@ import pandas as pd
 from helpers._core.inputs import Floats, Integers
 from helpers._core.messages import Argument, Message
 from helpers.scores.cells import classes_in, complete_cells, read_labels, read_scores, refuse
-from helpers.scores.columns import Columns, names_scores, names_truth, roles_named
+from helpers.scores.column_names import names_scores, names_truth, roles_named
+from helpers.scores.columns import Columns
 from helpers.scores.decisions import read_decisions
-from helpers.scores.groups import read_names
+from helpers.scores.groups import names_groups, read_names
 from helpers.scores.header import HeaderHints
 from helpers.scores.labels import class_of, the_rest
 from helpers.scores.sources import Source, open_table
@@ -136,12 +137,13 @@ def _score_column(columns: Columns, score: str | None, usual: Mapping[str, str])
         return columns.set_aside(columns.named(score, "score"), "score")
     if found := columns.matching(usual.get("score")):
         return columns.set_aside(columns.only(found, "score"), "score")
-    if len(columns.names) == 1:
-        return columns.set_aside(0, "score")
     # Another model's scores, or the groups, must not stand in for a column that is missing.
     others = [c for name in usual.values() for c in columns.matching(name)]
     free = [c for c in columns.free if c not in others or not columns.table.has_header]
     named = [c for c in free if names_scores(columns.names[c])]
+    free = [c for c in free if not names_groups(columns.names[c])]
+    if len(free) == len(columns.names) == 1:
+        return free[0]
     if _lacks_usual_scores(columns, usual):  # then a column with no such name may be a feature
         return columns.only(named, "score")
     return columns.only(named or columns.unnamed_scores(free), "score")

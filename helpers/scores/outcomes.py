@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from helpers.scores.columns import Columns, roles_named
+from helpers.scores.column_names import roles_named
+from helpers.scores.columns import Columns
 from helpers.scores.counts import unused_counts
 from helpers.scores.decisions import meaning_of, read_right
 from helpers.scores.files import describe_columns, set_columns_aside

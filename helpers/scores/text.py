@@ -1,6 +1,7 @@
 """Text as people write it: telling numbers from words, and quoting it in a message."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,8 +26,8 @@ def to_number(cell: str) -> float:
 
 
 def plain(text: object) -> str:
-    """Text without its case and its stray spaces."""
-    return " ".join(str(text).split()).casefold()
+    """Text without its case and its stray spaces, and with one spelling of each accent."""
+    return unicodedata.normalize("NFC", " ".join(str(text).split()).casefold())
 
 
 def word_list(name: object) -> list[str]:

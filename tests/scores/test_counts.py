@@ -59,6 +59,11 @@ def test_unused_counts_are_noticed_whatever_their_name(name):
     assert f"--count {name}" in as_command(note) and not cases.possible_groups
 
 
+def test_counts_that_rival_the_scores_are_offered_as_counts():
+    with pytest.raises(InputError, match="give count="):
+        load_scores(ratings("patients").rename(columns={"score": "rating"}))
+
+
 def single_cases(**columns):
     rng = np.random.default_rng(0)
     return pd.DataFrame({"label": np.arange(60) % 2, "score": rng.random(60).round(2), **columns})

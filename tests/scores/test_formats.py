@@ -83,3 +83,11 @@ def test_json_lines_that_the_caller_unpacks(tmp_path):
     WRITERS["jsonl"](path := tmp_path / "a.jsonl.gz")
     with gzip.open(path) as stream:
         assert is_the_frame(load_scores(stream))
+
+
+def test_a_table_behind_a_cover_sheet_is_pointed_to(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"Results": []}).to_excel(book, sheet_name="Cover", index=False)
+        FRAME.to_excel(book, sheet_name="Scores")
+    with pytest.raises(ValueError, match="'Cover', was read.*move that sheet"):
+        load_scores(path)

@@ -42,6 +42,10 @@ def test_names_stay_apart_whether_or_not_the_column_is_named(names, form):
     assert load(content, name=f"a.{form}").possible_groups["patient"].tolist() == expected
 
 
+def test_an_accent_is_the_same_however_it_is_encoded():
+    assert len({*load("who,y,score\nZo\u00eb,0,1\nZoe\u0308,1,2\n", group="who").groups}) == 1
+
+
 def test_numbers_stay_numbers():
     cases = load("who,label,score\n10,0,1\n9,1,2\n\n10,1,3\n", group="who")
     assert (cases.groups > 9).tolist() == [True, False, True]
@@ -57,6 +61,9 @@ def test_every_column_that_looks_like_groups_is_kept_and_no_other():
     frame = pd.DataFrame({"label": rows % 2, "score": rows / 40, "id": rows, "fold": rows % 5})
     frame = frame.assign(speakers=rows // 4, patient_id=rows // 2, storeID=rows // 8)
     frame = frame.assign(origin=[f"S{row // 4:03}" for row in rows], patient_age=rows // 2 + 20)
+    assert (
+        "tag_ids" not in load_scores(frame.assign(tag_ids=[[row] for row in rows])).possible_groups
+    )
     cases = load(frame.to_csv())
     assert [*cases.possible_groups] == ["speakers", "patient_id", "storeID", "origin"]
     assert len(notes_of(cases, "unnamed groups")) == 4

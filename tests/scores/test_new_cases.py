@@ -43,6 +43,8 @@ def test_a_file_with_no_labels(text):
         ("is_spam,p\nham,0.25\n,0.5\n", "Row 3 has nothing"),
         ("id,age\n7,31\n9,52\n", "No column is plainly the scores"),
         ("correct\n1\n0\n", "says whether decisions were right"),
+        ("patient\n17\n23\n", "No column is plainly the scores"),
+        ("old_score\n0.25\n0.5\n", "No column is plainly the scores"),
         ("score\n", "empty"),
     ],
 )

@@ -105,7 +105,8 @@ def diagnose(cases: LabelledScores) -> Diagnosis:
     in_order = _dependence_in_order(cases, classes, is_hidden)
     if in_order:
         cure = _cure_for_dependence(cases, findings, [observations[k] for k in in_order])
-        findings += [_with_cure(finding, cure) for finding in in_order.values()]
+        first, *others = in_order.values()
+        findings += [_with_cure(first, cure), *others]
 
     for label, one in enumerate(classes):
         if one.codes is not None:

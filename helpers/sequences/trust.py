@@ -143,8 +143,9 @@ def trust_verdict(
 
     observations = observations_for_a_rule(cases, is_in_order=diagnosis.could_check_order)
     test = observations.test
-    conditions = verdict_text.conditions(observations, could_check_order=verdict.could_check_order)
     guarantee = None if obstacles else _guarantee(test, targets)
+    n = guarantee.n if guarantee else None
+    conditions = verdict_text.conditions(observations, n, verdict.could_check_order)
     if guarantee:
         rule = Rule.for_scores_like(
             cases,

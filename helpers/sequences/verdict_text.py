@@ -46,8 +46,10 @@ MEANS_NOT_APART = Message(
 )
 
 
-def conditions(observations: Observations, *, could_check_order: bool) -> tuple[str, ...]:
-    """When a promise about the mean of n observations holds."""
+def conditions(
+    observations: Observations, n: int | None, could_check_order: bool
+) -> tuple[str, ...]:
+    """When a promise about the mean of n observations holds. With no rule, n is None."""
     sizes = observations.group_sizes
     unit = "groups" if sizes else "cases"
     independent = (
@@ -76,11 +78,12 @@ def conditions(observations: Observations, *, could_check_order: bool) -> tuple[
                 " One class had larger groups than the other, so no more than "
                 f"{observations.cut_to:,} scores of any group were used."
             )
-        single = (
-            "A decision takes the stated number of different groups. The promise says nothing "
-            "about a single group, such as one patient, unless that number is 1."
+        sentences.append(large)
+    if sizes and n != 1:
+        sentences.append(
+            "Each decision uses that many different groups. The promise says nothing about a "
+            "single group, such as one patient."
         )
-        sentences += [large, single]
     return tuple(sentences)
 
 
@@ -107,14 +110,20 @@ def subject_of(cases: LabelledScores) -> str:
 
 
 def verdict_parts(verdict: "TrustVerdict") -> Parts:
+    before, after = parts_around_the_rule(verdict)
+    if not (rule := verdict.rule or _rule_of_old_verdict(verdict)):
+        return before + after
+    assumed = _under("Assumed", verdict.conditions)
+    return [*before, ("Rule", rule.procedure), ("Promise", rule.promise), *assumed, *after]
+
+
+def parts_around_the_rule(verdict: "TrustVerdict") -> tuple[Parts, Parts]:
+    """All that comes before the rule and its conditions, and all that comes after."""
     rule, plan = verdict.rule or _rule_of_old_verdict(verdict), verdict.plan
     unit = "groups" if verdict.counts_groups else "observations"
-    parts = [("One group", _one_group(verdict.one_group))] if verdict.one_group else []
+    before = [("One group", one_group_text(verdict.one_group))] if verdict.one_group else []
     assumed = _under("Assumed", verdict.conditions)
-    if rule:
-        parts += [("Rule", rule.procedure), ("Promise", rule.promise), *assumed]
-    else:
-        parts.append(("Rule", verdict.why_no_guarantee))
+    parts = [] if rule else [("Rule", verdict.why_no_guarantee)]
     if verdict.vote and not (rule and rule.n <= verdict.vote.n):
         vote = (
             f"A majority vote of {verdict.vote.n:,} {unit} of one class meets the targets, with "
@@ -130,7 +139,7 @@ def verdict_parts(verdict: "TrustVerdict") -> Parts:
             "errors in each error exponent. That is not a promise either."
         )
         parts.append(("Margin", margin))
-    if not rule and (plan or verdict.vote):
+    if not (rule or verdict.rows_depend) and (plan or verdict.vote):
         parts += assumed
     if shown := rule or plan:
         parts.append(("Scale", _scale(verdict.scale, shown.gamma)))
@@ -140,7 +149,7 @@ def verdict_parts(verdict: "TrustVerdict") -> Parts:
         meaning = _UNCHECKED
     parts.append(("Verdict", f"{verdict.level}. {meaning}"))
     not_yet_said = [why for why in verdict.reasons if rule or why not in verdict.why_no_guarantee]
-    return parts + _under("Why", tuple(not_yet_said))
+    return before, parts + _under("Why", tuple(not_yet_said))
 
 
 def _rule_of_old_verdict(verdict: "TrustVerdict") -> Rule | None:
@@ -154,7 +163,7 @@ def _under(heading: str, paragraphs: tuple[str, ...]) -> Parts:
     return [("" if place else heading, text) for place, text in enumerate(paragraphs)]
 
 
-def _one_group(errors: GroupErrors) -> str:
+def one_group_text(errors: GroupErrors) -> str:
     def counted(error: GroupEstimate, name: str) -> str:
         interval = f"95% interval {error.low:.3g} to {format_bound(error.high)}"
         return f"{error.erring:,} of {error.groups:,} {name} groups ({error.value:.3g}, {interval})"

@@ -72,7 +72,8 @@ class StripGrid:
             enough = np.clip(high - cells - first, 0, len(grid))
             return float(sums @ np.exp(log_chances[enough] + self.theta * below))
 
-        alive, exact = np.ones(1), np.ones(1 if any(moves) else 0)
+        alive: Floats = np.ones(1)
+        exact: Floats = np.ones(1 if any(moves) else 0)
         start, draws, factor, length = 0, 0, 0.0, 0.0
         while (left := alive.sum()) > rtol * max(factor, 1e-12) / max(1, draws):
             length, draws = length + left, draws + 1

@@ -29,7 +29,7 @@ def list_sums(
         sums, alive = np.add.outer(y, sums).ravel(), np.outer(weights, alive).ravel()
         work += len(sums) + _FIXED_COST
         top = sums >= upper - draws * rounding
-        factor += alive[top] @ np.exp(theta * (upper - sums[top]))
+        factor += float(alive[top] @ np.exp(theta * (upper - sums[top])))
         inside = np.flatnonzero(~top & (sums > lower + draws * rounding))
         inside = inside[np.argsort(sums[inside], kind="stable")]
         # The same draws in another order give the same sum, but for rounding.

@@ -153,7 +153,8 @@ def _too_few(limits: dict[int, ToleranceLimit], level: float) -> InputError:
     short = [limit for limit in limits.values() if limit.units < limit.needed]
     return InputError(
         "too few",
-        "To promise {aim} with {percent:g}% confidence takes at least {shortfalls}.",
+        "To promise {aim} with {percent:g}% confidence takes at least {shortfalls}. "
+        "With just that many, the threshold must decide every one of those cases rightly.",
         aim=_aim(limits),
         percent=100 * level,
         shortfalls=", and ".join(
@@ -189,8 +190,8 @@ def _no_threshold(
     if place == len(_GROWTHS):
         return InputError(
             "no threshold",
-            "No threshold gives {aim}{unless}. The classes' scores overlap too much, and more "
-            "cases like these would not help. Ask for less, or improve the classifier.",
+            "Even on these cases, no threshold gives {aim} with any margin{unless}. So none can "
+            "promise that for new cases. Ask for less, or improve the classifier.",
             **facts,
         )
     needed = math.ceil(units * _GROWTHS[place])

@@ -573,10 +573,13 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 
 # %% [markdown]
 # With few cases in the *smaller* class, DeLong's interval falls short of 95%, and far short when
-# the AUC is near 1. That is why the detector's own interval came with a caution. The caution's
-# `method="newcombe"` does for the AUC what Wilson did for an error: it judges each candidate AUC by
-# a standard error worked out for that candidate. Pass it to `auc_interval` in the code above: in
-# these two worlds it keeps its promise even with ten positives.
+# the AUC is near 1. That is why the detector's own interval came with a caution. Newcombe's
+# interval does for the AUC what Wilson did for an error: it judges each candidate AUC by a standard
+# error worked out for that candidate. But it assumes that the two classes are equally spread, and
+# falls short where the rare class is the more spread. So the caution advises `method="combined"`,
+# the smallest interval that contains both Newcombe's and a more careful form of DeLong's. Pass that
+# to `auc_interval` in the code above: in these two worlds it keeps its promise even with ten
+# positives.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What no interval covers
@@ -710,7 +713,7 @@ check("images_for_recall", images_for_recall)
 # | a guarantee to give | Clopper-Pearson |
 # | no errors in $n$ cases | $\varepsilon < 3/n$, one-sided at 95% |
 # | a test to plan | Wald's formula: about 100 errors for a margin of a fifth |
-# | an AUC | DeLong, but Newcombe if a class is small or the AUC is near 1 |
+# | an AUC | DeLong, but combined with Newcombe if a class is small or the AUC is near 1 |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself

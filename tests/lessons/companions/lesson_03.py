@@ -191,8 +191,16 @@ def area(lesson):
         for auc, sets in (0.99, 200), (0.8, 1000):
             means = 2**0.5 * stats.norm.ppf(auc) * labels
             draws = np.random.default_rng(0).normal(means, 1, (sets, 100))
-            found = [auc_interval(labels, scores, method="newcombe") for scores in draws]
+            found = [auc_interval(labels, scores, method="combined") for scores in draws]
             assert np.mean([one.low <= auc <= one.high for one in found]) >= 0.95
+    with lesson.says("falls short where the rare class is the more spread"):
+        auc = stats.norm.cdf(4 / 10**0.5)
+        draws = np.random.default_rng(0).normal(4 * labels, 1 + 2 * labels, (300, 100))
+        found = [auc_interval(labels, scores, method="newcombe") for scores in draws]
+        assert np.mean([one.low <= auc <= one.high for one in found]) < 0.92
+    with lesson.says('the caution advises `method="combined"`'):
+        detector = lesson.detector
+        assert 'method="combined"' in str(auc_interval(detector.labels, detector.scores))
 
 
 def questions(lesson):

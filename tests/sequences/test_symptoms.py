@@ -29,11 +29,13 @@ def test_the_rule_leads_and_the_file_and_the_scale_are_named():
     verdict, text = judge(to_log_odds(load_scores(sample_scores_path())))
     rule = verdict.guarantee
     assert text.startswith("On spam_scores.csv") and text.index("Rule") < text.index("Estimate")
-    assert f"[{rule.clip[0]}, {rule.clip[1]}], average n = {rule.n} " in text
-    assert (
-        f"in log-odds. γ = {rule.gamma} is a probability of {1 / (1 + np.exp(-rule.gamma)):.3}"
-        in text
+    assert verdict.rule.procedure in text and verdict.rule.promise in text
+    assert (verdict.rule.clip, verdict.rule.n, verdict.rule.gamma) == (
+        rule.clip,
+        rule.n,
+        rule.gamma,
     )
+    assert f"{rule.gamma} is a probability of about {1 / (1 + np.exp(-rule.gamma)):.3}" in text
     assert verdict.level == "supported" and "only if" in text
 
 
@@ -50,7 +52,7 @@ def test_with_shared_subjects_every_promise_counts_groups_and_holds(order):
     verdict, text = judge(rows_of(drawn(world), order(np.arange(4000))))
     rule = verdict.guarantee
     assert verdict.level == "unsupported" and verdict.counts_groups and not verdict.n_with_margin
-    assert f"n = {rule.n} groups" in text and f"n = {verdict.plan.n} groups" in text
+    assert f"Take {rule.n} groups" in text and f"n = {verdict.plan.n} groups" in text
     assert 25 <= int(text.split("share about ")[1][:2]) <= 35
     assert max(world.errors(rule.gamma, rule.n, rule.clip)) <= 1e-6
     assert verdict.vote.p0 > 1 - 0.025 ** (1 / 200)  # what 200 groups allow, not 2,000 scores
@@ -111,7 +113,12 @@ def test_a_sorted_file_gets_the_same_rule(key):
     before, after = (
         judge(one)[0] for one in (cases, rows_of(cases, key(cases).argsort(stable=True)))
     )
-    assert after.level == "supported" and repr(after.guarantee) == repr(before.guarantee)
+    assert repr(after.guarantee) == repr(before.guarantee)
+    assert (
+        (after.level == "supported")
+        == after.could_check_order
+        == (after.reasons[0].kind != "order unknown")
+    )
 
 
 @pytest.mark.slow
@@ -130,7 +137,7 @@ def test_independent_scores_are_hardly_ever_called_dependent(draw):
 @pytest.mark.parametrize(
     ("name", "fewest", "most"), [("Gaussian", 0, 0), ("Student's t(4)", 95, 100)]
 )
-def test_a_heavy_tail_is_named_and_a_bell_is_not(name, fewest, most):
+def test_a_long_or_heavy_tail_is_named_and_a_bell_is_not(name, fewest, most):
     samples = [drawn(INDEPENDENT[name], seed) for seed in range(100)]
     assert fewest <= sum(bool(symptoms.heavy_tails(c.scores0, c.scores1)) for c in samples) <= most
 
@@ -139,16 +146,16 @@ def test_a_heavy_tail_is_not_supported_but_its_rule_holds():
     world = INDEPENDENT["Student's t(4)"]
     verdict, text = judge(drawn(world))
     rule = verdict.guarantee
-    assert verdict.level == "unsupported" and "Heavy tail" in text and not verdict.n_with_margin
+    assert verdict.level == "unsupported" and " tail: the " in text and not verdict.n_with_margin
     assert max(world.errors(rule.gamma, rule.n, rule.clip)) <= 1e-6
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("row", "value"), [(3000, -9999), (5, 9999), (5, -9999), (5, 50)])
-def test_a_stray_score_is_named_and_the_classes_are_not_called_reversed(row, value):
+def test_an_outlier_is_named_and_the_classes_are_not_called_reversed(row, value):
     cases = drawn(GAUSSIAN)
     cases.scores[row] = value
     verdict, text = judge(cases)
-    assert f"Stray score: case {row + 1:,}, of H{row // 2000}, scores {value}," in text
-    assert "wrong way" not in text and "as positive" not in text and "Heavy tail" not in text
+    assert f"Outlier: case {row + 1:,}, of H{row // 2000}, scores {value}," in text
+    assert "wrong way" not in text and "positive=" not in text and " tail: " not in text
     assert verdict.level != "supported" and verdict.guarantee.n < 40

@@ -28,7 +28,7 @@ def judge(cases, **options):
         (bells(4000, 20), "unsupported", "The data ran out"),
         (bells(2000, 0.05), "unsupported", "so near 0"),
         (bells(400, -2), "no plan", "wrong way round"),
-        (bells(400, 2, np.zeros_like), "no plan", "Both classes have the mean"),
+        (bells(400, 2, np.zeros_like), "no plan", "improve the classifier"),
     ],
 )
 def test_level_and_its_reason(cases, level, words):

@@ -111,6 +111,34 @@ class Autoregressive:
         return found
 
 
+@dataclass
+class Reordered:
+    """A world whose file is sorted by score."""
+
+    world: object
+
+    def cases(self, m, rng):
+        cases = self.world.cases(m, rng)
+        rows = np.argsort(cases.scores)
+        return LabelledScores(cases.labels[rows], cases.scores[rows])
+
+    def errors(self, gamma, n, clip=None):
+        return self.world.errors(gamma, n, clip)
+
+
+class UnnamedSubjects(Subjects):
+    """Shuffled rows, with the subjects in a column that nobody named as groups."""
+
+    def cases(self, m, rng):
+        named, rows = super().cases(m, rng), rng.permutation(2 * m)
+        unused = {"speaker": named.groups[rows]}
+        return LabelledScores(named.labels[rows], named.scores[rows], possible_groups=unused)
+
+    def errors(self, gamma, n, clip=None):
+        """With n counting one subject's scores. The clip is left out."""
+        return [stats.norm.sf((1 + edge) / self.spread(n)) for edge in (gamma, -gamma)]
+
+
 INDEPENDENT = {
     "Gaussian": Independent(stats.norm(-1)),
     "Student's t(4)": Independent(stats.t(4, -1)),

@@ -233,7 +233,7 @@ print(f"If 2% of loads are robusta, a stated 90% means {moved:.0%}.")
 # ## 5 · The rule (8 marks)
 #
 # State the rule in `report.html` so that someone else could follow it, with its bounds and the report's
-# verdict. Why does it differ from the estimate at face value? Check one of the report's numbers by another
+# verdict. Why does it differ from the plug-in estimate? Check one of the report's numbers by another
 # method. If the report gives no rule, explain why, and find what would have to change.
 
 # %% tags=["answer"]
@@ -251,10 +251,11 @@ print(f"Estimated α {plan.alpha:.1e}, and {np.sum(loads >= plan.gamma)} false a
 # %% [markdown] points=8 tags=["written"]
 # **Model answer, for the beans.** Average six beans' log-odds in each sack, clip that mean as the report
 # says, average over its n sacks, and refuse the load at its γ or more. Both errors are then at most
-# $10^{-4}$, at 95% confidence. The estimate needs fewer sacks, but assumes that no sack is stranger than
+# $10^{-4}$, at 95% confidence. That needs sacks all of one kind, and says nothing of a single sack. The
+# plug-in estimate needs fewer sacks, but assumes that no sack is more extreme than
 # those seen. A million resampled loads agree with its α, which checks the arithmetic and nothing else. The
-# verdict is "unsupported" at face value, because beans of one sack depend on each other. The rule counts
-# sacks, and so it still holds.
+# verdict is "unsupported", which is said of that estimate: beans of one sack depend on each other, and
+# few sacks lie near γ. The rule counts sacks and allows for the small sample, so it still holds.
 #
 # **The truth.** Someone who knew the world exactly would need {{key.sacks}} sacks. A guarantee from 1,000
 # sacks takes about twice as many. A rule that counts beans has ignored the groups.
@@ -262,8 +263,8 @@ print(f"Estimated α {plan.alpha:.1e}, and {np.sum(loads >= plan.gamma)} false a
 # **Marking guide.** Two marks for each. Open `report.html`, and see that it agrees with the answer.
 #
 # - The report was made from `scores.csv`, with part 1's targets, and with any groups named.
-# - The rule is whole: scale, clip, n and what it counts, γ, and bounds. Or the refusal is explained, with
-#   the data or the targets that would lift it.
+# - The rule is whole: scale, clip, n and what it counts, γ, bounds and conditions. Or the refusal is
+#   explained, with the data or the targets that would lift it.
 # - The guarantee is told from the estimate, and the verdict's reasons are understood.
 # - One number is checked by another method, and the student says what the check shows.
 
@@ -277,7 +278,7 @@ print(f"Estimated α {plan.alpha:.1e}, and {np.sum(loads >= plan.gamma)} false a
 ### BEGIN SOLUTION
 from helpers import SequenceTest
 
-rule, means0, means1 = verdict.guarantee, by_sack.h0.scores, by_sack.h1.scores
+rule, means0, means1 = verdict.rule, by_sack.h0.scores, by_sack.h1.scores
 print(grouped.errors(0.0, [1, 3, 6]))  # more beans from one sack
 worlds = {"as tested": means0, "one wild sack": np.append(means0, 100), "drift of 1": means0 + 1}
 for name, means in worlds.items():

@@ -28,6 +28,8 @@
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
 # %% slideshow={"slide_type": "skip"}
+import textwrap
+
 import matplotlib.pyplot as plt
 import numpy as np
 from scipy import stats
@@ -595,19 +597,21 @@ check("vote_guarantee", vote_guarantee)
 # ### A verdict on our scores
 #
 # `trust_verdict` takes held-out scores and targets for α and β. It reads the ESS, and looks for
-# wild scores and for neighbouring rows that are alike. If it can, it gives a guaranteed rule for the
+# outliers and for neighbouring rows that are alike. If it can, it gives a guaranteed rule for the
 # clipped mean. We hand it the test set in its own order.
 
 # %% tags=["approximate"]
 cases = LabelledScores(mnist.test_labels != 0, d3f(mnist.test_images))
 verdict = trust_verdict(cases, alpha=1e-6, beta=1e-6)
-print(f"Verdict: {verdict.level}. Guaranteed rule: {verdict.guarantee}.")
-print(verdict.reasons[0])
+print(f"Verdict: {verdict.level}. Guaranteed rule: {verdict.rule}.")
+print(textwrap.fill(verdict.reasons[0], 96))
 
 # %% [markdown]
 # It refuses, and it has a reason: MNIST's test set holds several zeros by each writer, often in
 # neighbouring rows. Our 980 zeros are not 980 independent draws, as the band and the vote's bound
 # both supposed. So neither has earned its 95% here, and we should be counting writers.
+# Our copy of MNIST does not name them. The other advice, blocks of rows, suits a stream such as a
+# video. It would not join one writer's zeros where they lie far apart in the file.
 #
 # Shuffling the rows would hide this sign and leave the dependence. A check that finds nothing
 # proves nothing.

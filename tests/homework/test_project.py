@@ -54,7 +54,7 @@ def test_the_model_code_and_the_briefs_command_bear_out_the_model_answers(seed, 
         assert not main(shlex.split(re.search(r"vanishing-errors (report .*)", brief(seed))[1]))
         page = Path("report.html").read_text(encoding="utf-8")
     rule, cases = found["rule"], found["cases"]
-    assert f"average n = {rule.n} groups" in page
+    assert f"Take {rule.n} groups, all of one class" in page
     assert found["plan"].n < rule.n < 25 and found["verdict"].level == "unsupported"
     compared = found["compare_auc"](
         cases.labels, cases.scores, found["baseline"], groups=cases.groups

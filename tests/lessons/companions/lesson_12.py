@@ -193,9 +193,11 @@ def about_the_vote(lesson):
 def about_the_verdict(lesson):
     verdict = lesson.verdict
     with lesson.says("It refuses, and it has a reason"):
-        assert verdict.level == "unsupported" and verdict.guarantee is verdict.vote is None
+        assert verdict.level == "unsupported" and verdict.rule is verdict.vote is None
     with lesson.says("The verdict finds that neighbouring MNIST zeros are alike"):
         reason = verdict.reasons[0]
         assert (reason.kind, reason.facts["hypothesis"]) == ("dependence in order", "H0")
+    with lesson.says("The other advice, blocks of rows"):
+        assert reason.facts["block"].value > 1
     with lesson.says("Shuffling the rows would hide this sign"):
         assert not dependence_in_order(np.random.default_rng(0).permutation(lesson.scores0), "H0")

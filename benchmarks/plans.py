@@ -6,7 +6,6 @@ import numpy as np
 
 from benchmarks.timing import report, seconds
 from helpers import LabelledScores, SequenceTest, trust_verdict
-from helpers.reports.page import report_page
 
 TARGET = 1e-6
 
@@ -31,8 +30,6 @@ def main() -> None:
         report(
             f"2,000 a class: {method} plan / plain", seconds(partial(plan, few, method), 3), plain
         )
-    page = seconds(lambda: report_page(few, judge(few), TARGET, TARGET), 3)
-    report("2,000 a class: report / plain plan", page, plain)
     verdict, plain = (seconds(partial(work, many), 1) for work in (judge, plan))
     report("a million a class: verdict / plain plan", verdict, plain)
 

@@ -33,6 +33,7 @@ from helpers.examples.writers import load_writers
 from helpers.scores.classifiers import classifier_scores, to_log_odds
 from helpers.scores.files import load_scores, sample_scores_path
 from helpers.scores.labelled import LabelledScores
+from helpers.scores.outcomes import load_outcomes
 from helpers.scores.rule import Rule
 from helpers.scores.rule_files import load_rule
 from helpers.sequences._tails.tilting import Tilt
@@ -53,7 +54,7 @@ from helpers.sequences.worst_case import WorstCaseDistribution
 __all__ = [
     # scores
     "LabelledScores", "classifier_scores", "load_scores", "sample_scores_path", "to_log_odds",
-    "Rule", "load_rule", "check_promise", "ErrorCheck", "PromiseCheck",
+    "Rule", "load_outcomes", "load_rule", "check_promise", "ErrorCheck", "PromiseCheck",
     # one observation
     "auc_interval", "bag_of_little_bootstraps", "compare_auc", "confusion_counts",
     "corrected_t_interval", "corrected_t_test", "five_by_two_t_test", "out_of_bag_errors",

@@ -20,7 +20,7 @@ _HOMES = {
     "examples": "clinic d3f dice mnist training_study zero_detector",
     "explorers": "error_survey plots.error_picture",
     # from the second
-    "_compat": "explorers.upload",
+    "_compat": "course.report explorers.upload",
     "course.copies": "course.copying course.editions course.resetting",
     "course.homework": "course.marking course.problem_sets",
     "course.site": "course.mathml course.outputs course.recording course.slides course.thinning",
@@ -28,7 +28,6 @@ _HOMES = {
     "explorers.still explorers.vector",
 }
 _RENAMED = {
-    "helpers.course.report": "helpers.reports.page",
     "helpers.explorers.writers": "helpers._compat.writers_explorer",
     "helpers.score_files": "helpers.scores.files",
     "helpers.sequence_results": "helpers.sequences.results",

@@ -1,8 +1,8 @@
 """`vanishing-errors apply`: its options, and the files that it may write."""
 
-import os
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
+
+from helpers.course.output_files import free_path
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -35,22 +35,11 @@ def apply(options: Namespace) -> None:
     from helpers.course.spreadsheet import as_csv
     from helpers.scores.rule_files import load_rule
 
-    output = Path(os.path.expanduser(options.output))
-    _require_free(output, options)
+    inputs = {"the file of scores": options.file, "the rule": options.rule}
+    output = free_path(options.output, "-o", inputs, force=options.force)
+    if output.suffix.lower() in (".xlsx", ".parquet", ".json", ".jsonl", ".gz", ".zip"):
+        raise ValueError(f"The decisions are plain CSV, not {output.suffix}. End -o with .csv.")
     applied = AppliedRule(load_rule(options.rule), options)
     account = applied.account()
     save_text(output, as_csv(applied.table()))
     print(account, f"\nWrote {output}", sep="\n")
-
-
-def _require_free(output: Path, options: Namespace) -> None:
-    for name, role in (options.file, "the file of scores"), (options.rule, "the rule"):
-        source = Path(os.path.expanduser(name))
-        if output.exists() and source.exists() and output.samefile(source):
-            raise ValueError(f"{output} is {role}. Give -o another name.")
-    if output.is_dir():
-        raise ValueError(f"{output} is a folder. Give -o the name of a file.")
-    if output.suffix.lower() in (".xlsx", ".parquet", ".json", ".jsonl", ".gz", ".zip"):
-        raise ValueError(f"The decisions are plain CSV, not {output.suffix}. End -o with .csv.")
-    if os.path.lexists(output) and not options.force:
-        raise ValueError(f"{output} exists. Give -o another name, or add --force to replace it.")

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from helpers._core.messages import as_command, message_of
-from helpers.course import apply_command, commands, score_commands
+from helpers.course import apply_command, commands, report_command
 
 NAME = "vanishing-errors"
 _INTERRUPTED = 130  # the shell's own status after Ctrl-C
@@ -92,16 +92,8 @@ def _add_students_commands(subparsers: Any) -> None:
 
 
 def _add_score_commands(subparsers: Any) -> None:
-    purpose = "write one page on a file of scores, and print its verdict"
-    report = _add_command(subparsers, score_commands.report, purpose)
-    report.add_argument("file", metavar="FILE", help="one held-out case a row")
-    report.add_argument("-o", "--output", default="report.html", help="default: %(default)s")
-    for name, meaning in score_commands.FILE_OPTIONS.items():
-        report.add_argument(f"--{name}", help=meaning)
-    for name, error in ("alpha", "false alarms"), ("beta", "misses"):
-        meaning = f"the target for {error} (default: %(default)s)"
-        report.add_argument(f"--{name}", type=float, default=1e-6, help=meaning)
-    report.add_argument("--force", action="store_true", help="replace the page if it exists")
+    purpose = "say how good a classifier is, and how sure that is, from a file of its scores"
+    report_command.add_options(_add_command(subparsers, report_command.report, purpose))
 
     purpose = "decide on new cases with a saved rule, and check its promise if they have labels"
     apply_command.add_options(_add_command(subparsers, apply_command.apply, purpose))

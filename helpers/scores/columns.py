@@ -211,6 +211,8 @@ class Columns:
             possible = [c for c in possible if self.kinds(c) <= most]
         # Beside right and wrong, which need no labels, any other column is a feature.
         models = [*scores, *answers, *self.roles.values()]
+        if scores and all(self.kinds(c) <= 2 for c in scores):  # these may be right and wrong too
+            possible = [c for c in possible if self.kinds(c) <= 2]
         if len(possible) == 1 and not any(map(self.holds_outcomes, models)):
             words, rest = self.words[possible[0]], [c for c in others if c != possible[0]]
             features = [c for c in rest if c in answers or self.is_numeric(c) or self._repeats(c)]

@@ -40,7 +40,8 @@ Twin = WorstCaseDistribution  # its name in released programs and their pickles
 Bands = list[tuple[Floats, Floats]]  # each class's values and their chances
 
 _SLOPES = np.geomspace(1e-3, 100, 50)  # Chernoff's s, for a clip of width 1
-_SMALL_SAMPLE, _LONG_TEST, _GROWTH = 100, 300, 1.02  # for `timely_plan`
+# For `timely_plan`. A small sample's worst case has few values, whose ties slow the search.
+_SMALL_SAMPLE, _LONG_FOR_A_SMALL_SAMPLE, _LONG_TEST, _GROWTH = 300, 300, 1000, 1.02
 _ENDS_TRIED = 12  # for the clip, from each class
 # A plan aims below its targets by a little more than the tolerance that `errors` adds to a bound.
 _PLAN_MARGIN = 1 + 1.01 * DEFAULT_RTOL
@@ -240,16 +241,15 @@ class Guarantee(Readable):
 
 
 def timely_plan(guarantee: Guarantee, targets: Targets) -> GuaranteedPlan:
-    """`guarantee.plan`, unless a small sample needs a long test, where that search takes seconds.
+    """`guarantee.plan`, unless the test is so long that the search for it can take seconds.
 
     The central limit theorem then chooses γ, and n grows until the bounds meet the targets. The
     bounds are just as valid, but n can be somewhat more than the least.
     """
     guarantee._require_apart()
-    if min(sample.scores.size for sample in guarantee._scores) >= _SMALL_SAMPLE:
-        return guarantee.plan(*targets)
+    is_small = min(sample.scores.size for sample in guarantee._scores) < _SMALL_SAMPLE
     bounds = smallest_test(guarantee.h0, guarantee.h1, targets, "clt", guarantee.errors)
-    if bounds.n < _LONG_TEST:
+    if bounds.n < (_LONG_FOR_A_SMALL_SAMPLE if is_small else _LONG_TEST):
         return guarantee.plan(*targets)
     while bounds.alpha > targets[0] or bounds.beta > targets[1]:
         if (n := math.ceil(bounds.n * _GROWTH)) > MAX_N:

@@ -110,8 +110,8 @@ def test_the_further_cases_that_are_asked_for_mostly_give_a_rule():
 def test_the_advice_on_blocks_leads_to_a_rule_that_holds_on_the_stream(rho):
     world, rng = Autoregressive(rho), np.random.default_rng(0)
 
-    def draw(rows):  # with so much noise that one block does not decide
-        return (world.draw(rows, rng) + 1) * 2 * np.sqrt((1 - rho) / (1 + rho)) - 0.8 * (1 - rho)
+    def draw(rows):  # with a mean so near 0 that one block does not decide
+        return world.draw(rows, rng) + 0.45
 
     table = pd.DataFrame(
         {"label": np.repeat([0, 1], 20_000), "score": np.r_[draw(20_000), -draw(20_000)]}

@@ -9,6 +9,7 @@ import pandas as pd
 from helpers._core.inputs import open_probability
 from helpers._core.messages import Argument, InputError, Message
 from helpers.evaluation.at_threshold import operating_point, require_both_classes
+from helpers.evaluation.auc import SMALL_CLASS
 from helpers.evaluation.short_decimals import at_or_just_below, just_above
 from helpers.evaluation.tolerance_limits import ToleranceLimit
 from helpers.scores.labelled import LabelledScores
@@ -187,6 +188,13 @@ def _no_threshold(
         unit, units = _unit(limit), limit.units
     facts = {"aim": _aim(limits), "unless": unless, "percent": 100 * level}
     place = bisect_left(_GROWTHS, True, key=would_have_one)
+    if place == len(_GROWTHS) and (scarce := _too_few_to_say(cases)):
+        return InputError(
+            "too few",
+            "No threshold gives {aim}{unless}. But so few {unit} cannot show whether one "
+            "exists. It takes about {needed:,} to say, which is {more:,} more.",
+            **facts | scarce,
+        )
     if place == len(_GROWTHS):
         return InputError(
             "no threshold",
@@ -204,6 +212,16 @@ def _no_threshold(
         unit=unit,
         **facts,
     )
+
+
+def _too_few_to_say(cases: LabelledScores) -> dict[str, object]:
+    """The shortfall of the smaller class, if it is too small to speak for its population."""
+    units = np.arange(len(cases.labels)) if cases.groups is None else cases.groups
+    count, label = min((len(pd.unique(units[cases.labels == k])), k) for k in (0, 1))
+    if count >= SMALL_CLASS:
+        return {}
+    unit = f"{'' if cases.groups is None else 'groups with '}{_CLASSES[label]} cases"
+    return {"unit": unit, "needed": SMALL_CLASS, "more": SMALL_CLASS - count}
 
 
 def _assumptions(cases: LabelledScores) -> list[Message]:

@@ -207,3 +207,10 @@ def test_the_conditions_say_what_is_not_promised():
 def test_bad_input_names_its_cause(aim, message):
     with pytest.raises(ValueError, match=message):
         choose_threshold(decisions(0, 500, 100, 100), **aim)
+
+
+def test_one_positive_does_not_show_that_more_cases_would_be_useless():
+    cases = LabelledScores([0] * 500 + [1], [*range(500), 400])
+    with pytest.raises(ValueError, match="29 more") as refusal:
+        choose_threshold(cases, max_fpr=0.01)
+    assert refusal.value.kind == "too few"

@@ -2,13 +2,16 @@
 
 import doctest
 import inspect
+import pkgutil
 import re
+from operator import attrgetter
 
 import numpy as np
 import pytest
 
 import helpers
 from helpers.course.content import ROOT
+from tests.released.lists import listed_in
 from tests.writers_folder import needs_writers
 
 PAGES_WITH_EXAMPLES = ["api.md", "your-own-scores.md"]
@@ -40,3 +43,15 @@ def test_the_manuals_examples_run(page, tmp_path, monkeypatch):
     assert examples
     for example in examples:
         exec(example, variables)
+
+
+def test_the_guide_to_methods_names_calls_that_exist_and_every_lesson():
+    guide = (ROOT / "docs/which-method.md").read_text("utf-8")
+    rows = [line for line in guide.splitlines() if line.startswith("| ")]
+    calls = {call for row in rows for call in re.findall(r"(?<!\[)`([\w.]+)`", row)}
+    assert len(calls) > 20
+    for call in calls:
+        is_ours = call.split(".")[0] in helpers.__all__
+        assert callable(attrgetter(call)(helpers) if is_ours else pkgutil.resolve_name(call)), call
+    released = {line[:2] for line in listed_in("lessons.txt")} - {"00"}
+    assert released <= set(re.findall(r"\[(\d\d)\]", "".join(rows)))

@@ -42,7 +42,7 @@ def one_sample(world: Any, auc: float, seed: int) -> dict[str, Any]:
     diagnosis = diagnose(cases)
     verdict = trust_verdict(cases, alpha=TARGET, beta=TARGET, diagnosis=diagnosis)
     rule, plan = verdict.rule, verdict.plan
-    interval = auc_interval(cases.labels, cases.scores, groups=cases.groups)
+    interval = auc_interval(cases.labels, cases.scores, groups=cases.groups, method="combined")
     return {
         "supported": verdict.level == "supported",
         "findings": sorted({finding.kind for finding in diagnosis.findings}),
@@ -67,9 +67,8 @@ def main(samples: int) -> None:
             n, errors = trials[f"{kind}'s n"].dropna(), trials[f"{kind}'s error"].dropna()
             if len(n):
                 missed = np.sum(errors > TARGET)
-                cells.append(
-                    f"{kind}: n {n.median():g}, error {errors.median():.0e}, {missed} miss"
-                )
+                spread = f"error {errors.median():.0e}, at most {errors.max():.0e}"
+                cells.append(f"{kind}: n {n.median():g}, {spread}, {missed} miss")
         found = Counter(kind for kinds in trials["findings"] for kind in kinds)
         cells += [f"{kind} {count}" for kind, count in found.most_common()]
         print(f"{name}: {' | '.join(cells)}", flush=True)

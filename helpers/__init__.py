@@ -52,27 +52,28 @@ from helpers.sequences.worst_case import WorstCaseDistribution
 
 # fmt: off
 __all__ = [
-    # scores
-    "LabelledScores", "classifier_scores", "load_scores", "sample_scores_path", "to_log_odds",
-    "Rule", "load_outcomes", "load_rule", "check_promise", "ErrorCheck", "PromiseCheck",
+    # scores and rules
+    "LabelledScores", "Rule", "classifier_scores", "load_outcomes", "load_rule", "load_scores",
+    "sample_scores_path", "to_log_odds",
     # one observation
-    "auc_interval", "bag_of_little_bootstraps", "compare_auc", "confusion_counts",
-    "corrected_t_interval", "corrected_t_test", "five_by_two_t_test", "out_of_bag_errors",
-    "average_precision_interval", "choose_threshold", "operating_point", "rule_at_threshold",
+    "auc_interval", "average_precision_interval", "check_promise", "choose_threshold",
+    "confusion_counts", "operating_point", "rule_at_threshold",
+    # resampling
+    "bag_of_little_bootstraps", "corrected_t_interval", "out_of_bag_errors",
     # two models
-    "compare_models", "compare_outcomes", "paired_difference", "paired_sample_size",
-    "MeasureComparison", "ModelComparison",
+    "compare_auc", "compare_models", "compare_outcomes", "corrected_t_test", "five_by_two_t_test",
+    "paired_difference", "paired_sample_size",
     # many observations
-    "GroupedTest", "SequenceTest", "Diagnosis", "diagnose", "rate_band",
-    "trust_verdict", "vote_bound",
+    "GroupedTest", "SequenceTest", "diagnose", "rate_band", "trust_verdict", "vote_bound",
     # examples
     "D3F", "Mnist", "load_mnist", "load_voices", "load_writers", "train_d3f",
     # results
-    "AveragePrecision", "IntervalEstimate", "OperatingPoint",
-    "AucComparison", "AucInterval", "BagInterval", "Bounds", "Confusion", "Errors", "Estimate",
-    "GroupErrors", "GroupEstimate", "Guarantee", "OutOfBagErrors", "Plan", "RateBand", "Rates",
-    "ScoreDistribution", "Sequential", "Simulation", "TInterval", "TTest", "Tilt", "TrustVerdict",
-    "GuaranteedPlan", "VoteBound", "WorstCaseDistribution",
+    "AucComparison", "AucInterval", "AveragePrecision", "BagInterval", "Bounds", "Confusion",
+    "Diagnosis", "ErrorCheck", "Errors", "Estimate", "GroupErrors", "GroupEstimate", "Guarantee",
+    "GuaranteedPlan", "IntervalEstimate", "MeasureComparison", "ModelComparison", "OperatingPoint",
+    "OutOfBagErrors", "Plan", "PromiseCheck", "RateBand", "Rates", "ScoreDistribution",
+    "Sequential", "Simulation", "TInterval", "TTest", "Tilt", "TrustVerdict", "VoteBound",
+    "WorstCaseDistribution",
 ]
 # fmt: on
 

@@ -88,7 +88,7 @@ class AppliedRule:
         return None if column is None else self.cases.names_in(column, role)
 
     def _blocks(self, size: int) -> np.ndarray:
-        """Numbers for runs of rows. Blocks that are averaged must not depend on the labels."""
+        """Numbers for blocks of rows. Blocks that are averaged must not depend on the labels."""
         rows = pd.Series(np.zeros(len(self.cases.scores)))
         streams = self.sequences if self.rule.group_sizes else self.cases.labels
         return rows.groupby(rows if streams is None else streams).cumcount().to_numpy() // size + 1

@@ -153,7 +153,7 @@ class LabelledScores:
 
     @property
     def natural_threshold(self) -> float:
-        """The usual one if it divides the scores, strays aside, or else midway between medians."""
+        """The usual one if it divides the scores, outliers aside, or else the medians' midpoint."""
         ends = [np.quantile(part, [0.05, 0.95]) for part in (self.scores0, self.scores1)]
         low, high = np.min(ends), np.max(ends)
         if low < self.usual_threshold <= high:

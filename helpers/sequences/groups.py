@@ -1,6 +1,6 @@
 """Sequences from one group, such as a writer or a patient, whose scores are not independent.
 
-Every run of n scores in a row is tried within each group, which gives the group a share of errors.
+Every window of n consecutive scores of a group is tried, which gives that group a share of errors.
 Groups are the independent units, so the Chernoff-Hoeffding bound gives their mean an interval.
 """
 
@@ -118,7 +118,7 @@ class GroupedTest:
     def errors(self, gamma: float, n: ArrayLike, *, confidence_level: float = 0.95) -> GroupErrors:
         """Both errors of the mean of n consecutive scores from one new group.
 
-        Each group counts once, with the share of its runs of n scores that err. The intervals use
+        Each group counts once, with the share of its windows that err. The intervals use
         the bound of Hoeffding (1963), and need groups that are i.i.d.
 
         Parameters
@@ -164,7 +164,7 @@ class GroupedTest:
                 "A group with fewer than n scores is left out, and may be unlike the rest."
             )
         if self._is_sorted and ns.max() > 1:
-            warnings.append("The rows are sorted by score, so a run of them is no real sequence.")
+            warnings.append("The rows are sorted by score, so a window is no real sequence.")
         h0, h1 = estimates
         return GroupErrors(tails[0].gamma, ns[()], level, h0, h1, (*notes,), (*warnings,))
 

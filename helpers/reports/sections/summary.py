@@ -77,15 +77,15 @@ def _at_the_threshold(analysis: Analysis) -> str:
     if decision.origin == "chosen" and decision.rule:
         alpha, beta = decision.rule.alpha, decision.rule.beta
 
-    def doubt(estimate: IntervalEstimate, promise: str = "") -> str:
+    def qualified(estimate: IntervalEstimate, promise: str = "") -> str:
         return (
             f" (promised: {promise})"
             if promise
             else with_interval(estimate, analysis.has_intervals)
         )
 
-    recall = doubt(point.recall, f"at least {limit_percent(1 - beta)}" if beta else "")
-    fpr = doubt(point.fpr, f"at most {limit_percent(alpha)}" if alpha else "")
+    recall = qualified(point.recall, f"at least {limit_percent(1 - beta)}" if beta else "")
+    fpr = qualified(point.fpr, f"at most {limit_percent(alpha)}" if alpha else "")
     sentences = (
         f"{opening}, the classifier finds {percent(point.recall.value)} of the positive "
         f"cases{recall}. This is its recall. It raises a false alarm on "
@@ -96,7 +96,7 @@ def _at_the_threshold(analysis: Analysis) -> str:
     where = "as in this file" if analysis.request.prevalence is None else "as you said they will be"
     return (
         f"{sentences} If {percent(point.prevalence)} of cases are positive, {where}, then "
-        f"{percent(point.precision.value)} of its alarms are right{doubt(point.precision)}. This "
+        f"{percent(point.precision.value)} of its alarms are right{qualified(point.precision)}. This "
         "is its precision."
     )
 

@@ -104,7 +104,12 @@ def format_gap(log_value: float, log_truth: float) -> str:
     gap = log_value - log_truth
     if abs(gap) < math.log(2):
         return f"{math.expm1(gap):+z.0%}"
-    factor = f"{math.exp(abs(gap)):.3g}" if abs(gap) < 6.9 else f"1e{abs(gap) / math.log(10):.0f}"
+    decades = abs(gap) / math.log(10)
+    if decades < 5:
+        factor = f"{float(f'{10**decades:.3g}'):,g}"
+    else:  # the factor itself may overflow, and its leading digits may round up to 10
+        digits, carry = f"{10 ** (decades % 1):.1e}".split("e")
+        factor = f"{digits}e{int(decades) + int(carry)}"
     return f"{factor}× too {'high' if gap > 0 else 'low'}"
 
 

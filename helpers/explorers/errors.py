@@ -39,9 +39,9 @@ def error_explorer(
     ----------
     tests : one test, or several by name. Several share the γ slider, so give them scores of a
         similar range.
-    gamma : it opens at the stop nearest to this threshold. By default that is midway between the
-        first test's two means. The slider stretches to reach it.
-    n : the length that it opens at. By default that is 5, or `longest` if that is less.
+    gamma : the threshold that the explorer opens at. The slider gains a stop exactly there. By
+        default, it opens at a round number about midway between the first test's two means.
+    n : the sequence length that the explorer opens at. By default 5, or `longest` if less.
     longest : the end of the slider for n, from 2 to 500. It stretches to reach `n`.
     floor : the smallest error drawn. A menu also offers 1e-8 and 1e-20.
     trials : how many resampled sequences the errors are counted in. They are made when it opens,
@@ -63,8 +63,12 @@ def error_explorer(
     longest = whole_number(longest, "longest", least=2, most=MAX_LONGEST)
     n = min(5, longest) if n is None else whole_number(n, "n", most=MAX_LONGEST)
     longest, first = max(longest, n), next(iter(named.values()))
-    gamma = finite_number((first.h0.mean + first.h1.mean) / 2 if gamma is None else gamma, "gamma")
-    gammas = _thresholds(named.values(), gamma)
+    if gamma is None:
+        gamma = (first.h0.mean + first.h1.mean) / 2
+        gammas = _thresholds(named.values(), gamma)
+    else:
+        gamma = finite_number(gamma, "gamma")
+        gammas = _with_stop(_thresholds(named.values(), gamma), gamma)
     floors = {_short(one): one for one in (open_probability(floor, "floor"), *FLOORS)}
     trials = whole_number(trials, "trials", most=min(MAX_TRIALS, MAX_DRAWS // longest))
     surveys = {name: ErrorSurvey(test, longest, gammas, trials) for name, test in named.items()}
@@ -106,6 +110,11 @@ def _thresholds(tests: Collection[SequenceTest], gamma: float) -> Floats:
     low, high = min(s.mean - s.std for s in sides), max(s.mean + s.std for s in sides)
     margin = (high - low) / 50 or abs(high) or 1
     return round_steps(min(low - margin, gamma), max(high + margin, gamma), 140)
+
+
+def _with_stop(gammas: Floats, gamma: float) -> Floats:
+    """Add `gamma`, in place of any stop so near to it that the two would share a label."""
+    return np.union1d(gammas[~np.isclose(gammas, gamma, rtol=1e-11, atol=0)], gamma)
 
 
 def error_readout(

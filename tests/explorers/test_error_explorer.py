@@ -104,3 +104,14 @@ def test_the_readout_keeps_every_note_and_warning_of_the_exact_errors(gamma):
     readout = error_readout(survey, gamma, 5, RESAMPLED, ["exact"])
     assert readout.warnings == list(exact.warnings)
     assert readout.lines == [readout.named["exponents"], *exact.notes]
+
+
+@pytest.mark.parametrize("gamma", [0.4003, 0.3997, 0.1 + 0.2, 1 / 3])
+def test_it_opens_exactly_on_the_given_threshold(gamma):
+    """Just above 0.4 a false alarm needs five heads in ten, and just below it needs four."""
+    explorer = error_explorer(COINS, gamma=gamma, n=10, longest=10)
+    labels = [label for label, _ in explorer.controls["gamma"].options]
+    assert explorer.values["gamma"] == gamma and len(set(labels)) == len(labels)
+    truth = stats.binom.sf(math.ceil(10 * gamma - 1e-9) - 1, 10, 0.2)
+    assert float(explorer.readout.cell("exact", "α")) == pytest.approx(truth, rel=0.01)
+    assert drawn(explorer, 0)["chosen"] == {10: pytest.approx(math.log10(truth), abs=0.03)}

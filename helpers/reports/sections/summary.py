@@ -96,8 +96,8 @@ def _at_the_threshold(analysis: Analysis) -> str:
     where = "as in this file" if analysis.request.prevalence is None else "as you said they will be"
     return (
         f"{sentences} If {percent(point.prevalence)} of cases are positive, {where}, then "
-        f"{percent(point.precision.value)} of its alarms are right{qualified(point.precision)}. This "
-        "is its precision."
+        f"{percent(point.precision.value)} of its alarms are right{qualified(point.precision)}. "
+        "This is its precision."
     )
 
 

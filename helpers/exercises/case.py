@@ -39,7 +39,7 @@ class Case:
             # An overflow shows in the answer, where a diagnosis explains it better than a warning.
             with warnings.catch_warnings(action="ignore"):
                 return function(*copy.deepcopy(self.arguments))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return error
 
     def matches(self, answer: Any, target: Any) -> bool:
@@ -55,12 +55,14 @@ class Case:
             if isinstance(target, tuple):
                 return self._difference_in_parts(answer, target)
             agree = self._items_agree(np.asarray(answer), np.asarray(target))
-        except (TypeError, ValueError, OverflowError):
+        except Exception:  # an answer can be any object, and so can fail in any way
             return ()
         return None if agree.all() else tuple(np.argwhere(~agree)[0].tolist())
 
     def _difference_in_parts(self, answer: Any, target: tuple[Any, ...]) -> tuple[int, ...] | None:
-        if isinstance(answer, str | set | Mapping) or len(answer) != len(target):
+        # A loop over one of these gives letters, keys or column names, or has no fixed order.
+        unsuitable = isinstance(answer, str | bytes | set | frozenset | Mapping)
+        if unsuitable or hasattr(answer, "columns") or len(answer) != len(target):
             return ()
         rtols, atols = (np.resize(tolerance, len(target)) for tolerance in (self.rtol, self.atol))
         for place, (given, wanted) in enumerate(zip(answer, target, strict=True)):

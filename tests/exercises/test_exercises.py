@@ -1,3 +1,4 @@
+import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -106,3 +107,99 @@ def test_arguments_too_long_to_quote_can_be_had(check_on):
     assert 'f(*check("f", f).arguments)' in verdict.message
     verdict.arguments[0].fill(0)
     assert cases[0].arguments[0].sum() == 4950
+
+
+def test_a_diagnosis_is_worded_as_a_likelihood(check_on):
+    cases = [Case((x,), x * x, {"You doubled it.": 2 * x}) for x in (3, 4)]
+    assert check_on(cases, lambda x: 2 * x).message.startswith(
+        "Your answers match those of a common mistake, so this hint may apply: “You doubled it.”"
+    )
+
+
+@pytest.mark.parametrize(
+    "attempt", [lambda n: 0, lambda n: np.nan, lambda n: (0, 1), np.zeros, lambda n: [1] * n]
+)
+def test_a_constant_answer_gets_no_diagnosis(check_on, attempt):
+    cases = [Case((n,), 7, {"A guess.": attempt(n)}) for n in (2, 3)]
+    assert check_on(cases, attempt).status == "wrong"
+
+
+def test_zero_is_not_told_that_it_compares_row_numbers():
+    assert check("share_seen_before", lambda *_: 0).message.startswith("Wrong in")
+
+
+class Unprintable:
+    def __repr__(self):
+        raise RuntimeError
+
+    def __array__(self, *_, **__):
+        raise RuntimeError
+
+
+def list_that_holds_itself():
+    items = [1]
+    items.append(items)
+    return items
+
+
+ODD_ANSWERS = {
+    "values": lambda: {"b": 1, "a": 0}.values(),
+    "items": lambda: {"b": 1, "a": 0}.items(),
+    "set": lambda: {0, 1},
+    "frozenset": lambda: frozenset({0, 1}),
+    "bytes": lambda: bytes([0, 1]),
+    "generator": lambda: (x for x in (1, 0)),
+    "range": lambda: range(1, 3),
+    "Series": lambda: pd.Series([1, 0], index=[5, 6]),
+    "DataFrame": lambda: pd.DataFrame([[5, 6], [7, 8]]),
+    "missing": lambda: (pd.NA, pd.NaT),
+    "ragged": lambda: [[1], [2, 3]],
+    "empty": lambda: (),
+    "nested values": lambda: (0, {"b": 1, "a": 0}.values()),
+    "class": lambda: np.ndarray,
+    "huge": lambda: 10**5000,
+    "unprintable": Unprintable,
+    "unprintable part": lambda: (0, Unprintable()),
+    "endless": list_that_holds_itself,
+    "exit": sys.exit,
+}
+
+
+@pytest.mark.parametrize("kind", ODD_ANSWERS)
+def test_no_odd_answer_raises_or_passes(check_on, kind):
+    for right in (0.5, "keep", (0, 1), (0, (0, 1)), (0, [0, 1]), np.arange(2), np.eye(2)):
+        verdict = check_on([Case((), right)], ODD_ANSWERS[kind])
+        assert verdict.status == "wrong" and "should give" in verdict._repr_html_()
+
+
+def test_values_in_the_wrong_order_are_shown(check_on):
+    verdict = check_on([Case((), (0, 1))], ODD_ANSWERS["values"])
+    assert "Item [0] is 1, and should be 0" in verdict.message
+
+
+def with_its_return_left_blank(x):
+    x += 1
+    return ..., ...
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (lambda x: (..., ...), "Not tried yet. Run all cells once."),
+        (lambda x: (x, ...), "gives (1, ...), but should give (1, 2)"),
+        (lambda x: (x, 2 * x) if x == 1 else ..., "The answer is unfinished"),
+        (with_its_return_left_blank, "Not yet. f still returns `...`"),
+    ],
+)
+def test_only_an_untouched_blank_is_untried(check_on, attempt, words):
+    assert words in repr(check_on([Case((x,), (x, 2 * x)) for x in (1, 2)], attempt))
+
+
+def test_an_exception_is_traced_to_the_students_own_line(check_on):
+    def inner(x):
+        return np.linspace(0, 1, -x)
+
+    message = check_on([Case((1,), 1)], lambda x: inner(x) + 1).message
+    number = inner.__code__.co_firstlineno + 1
+    assert f"line {number} of your code, in inner: `return np.linspace(0, 1, -x)`" in message
+    assert "your code" not in check_on([Case((1,), 1)], lambda: 1).message

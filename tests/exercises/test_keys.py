@@ -11,6 +11,7 @@ from helpers.course.notebooks import read_lesson
 from helpers.exercises import Case, check
 from helpers.exercises.case import CASES_FOLDER
 from helpers.exercises.checking import all_exercises
+from helpers.exercises.wording import as_likelihood
 from tests.exercises.key import keys_of
 from tests.exercises.mutants import mutants, passes
 from tests.lessons.demands import full_lessons
@@ -37,6 +38,12 @@ def without_rng(arguments):
     return tuple(value for value in arguments if not isinstance(value, np.random.Generator))
 
 
+def opening_for(name, why):
+    """A mistake that gives one answer in every case is too weak a match to be named."""
+    answers = {str(case.mistakes[why]) for case in all_exercises()[name]}
+    return "Not yet. Wrong in" if len(answers) == 1 else f"Not yet. {as_likelihood(why)} Wrong in"
+
+
 @each_lesson
 def test_stored_cases_are_the_keys_own(script):
     keys = keys_of(script.stem)
@@ -58,7 +65,7 @@ def test_right_answers_pass_and_wrong_ones_get_only_their_own_diagnosis(script):
     faults = []
     for name, key in keys_of(script.stem).items():
         trials = [(f"right[{k}]", one, "Correct.") for k, one in enumerate(key.right)]
-        trials += [(why, one, f"Not yet. {why} Wrong in") for why, one in key.mistakes.items()]
+        trials += [(why, one, opening_for(name, why)) for why, one in key.mistakes.items()]
         trials += [
             (f"near_misses[{k}]", one, "Not yet. Wrong in") for k, one in enumerate(key.near_misses)
         ]

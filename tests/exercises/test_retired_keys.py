@@ -7,6 +7,7 @@ import pytest
 from helpers.exercises import check
 from helpers.exercises.checking import all_exercises
 from tests.exercises.key import keys_of
+from tests.exercises.test_keys import opening_for
 from tests.lessons.demands import full_lessons
 from tests.released.lists import SOLUTIONS
 
@@ -34,6 +35,6 @@ def test_right_answers_pass_and_wrong_ones_get_their_own_diagnosis():
         for function in key.right:
             assert check(name, function).status == "correct", name
         for why, function in key.mistakes.items():
-            assert repr(check(name, function)).startswith(f"Not yet. {why} Wrong in"), name
+            assert repr(check(name, function)).startswith(opening_for(name, why)), name
         for function in key.near_misses:
             assert repr(check(name, function)).startswith("Not yet. Wrong in"), name

@@ -7,7 +7,7 @@ import pytest
 from helpers import SequenceTest
 from helpers.explorers.errors import error_explorer
 from helpers.explorers.toolkit.base import Explorer, new_figure
-from helpers.explorers.toolkit.controls import choice, slider, stops, switch
+from helpers.explorers.toolkit.controls import choice, slider, stops, switch, with_value
 from helpers.explorers.toolkit.readout import Readout
 
 COINS = SequenceTest([0, 0, 0, 1], [0, 1, 1, 1])
@@ -87,3 +87,12 @@ def test_a_slider_cannot_open_outside_its_range():
 def test_the_error_explorer_stretches_to_open_where_it_is_asked(arguments, gamma, n):
     values = error_explorer(COINS, **arguments).values
     assert (values["gamma"], values["n"]) == (gamma, n)
+
+
+@pytest.mark.parametrize("opening", [1000, 2000, 5000])
+def test_a_slider_shows_its_value_on_whichever_stop_it_opens(opening):
+    control = stops("n", opening, [1000, 2000, 5000])
+    shown = with_value(control).children[1]
+    assert shown.value == f"{opening:,}"
+    for control.value in (5000, 1000):
+        assert shown.value == f"{control.value:,}"

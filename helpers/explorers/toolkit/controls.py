@@ -34,8 +34,14 @@ def with_value(control: widgets.ValueWidget) -> widgets.Widget:
     """A slider through stops gets a label beside it, which shows the kernel's own value."""
     if not isinstance(control, widgets.SelectionSlider) or control.readout:
         return control
-    label = widgets.Label(control.label, layout={"min_width": "88px"})
-    control.observe(lambda change: label.set_trait("value", change.new or ""), "label")
+    label = widgets.Label(layout={"min_width": "88px"})
+
+    def show_value(_: object = None) -> None:
+        # ipywidgets leaves `control.label` unset when a slider opens on its first stop.
+        label.value = control._options_labels[control.index]
+
+    show_value()
+    control.observe(show_value, "index")
     return widgets.HBox([control, label])
 
 

@@ -20,6 +20,24 @@
     event.target.closest?.(".explorer .noUi-target")?.querySelector(".noUi-handle").focus()
   }
 
+  // ipywidgets gives a handle no name, and has a screen reader speak the number of its stop.
+  // Every slider has a readout with its value as text, even where that readout is hidden.
+  function describeHandles() {
+    for (const explorer of document.getElementsByClassName("explorer")) {
+      for (const handle of explorer.querySelectorAll(".noUi-handle")) {
+        const slider = handle.closest(".widget-slider")
+        copyText(slider?.querySelector(".widget-label"), handle, "aria-label")
+        copyText(slider?.querySelector(".widget-readout"), handle, "aria-valuetext")
+      }
+    }
+  }
+
+  // Setting an attribute to the text that it already has would wake the observer for ever.
+  function copyText(source, handle, attribute) {
+    const text = source?.textContent.trim()
+    if (text && handle.getAttribute(attribute) !== text) handle.setAttribute(attribute, text)
+  }
+
   // jupyterlab-deck shows the slide of the active cell. Its own keys lose to JupyterLab's, which
   // jump between headings and fold sections.
   function turnSlide(event, notebook) {
@@ -48,6 +66,8 @@
       addEventListener("keydown", keepKeyInExplorer, true)
       addEventListener("keydown", (event) => turnSlide(event, app.shell.currentWidget?.content), true)
       addEventListener("pointerup", focusHandle, true)
+      const changes = { subtree: true, childList: true, attributeFilter: ["aria-valuetext"] }
+      new MutationObserver(describeHandles).observe(document.body, changes)
     },
   }
 

@@ -1,6 +1,8 @@
 """Opening a copy of the course in JupyterLab."""
 
 import os
+import shlex
+import sysconfig
 from pathlib import Path
 
 FIRST_LESSON = "notebooks/00_start_here.ipynb"
@@ -21,17 +23,39 @@ def refuse_unknown_options(jupyter_options: list[str]) -> None:
             raise ValueError(f"JupyterLab has no option {word}. See `jupyter lab --help`.")
 
 
+def _put_on_path(scripts: str) -> None:
+    """Kernels and terminals inherit PATH, which lacks the course's command in an inactive venv."""
+    if scripts not in os.get_exec_path():
+        os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
+
+
+def _shell_that_keeps(scripts: str, shell_command: list[str]) -> list[str]:
+    """A login shell's profile may reset PATH, so `scripts` is put back afterwards."""
+    shell, *options = shell_command
+    # csh and tcsh take no other option together with -l.
+    if options not in (["-l"], ["--login"]) or shell.endswith("csh"):
+        return shell_command
+    # /bin/sh sets PATH, since the user's shell may have another syntax for that.
+    restart = ["exec", "/bin/sh", "-c", 'PATH="$0:$PATH" exec "$1"', scripts, shell]
+    return [*shell_command, "-c", shlex.join(restart)]
+
+
 def open_jupyterlab(folder: Path, jupyter_options: list[str]) -> None:
     from jupyter_server.serverapp import ServerApp
     from jupyterlab.labapp import LabApp
 
     from helpers.course.notebooks import keep_pictures_on_save
 
+    scripts = sysconfig.get_path("scripts")
+    _put_on_path(scripts)
+
     class CourseServer(ServerApp):
         def start(self) -> None:
             # Added to the user's settings once those are loaded: an option would replace them.
             self.web_app.settings.setdefault("websocket_max_message_size", _LARGEST_UPLOAD)
             self.contents_manager.register_pre_save_hook(keep_pictures_on_save)
+            if terminals := self.web_app.settings.get("terminal_manager"):
+                terminals.shell_command = _shell_that_keeps(scripts, terminals.shell_command)
             super().start()
 
     os.chdir(folder)

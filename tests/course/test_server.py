@@ -1,6 +1,8 @@
-"""Saving and reopening, through a real server's contents API."""
+"""Saving, reopening and running the course's command, through a real server."""
 
+import asyncio
 import json
+import os
 import shutil
 import sys
 import urllib.request
@@ -8,6 +10,7 @@ import urllib.request
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
+from tornado.websocket import websocket_connect
 
 from helpers.course.content import ROOT
 from helpers.course.notebooks import WIDGET_VIEW, cell_inputs
@@ -89,3 +92,42 @@ def test_lab_adds_to_the_users_settings(clone, tmp_path):
         saved, _ = request(lab)
     assert headers["X-Mine"] == "kept" and saved.metadata.signed
     assert saved.cells[-1].outputs[0].data == {"text/plain": "a picture"}
+
+
+async def output_of(lab, kind, message, text_of):
+    """Start a terminal or a kernel, send it `message`, and read until a status is printed."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(f"{lab.url}api/{kind}?token={lab.token}", b"{}") as reply:
+        started = json.load(reply)
+    path = "terminals/websocket/{name}" if kind == "terminals" else "api/kernels/{id}/channels"
+    address = f"{lab.url.replace('http', 'ws', 1)}{path.format(**started)}?token={lab.token}"
+    connection, output = await websocket_connect(address), ""
+    await connection.write_message(json.dumps(message))
+    while ":ended" not in output:
+        output += text_of(json.loads(await asyncio.wait_for(connection.read_message(), 120)))
+    connection.close()
+    return output
+
+
+@pytest.mark.parametrize("shell", ["bash", "sh"])
+def test_the_command_is_found_without_activating_anything(clone, tmp_path, monkeypatch, shell):
+    # With no terminal of its own, the server starts login shells, which read this profile.
+    (tmp_path / ".profile").write_text(f"export PATH={os.defpath} PROFILE=read\n")
+    for name, value in {"HOME": tmp_path, "SHELL": shutil.which(shell), "PATH": os.defpath}.items():
+        monkeypatch.setenv(name, str(value))
+    line = "vanishing-errors report --help; printenv PROFILE; printf ':%s' ended"
+    in_a_cell = {
+        "header": {"msg_id": "1", "msg_type": "execute_request", "version": "5.3"},
+        "parent_header": {},
+        "metadata": {},
+        "channel": "shell",
+        "content": {"code": f"!{line}", "silent": False},
+    }
+    with browser.running_lab(clone, tmp_path / "state") as lab:
+        typed = ["stdin", f"{line}\r"]
+        terminal = asyncio.run(output_of(lab, "terminals", typed, lambda reply: str(reply[1])))
+        cell = asyncio.run(
+            output_of(lab, "kernels", in_a_cell, lambda reply: reply["content"].get("text", ""))
+        )
+    assert "usage: vanishing-errors report" in terminal and "read\r\n:ended" in terminal
+    assert "usage: vanishing-errors report" in cell

@@ -138,10 +138,25 @@ def explorers_too_tall_for_a_laptop(page):
     for explorer in page.locator(".explorer").all():
         explorer.evaluate("explorer => explorer.scrollIntoView()")
         explorer.locator("img").evaluate("picture => picture.decode()")
-        if (height := explorer.bounding_box()["height"]) > room:
+        # This height includes whatever the explorer's own box cuts off.
+        if (height := explorer.evaluate("explorer => explorer.scrollHeight")) > room:
             too_tall.append((height, room, explorer.inner_text()[:40]))
     page.set_viewport_size({"width": 1280, "height": 720})
     return too_tall
+
+
+def test_a_readout_that_grows_stays_in_view(lab, page):
+    browser.open_notebook(page, lab, "notebooks/10_error_explorer.ipynb")
+    browser.run_all(page)
+    browser.go_to_cell(page, "explorer = error_explorer(")
+    for gamma, scores in [(-12, "weak network"), (-7, "paper's pool"), (10, "paper's network")]:
+        page.evaluate(
+            """code => window.jupyterapp.shell.currentWidget.sessionContext.session.kernel
+                .requestExecute({code}).done.then(() => null)""",
+            f"explorer.set(gamma={gamma}, scores={scores!r})",
+        )
+        expect(page.locator(".explorer-readout")).to_contain_text(f"at γ = {gamma}:")
+        assert explorers_too_tall_for_a_laptop(page) == []
 
 
 @pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)

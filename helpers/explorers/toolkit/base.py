@@ -29,6 +29,8 @@ from helpers.explorers.toolkit.vector import SVG_DPI, svg_document, svg_pieces
 
 # In pixels. The picture shrinks on a short screen, so that the whole explorer is in view.
 _TOOLBARS_AND_CONTROLS, _TEXT_ROW, _SHORTEST_PICTURE = 205, 21, 230
+# If a move makes the readout longer, the picture shrinks further to make room for it.
+_TOOLBARS, _SHORTEST_EXPLORER, _SQUEEZED_PICTURE = 130, 500, 140
 
 
 def new_figure(height: float = 3.6) -> Figure:
@@ -59,11 +61,17 @@ class Explorer(Shown):
         self._paint_backdrop()
         self._view = widgets.Image(
             format="svg+xml",
-            layout={"max_width": "100%", "align_self": "flex-start", "object_fit": "contain"},
+            layout={
+                "max_width": "100%",
+                "min_height": f"{_SQUEEZED_PICTURE}px",
+                "align_self": "flex-start",
+                "object_fit": "contain",
+                "object_position": "left",
+            },
         )
-        self._text = widgets.HTML()
+        self._text = widgets.HTML(layout={"flex": "none"})
         panel = widgets.HBox(
-            [*map(with_value, controls.values())], layout={"flex_flow": "row wrap"}
+            [*map(with_value, controls.values())], layout={"flex_flow": "row wrap", "flex": "none"}
         )
         # ipywidgets.Image has no alternative text, and a tooltip on it breaks its view.
         spoken = widgets.HTML(
@@ -71,6 +79,7 @@ class Explorer(Shown):
             layout={"margin": "0"},
         )
         box = widgets.VBox([panel, spoken, self._view, self._text]).add_class("explorer")
+        box.layout.max_height = f"max({_SHORTEST_EXPLORER}px, 100vh - {_TOOLBARS}px)"
         super().__init__(box, spare=[one for one in controls.values() if not is_ours(one)])
         self._redraw()
         text_rows = len(self.readout.table) + len(self.readout.lines) + 1  # one for a caution

@@ -86,7 +86,9 @@ def chernoff_explorer() -> Explorer:
     """An exponential that covers the step at γ, and the bound on α_n that it gives."""
     figure = new_figure(3.4)
     cover_ax, error_ax = figure.subplots(1, 2)
-    cover_ax.set(xlim=(-0.03, 1), ylim=(0, 3), xlabel="mean score T", title="Cover the step…")
+    cover_ax.set(
+        xlim=(-0.03, 1), ylim=(0, 3), xlabel="mean score T", title="A curve above the step…"
+    )
     cover_ax.plot([-0.03, GAMMA, GAMMA, 1], [0, 0, 1, 1], color=INK, clip_on=False)
     cover_ax.text(0.98, 0.75, "1 if T ≥ γ", ha="right")
     cover_ax.legend(
@@ -139,12 +141,12 @@ def chernoff_explorer() -> Explorer:
 
 
 def legendre_explorer() -> Explorer:
-    """The widest gap between the line sγ and φ(s), which is the rate at γ."""
+    """The widest gap between the line sγ and φ(s), which is the rate function at γ."""
     figure = new_figure(3.6)
     gap_ax, rate_ax = figure.subplots(1, 2, sharey=True)
     grid, gammas = np.linspace(-2.5, 6.5, 91), np.linspace(0, 1, 101)
     gap_ax.set(xlim=(-2.5, 6.5), ylim=(-0.5, 4.5), xlabel="s", title="The widest gap…")
-    rate_ax.set(xlim=(0, 1.12), xlabel="threshold γ", title="…is the rate I(γ)")
+    rate_ax.set(xlim=(0, 1.12), xlabel="threshold γ", title="…is the rate function I(γ)")
     curve = COIN.lmgf(grid)
     gap_ax.plot(grid, curve, **_PLAIN)
     rate_ax.plot(gammas, COIN.rate(gammas), **_PLAIN)
@@ -182,7 +184,7 @@ def legendre_explorer() -> Explorer:
             rate=rate,
         )
         lower = (
-            "γ is below the mean, so s < 0: this is the rate of the lower tail, T ≤ γ. "
+            "γ is below the mean, so s < 0: this is the exponent of the lower tail, T ≤ γ. "
             "The error exponent of α is 0."
         )
         return Readout([widest], warnings={"lower tail": lower} if gamma < COIN.mean - 1e-9 else {})

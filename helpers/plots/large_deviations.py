@@ -42,7 +42,7 @@ def plot_decay(n: ArrayLike, curves: Mapping[str, ArrayLike], *, ax: Axes | None
 
 
 def plot_overshoot(s: float, spread: float, *, ax: Axes | None = None) -> Axes:
-    """The tilted overshoot's bell, and the sliver of it that the discount exp(−s·y) leaves."""
+    """The overshoot's tilted density, and the area left after weighting by exp(−s·y)."""
     ax = axes_or_new(ax)
     y, past = np.linspace(-3, 3, 301) * spread, np.linspace(0, 3, 301) * spread
     bell, peak = stats.norm(0, spread).pdf, stats.norm.pdf(0, 0, spread)

@@ -108,7 +108,7 @@ KEYS = {
             "That is the rate function. The error exponent allows only s ≥ 0.": judge(
                 on_grid(-5, 5, 1001)
             ),
-            "That is the CLT's slope. Maximise sγ − φ(s).": judge(
+            "That is the CLT's exponent. Maximise sγ − φ(s).": judge(
                 lambda scores0, gamma: (gamma - scores0.mean()) ** 2 / (2 * scores0.var())
             ),
             "φ is the log of a mean, not of a sum.": judge(
@@ -204,7 +204,7 @@ KEYS = {
             "Dividing inside a log is subtracting outside it.": (
                 lambda scores, s: logsumexp(s * scores) / len(scores)
             ),
-            "exp(s·t) overflowed, or rounded to 0. Hand s·t to logsumexp, which never forms it.": (
+            "exp(s·t) overflowed, or rounded to 0. Give s·t to logsumexp, which avoids both.": (
                 lambda scores, s: np.log(np.mean(np.exp(s * scores)))
             ),
         },
@@ -234,7 +234,7 @@ KEYS = {
                 lambda p, gamma: (gamma - p) ** 2 / (2 * p * (1 - p))
             ),
             "p and γ have changed places.": lambda p, gamma: divergence(gamma, p),
-            "That is log(bound)/n. The rate is its negative, sγ − φ(s).": (
+            "That is log(bound)/n. The rate function is its negative, sγ − φ(s).": (
                 lambda p, gamma: -divergence(p, gamma)
             ),
             "That is the best s. Now put it into sγ − φ(s).": coin_tilt,
@@ -265,7 +265,7 @@ KEYS = {
             moments_by_differences,
         ],
         mistakes={
-            "Measure the spread around the tilted mean, not the plain one.": moments(
+            "Measure the spread around the tilted mean, not the unweighted mean.": moments(
                 lambda scores, weights, mean: weights @ (scores - scores.mean()) ** 2
             ),
             "The variance needs the weights too.": moments(lambda scores, *_: scores.var()),

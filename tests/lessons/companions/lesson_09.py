@@ -26,9 +26,9 @@ def about_the_coin(lesson):
     lesson.quotes("one coin, p = {}, γ = {}", coin.mean(), lesson.gamma)
     with lesson.says("The coin has μ = 0.1 and σ = 0.3"):
         assert (coin.mean(), coin.std()) == approx((0.1, 0.3))
-    with lesson.says("At $n = 100$ it is over $10^{16}$ times too low"):
+    with lesson.says("At $n = 100$ the forecast is over $10^{16}$ times too low"):
         assert error(100) / lesson.gaussian[-1] > 1e16
-    with lesson.says("It is settling a little above 0.5"):
+    with lesson.says("The last column is settling a little above 0.5"):
         assert 0.5 < lesson.rate < -np.log(error(1000)) / 1000 < 0.52
     lesson.quotes(r"{} is just where $-\log(α_n)/n$ was heading", lesson.rate)
 
@@ -124,7 +124,7 @@ def about_the_formula_on_the_network(lesson):
         assert ratio[long] == approx(1, abs=0.1)
     with lesson.says("the formula was rough at small $n$"):
         assert abs(ratio[0] - 1) > 0.2
-    with lesson.says("while the CLT is lost"):
+    with lesson.says("while the CLT is many powers of ten too low"):
         assert np.all(lesson.clt.alpha[long] < 1e-4 * sampled[long])
 
 
@@ -142,7 +142,7 @@ def about_the_prefactor(lesson):
         assert (best, (1 - best) ** -2, exponents.max()) == approx((1 / 2, 4, 1 - np.log(2)))
     with lesson.says("The tilted coin is fair, so its variance is $1/4$"):
         assert coin_tails.COIN.tilt(0.5).std ** 2 == approx(1 / 4)
-    with lesson.says("For the smooth score the ratio goes to 1"):
+    with lesson.says("For the continuous score the ratio goes to 1"):
         waiting = np.exp(lesson.log_ldp_error(1000, 1 - np.log(2), 0.5, 4))
         assert waiting / stats.gamma.sf(2000, 1000) == approx(1, abs=0.005)
     with lesson.says("For the coin it sticks near 0.4"):
@@ -176,7 +176,7 @@ def about_the_clt(lesson):
         assert np.exp(3) > np.exp(3 * coin).sum() / 2
     with lesson.says("φ is above the parabola"), lesson.says("and its φ is below"):
         assert lesson.lmgf(0.2 - coin, 3) < parabola < lesson.lmgf(coin, 3)
-    with lesson.says("At γ = 0 the solid blue curve is far below it"):
+    with lesson.says("At γ = 0 the solid blue curve is far below the dashed one"):
         assert test.h0.mean**2 / (2 * test.h0.variance) > 1.3 * rates.i0
     with lesson.says("both lie below the CLT's dashed parabolas"):
         assert test.h1.mean**2 / (2 * test.h1.variance) > rates.i1

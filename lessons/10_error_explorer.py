@@ -11,7 +11,7 @@
 # # 10 · Which approximation can I believe?
 #
 # We now have two formulas for the error of a sequence, and they disagree by many powers of ten. In
-# this lesson we hold both against counted errors, in one picture that you can move.
+# this lesson we compare both formulas with counted errors, in one picture that you can move.
 #
 # **You will learn to**
 #
@@ -20,7 +20,7 @@
 # - test a forecast on scores that it was not fitted to.
 #
 # **You need** lessons [08](08_sequences_and_the_clt.ipynb) and [09](09_large_deviations.ipynb).
-# **Time:** 60 minutes, and 30 more for "Going further".
+# **Time:** 60 minutes, and 35 more for "Going further". New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -56,8 +56,9 @@ test = SequenceTest(scores0, scores1)
 test
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# With γ = 0, we have three ways to answer: the central limit theorem (CLT), the large-deviation
-# principle with its prefactor (LDP), and counting.
+# With γ = 0, we have three ways to answer. We can use the central limit theorem (CLT). We can use lesson 09's
+# large-deviation formula, with its prefactor (LDP). Or we can resample: draw many sequences of ten from our
+# sample of scores, with replacement, and count the false alarms.
 
 # %% tags=["approximate"]
 counted = test.simulate(0, 10, trials=100_000, rng=0)
@@ -66,21 +67,22 @@ print(f"LDP       {test.errors(0, 10, method='ldp').alpha:.1e}")
 print(f"counting  {counted.h0}")
 
 # %% [markdown]
-# The formulas are far apart, and counting cannot choose between them: it saw no error at all.
+# The two formulas are far apart, and counting cannot choose between them: it saw no error at all.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The paper's evidence
 #
-# The paper moves to easier ground, where errors are common enough to count. Its Fig. 3 plots them
-# against $n$ on a log scale, for several thresholds. Our network errs so seldom that we must put γ
-# fairly near the mean: near $\mu_0 \approx -8$ for $\alpha_n$, and near $\mu_1 \approx 9$ for $\beta_n$.
+# The paper tests the formulas at thresholds where errors are common enough to count. Its Fig. 3 plots the errors
+# against $n$, on a log scale. Our network is so seldom wrong that we must put γ fairly near a class's mean
+# score: near $\mu_0 \approx -8$ for $\alpha_n$, and near $\mu_1 \approx 9$ for $\beta_n$.
 #
 # In the next two figures, each colour is one γ.
 #
 # - **Circles** are *empirical* errors, counted in 100,000 resampled sequences. Their bars are 95%
-#   intervals.
-# - A **triangle** marks the first count of zero. It is an upper bound, not an estimate.
-# - **Dashed** lines are the CLT, and **dotted** lines the LDP.
+#   confidence intervals.
+# - A **triangle** marks the first $n$ at which no error was counted. Its height is the upper end of the interval,
+#   and is not an estimate.
+# - **Dashed** lines are the CLT, and **dotted** lines are the LDP.
 
 # %% alt="Alpha against n on a log scale for four thresholds. Higher thresholds fall faster. Far from the mean the circles follow the dotted large-deviation lines, and the dashed CLT lines fall below them." slideshow={"slide_type": "slide"}
 plot_errors_by_threshold(test, [-7, -6, -5, -3.5], hypothesis=0, longest=20)
@@ -88,32 +90,38 @@ plt.show()
 
 # %% [markdown]
 # - The circles fall along nearly straight lines. The slope tends to $-I$, where $I$ is the **error
-#   exponent** of lesson 09. A higher γ makes it steeper.
+#   exponent** of lesson 09. A higher γ makes the line steeper.
 # - The dotted lines start too high, and close in on the circles as $n$ grows.
-# - The dashed lines are good for the γ nearest $\mu_0$. Further out they fall too fast.
+# - The dashed lines are good for the γ nearest $\mu_0$. For the higher thresholds they fall too fast.
 
 # %% alt="Beta against n on a log scale for four thresholds. Higher thresholds fall more slowly. For the highest, the circles lie on the dashed CLT line, and the dotted line is above them." slideshow={"slide_type": "slide"}
 plot_errors_by_threshold(test, [4, 5, 6, 8], hypothesis=1, longest=20)
 plt.show()
 
 # %% [markdown]
-# For $\beta_n$, a higher γ makes the line *flatter*. It is the trade-off of the ROC curve, now between
-# two slopes.
+# For $\beta_n$, a higher γ makes the line *flatter*. As on a ROC curve, raising γ helps one error and harms the other.
 #
-# The paper finds that the LDP fits best. But look at γ = 8: the CLT is closer at every $n$ drawn.
+# The paper finds that the LDP fits best. But look at γ = 8: the CLT is closer at every $n$ drawn. That γ is near $\mu_1$, so $I$ is small.
 # Unless the scores are Gaussian, **the LDP wins once $nI$ is large**. Here, $nI = 5$ is enough.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## A referee: compute, don't count
+# ## Computing the error exactly
 #
-# The customer's error lies far below the last circle, so we need a referee that does not count.
-# Resampling estimates one definite number: the chance that $n$ draws from our list of scores have a
-# mean of γ or more. That number can be calculated.
+# The customer's error lies far below the last circle, so counting cannot tell us which formula is right there.
+# We need another way to check them.
 #
+# Think about what resampling estimates. It draws from the **empirical distribution**, which gives each score in
+# our sample the same chance. So it estimates one definite number: the chance that $n$ independent draws from that
+# distribution have a mean of γ or more. That number is the **plug-in estimate** of $\alpha_n$, and we can
+# calculate it with no simulation at all.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Start by rounding the H0 scores to whole numbers, so that one score is like a roll of a many-sided die.
-# The chances for the sum of two rolls are the **convolution** of the die with itself: for each
-# total, add up the chances of all the pairs that make it. Convolve again for each further roll.
-# We try 50 rolls, to show how deep this reaches.
+# What is the chance that two rolls add up to a given total? Multiply the two chances for each pair of faces with
+# that total, and add up the products. Doing this for every total is called **convolution**.
+#
+# Convolve the result with the die again for each further roll. At γ = 0, a false alarm is a total of 0 or more.
+# We try 50 rolls, to show how small a chance this method can reach.
 
 # %% tags=["approximate"]
 rounded = np.round(scores0).astype(int)
@@ -168,39 +176,39 @@ check("tail_by_convolution", tail_by_convolution)
 # Under H0, a score is −2 with chance 0.9, and 1 with chance 0.1. Take $n = 3$ and γ = 0.
 #
 # 1. Find $\alpha_3$ exactly.
-# 2. Find the CLT's $z$. Given that $Q(3.27) \approx 0.00054$, how far off is the CLT?
-# 3. What is $\alpha_3$ at γ = 1.5? Would you promise that, if the chances came from a sample?
+# 2. Find the CLT's $z = \sqrt{n}\,(γ - \mu_0)/\sigma_0$. Given that $Q(3.27) \approx 0.00054$, how far off is the CLT?
+# 3. What is $\alpha_3$ at γ = 1.5? Would you promise that value, if the chances came from a sample?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. Two high scores make a sum of 0, and a tie goes to H1. So we need two or three of them:
+# 1. Two high scores make a sum of 0, and a tie goes to H1. So a false alarm needs two or three high scores:
 #    $3 × 0.1^2 × 0.9 + 0.1^3 = 0.028$.
 # 2. $\mu_0 = -1.7$ and $\sigma_0 = 3\sqrt{0.9 × 0.1} = 0.9$, so $z = 1.7\sqrt{3} / 0.9 = 3.27$. The
 #    CLT says 0.00054, which is about 50 times too low.
-# 3. It is 0, since no mean can pass the largest score. Do not promise it: a larger sample might
-#    hold a larger score.
+# 3. It is 0, since no mean can pass the largest score. Do not promise an error of 0: a larger sample might
+#    contain a larger score.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The method `exact`
 #
-# `errors(method="exact")` does this for real scores, which you need not round. It is within 1% of the
-# chance that resampling estimates, however small. ("Going further" shows how.) Back to the customer:
+# `errors(method="exact")` does this calculation for any scores, and you need not round them. Its answer is within 1% of the
+# plug-in estimate, however small that is. ("Going further" shows how.) Back to the customer:
 
 # %% tags=["approximate"]
 for method in ["clt", "ldp", "exact"]:
     print(f"{method:6} {test.errors(0, 10, method=method).alpha:.1e}")
 
 # %% [markdown]
-# The LDP was close, and the CLT wildly optimistic. Mind what the word means, though: **exact for
-# independent draws from this sample of scores**. Other images would give another answer.
+# The LDP was close, and the CLT was far too optimistic. But take care with the word "exact". It means **exact for
+# independent draws from this sample of scores**. Another sample of images would give another answer.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Everything in one picture
 #
-# To watch the formulas meet the counts, we want more errors and more held-out zeros. So we train a
+# To compare the formulas with the counts at γ = 0, we want more errors and more held-out zeros. So we train a
 # **weak network**, briefly, on a random 12,000 of the training images, and hold out the other 48,000.
 
 # %%
@@ -211,15 +219,15 @@ weak_d3f = train_d3f(split, epochs=7, rng=0, progress=False)
 zeros, others = (3 * t - 1 for t in weak_d3f.split_scores(images[unseen], digits[unseen]))
 
 # %% [markdown]
-# The last line stretches and shifts its scores to the range of our first network's, so that one
-# slider suits both. That only renames the thresholds.
+# The last line rescales the weak network's scores to the range of our first network's, so that one slider suits both.
+# No error changes: comparing the mean of $3t - 1$ with $3γ - 1$ gives the same decision as comparing the mean of $t$ with γ.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We have 4,706 held-out zeros, in place of 980. Of the other digits, we keep one in four.
+# We have 4,706 held-out zeros, in place of 980. Of the other digits, which are plentiful, we keep one in four.
 #
 # The paper has another way to get more scores. It puts the training and the test images together,
-# which gives 6,903 zeros. We prepare that **pool** too, for our first network. The explorer
-# calls it the paper's network.
+# which gives 6,903 zeros. We prepare that **pool** too, for our first network. In the explorer's menu, "paper's network"
+# is our first network on its held-out images, and "paper's pool" is the same network on the pool.
 
 # %%
 weak = SequenceTest(zeros, others[::4])
@@ -228,9 +236,11 @@ pool = SequenceTest(np.concatenate([train0, scores0]), np.concatenate([train1, s
 tests = {"weak network": weak, "paper's network": test, "paper's pool": pool}
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The explorer shows, on the left, the distributions of $T$ and the two rate functions. The dots at
-# your γ are the two error exponents. On the right are both errors against $n$, with circles counted
-# in a million sequences. The filled point and the table are for your $n$.
+# The explorer has four panels. On the left are the distributions of $T$ under H0 and H1, and below them the two
+# rate functions. The two dots at your γ mark the error exponents.
+#
+# On the right are $\alpha_n$ and $\beta_n$ against $n$. Each circle is counted in a million resampled sequences.
+# The filled point and the table are for your $n$.
 #
 # **Predict.**
 #
@@ -243,39 +253,44 @@ explorer = error_explorer(tests, gamma=0, n=6, longest=15, trials=1_000_000)
 explorer
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Notice.** Each panel opens with six or more circles.
-# The circles follow the LDP and `exact`. The CLT parts from them in both panels, although
-# its dashed bells on the left look a good fit.
+# **Notice.** Each panel opens with six or more circles. The circles follow the LDP and `exact`. The CLT falls below
+# them in both panels, although its dashed Gaussian curves on the left look like a good fit.
 #
 # 1. **Raise $n$.** The CLT has the wrong slope, so each further image multiplies its mistake.
-# 2. **Move γ.** As one dot climbs its rate function, that error's line steepens, and the other
-#    flattens. Where the rate functions cross, both errors vanish at the same speed.
+# 2. **Move γ.** As one error exponent rises, that error's line gets steeper, and the other error's line gets
+#    flatter. At the γ where the rate functions cross, both errors vanish equally fast.
 # 3. **Put γ at −7**, just above $\mu_0$. Now $nI$ is small, and the CLT is the better formula for
-#    $\alpha_n$. The LDP is too high, or has blown up and "does not apply".
+#    $\alpha_n$. The LDP is too high, because its prefactor divides by a small tilt. Where it is far too high, the table says "does not apply".
 # 4. **Put γ at −12**, below $\mu_0$. The blue dot leaves its curve. The *rate function* is positive on
 #    both sides of the mean, but the *error exponent* is 0 here, and $\alpha_n$ climbs towards 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice**, with γ back at 0, what the menus do.
 #
-# 5. **Down to 1e-20.** Counting reaches only the top third. Choose **importance sampling**, which
-#    draws tilted sequences and undoes the tilt: its circles go on along the exact line.
-# 6. **Disjoint blocks** use each image once. The longer the sequences, the fewer there are, and the
-#    triangles, which are upper bounds, rise.
+# 5. **Down to 1e-20.** Counting reaches only the top third of the picture. Now choose **importance sampling**. This
+#    method draws from the tilted distribution of lesson 09, in which errors are common, and weights each error to
+#    undo the tilt. Its circles go on along the exact line.
+# 6. **Disjoint blocks** cuts the sample into sequences that do not overlap, so each image is used once. The longer the
+#    sequences, the fewer there are. Fewer sequences give a wider interval, so the triangles, which are upper bounds, rise.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The menu of scores shows two traps.
+#
 # 7. **The paper's network** errs too seldom for many circles, even when resampled. A caution says that
-#    few scores carry its tail. At γ = 10 they have run out: an exact $\alpha_n$ of 0 is not perfection.
-# 8. **The paper's pool**, at γ = 0, makes $\alpha_n$ look smaller. Yet the network is the same. It
+#    its estimate depends on only a few high scores. At γ = 10, no H0 score in the sample reaches the threshold, so
+#    `exact` gives an $\alpha_n$ of 0. That shows only that the sample has run out. A new zero could still score higher.
+# 8. **The paper's pool**, at γ = 0, makes $\alpha_n$ look smaller. Yet the network is the same. The network
 #    was trained on most of the pool's zeros, so the estimate has an optimistic bias. Use held-out scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Does it hold for other writers?
+# ## Does the forecast hold for other writers?
 #
-# So far, formulas and counts have shared one list of scores. Their agreement shows that the
-# *mathematics* is right. It cannot show that the list speaks for new digits.
+# So far, the formulas and the counts have used the same sample of scores. Their agreement shows that the
+# *mathematics* is right. It cannot show that the sample is typical of new digits.
 #
-# For that, we turn to MNIST's test set, which other people wrote. The weak network's held-out training
-# images make the forecasts. Its scores on the test set are shuffled, so that a sequence mixes writers,
-# and cut into disjoint sequences, which we count.
+# To test that, we turn to MNIST's test set, which other people wrote. We make the forecasts from the weak network's
+# scores on the 48,000 held-out images. Then we score the test set, and shuffle its scores so that each sequence mixes
+# writers. We cut the scores into blocks of $n$, and count the blocks that are decided wrongly.
 
 # %%
 on_test_set = weak_d3f.split_scores(mnist.test_images, mnist.test_labels)
@@ -296,16 +311,16 @@ for side, (error, counts) in enumerate({"α": found.h0, "β": found.h1}.items())
 pd.concat(audit).round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# What does that show?
+# Each "expects" column is a forecast error times the number of sequences. Compare it with the errors counted.
 #
 # - **The forecast carries over, roughly.** Wherever we counted 20 errors or more, `exact` is within a
 #   third of the count, and from $n = 2$ so is the LDP. The CLT expects too few.
-# - **The evidence ends early.** From $n = 2$ the test set's zeros leave almost nothing to count, and by
-#   $n = 4$ so do its other digits. Beyond that we rely on the mathematics, and on the luck of the sample.
+# - **We can check only short sequences.** From $n = 2$ the test set's zeros leave almost nothing to count, and by
+#   $n = 4$ so do its other digits. For longer sequences we must trust the mathematics, and hope that our sample is typical.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# How much luck? We split the held-out zeros into two random halves, five times. Here is the exact
-# $\alpha_{10}$ of each half.
+# How much does the forecast change from one sample to another? We split the held-out zeros into two random halves,
+# five times. Here is the exact $\alpha_{10}$ of each half.
 
 # %% tags=["approximate"]
 by_half = []
@@ -317,23 +332,24 @@ for seed in range(5):
 
 # %% [markdown]
 # The halves may be within a factor of 2, or differ several times over. Beside that, the few per cent between the LDP and
-# `exact` hardly matter. [Lesson 12](12_when_to_distrust.ipynb) measures that uncertainty. And our
-# sequences mix writers: in [lesson 15](15_one_speaker.ipynb) a whole sequence comes from one person's
-# voice, and the forecast fails.
+# `exact` hardly matter. [Lesson 12](12_when_to_distrust.ipynb) measures this uncertainty.
+#
+# Remember, too, that our sequences mix writers. In [lesson 15](15_one_speaker.ipynb) a whole sequence comes from one
+# person's voice, so its scores are not independent, and the forecast fails.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): test a forecast on new scores
 #
 # `old` and `new` are two arrays of H0 scores. Forecast $\alpha_n$ from `old` alone, by `method`, which
-# is `"clt"`, `"ldp"` or `"exact"`. Cut `new`, in the order given, into disjoint sequences of `n`, and
+# is `"clt"`, `"ldp"` or `"exact"`. Cut `new`, in the order given, into blocks of `n` scores, and
 # drop what is left over at the end. Count the false alarms.
 #
 # Return three things: how many false alarms the forecast expects, how many you counted, and whether
-# the forecast **survives**. It does if its $\alpha_n$ lies inside the 95% Clopper-Pearson interval for
-# the share of sequences that were false alarms.
+# the forecast **survives** the test. It survives if its $\alpha_n$ lies inside the 95% Clopper-Pearson interval for
+# the share of blocks that were false alarms.
 #
-# Then try `zeros` and a shuffle of `new_zeros`, with $n = 2$ and γ = 0. Which methods survive? Test the
-# misses too: with the signs changed, `-others` and a shuffle of `-new_others`, a miss is a false alarm.
+# Then try `zeros` and a shuffle of `new_zeros`, with $n = 2$ and γ = 0. Which methods survive? Changing the signs
+# turns a miss into a false alarm, so test the misses too, with `-others` and a shuffle of `-new_others`.
 
 
 # %% tags=["exercise"]
@@ -347,7 +363,7 @@ check("try_forecast", try_forecast)
 # <details><summary>Hint</summary>
 #
 # α does not depend on the H1 scores, so `SequenceTest(old, old)` will do. `reshape(-1, n)` makes one
-# row for each sequence. `stats.binomtest(count, trials).proportion_ci()` has a `low` and a `high`.
+# row for each block. `stats.binomtest(count, trials).proportion_ci()` has a `low` and a `high`.
 #
 # </details>
 
@@ -367,21 +383,21 @@ check("try_forecast", try_forecast)
 # On the zeros, all three methods survive most shuffles. That proves little: the count is so small that
 # the interval is wide enough for almost any forecast.
 #
-# The misses are many, so their test has more power. `exact` survives about two shuffles in three, and the
+# There are many more misses, so their test has more power to reject a wrong forecast. `exact` survives about two shuffles in three, and the
 # CLT hardly any. The LDP survives nearly all, by luck: it errs on the high side, and the test set happens
 # to have more misses than `exact` expects.
 #
-# Even a sound method can fail more than 5% of the time. The interval allows for the luck of the count,
-# but the forecast has luck of its own, and the two sets of writers differ. So one failure is weak evidence.
+# Even a sound method can fail more than 5% of the time. The interval allows for chance variation in the count.
+# But the forecast also comes from a sample, and the two sets of writers differ. So one failure is weak evidence.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# ### Exercise 3: read a rate off a curve
+# ### Exercise 3: read the error exponent off a curve
 #
-# Far enough along, $\log\alpha_n \approx \text{constant} - nI$. Given some lengths and the natural
+# For large $n$, $\log\alpha_n \approx \text{constant} - nI$. Given some lengths and the natural
 # logs of their errors, return an estimate of $I$, from the straight line that fits them best.
 
 
@@ -408,18 +424,19 @@ check("rate_from_curve", rate_from_curve)
 #     return -slope
 # ```
 #
-# The intercept soaks up most of the prefactor. $-\log\alpha_n / n$ would leave it in.
+# The log of the prefactor changes only slowly with $n$, so it affects the intercept much more than the slope.
+# The simpler estimate, $-\log\alpha_n / n$, would count the whole prefactor as part of $I$.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Faster, and wrong
+# ### A faster convolution, and where it fails
 #
 # How does `exact` work? Real scores need a far finer grid than the whole numbers of our die, and then
 # convolving $n$ times is slow.
 #
-# The fast Fourier transform (FFT) is the usual cure. All you need to know of it is that it turns
-# convolution into multiplication: transform the die, raise it to the power $n$, and transform back.
+# The fast Fourier transform (FFT) is the usual cure. All you need to know is that the FFT turns
+# convolution into multiplication. So we transform the die's chances, raise the result to the power $n$, and transform back.
 
 
 # %% tags=["nbval-ignore-output"]
@@ -432,19 +449,21 @@ by_fft = sum_by_fft(die, n)[totals >= 0].sum()
 print(f"by convolution {by_convolution:.4e}, by FFT {by_fft:.4e}")
 
 # %% [markdown]
-# That is nonsense, and may even be negative. The FFT's rounding errors are about $10^{-16}$ of the
+# The FFT's answer is nonsense, and may even be negative. The FFT's rounding errors are about $10^{-16}$ of the
 # *largest* chance, and our tail is far smaller than that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Tilt first
 #
-# Lesson 09 showed how to make a rare event typical. Reweight the scores by $e^{st}$, with $s$ chosen
-# so that their mean is γ. The tail then starts at the peak, where rounding does no harm. Afterwards,
-# undo the weights. With $Y = n(T - \gamma)$,
+# Lesson 09 showed how to make a rare event typical. Reweight the scores by $e^{st}$, with $s$ chosen so that their
+# mean is γ. The totals just above $n\gamma$ are then among the most likely, so rounding errors do them no harm.
+#
+# Afterwards, undo the tilt. Let $Y = n(T - \gamma)$ be the overshoot. As in lesson 09, a sequence's real chance is its
+# tilted chance times $e^{-nI} e^{-sY}$. Adding over the false alarms gives
 #
 # $$\alpha_n = e^{-nI} \sum_{y \ge 0} e^{-sy}\, P_\text{tilted}[Y = y].$$
 #
-# This is importance sampling with the sampling replaced by a sum. Nothing in it is approximate.
+# Importance sampling estimates this sum by simulation. Here we calculate every term.
 
 # %% tags=["approximate"]
 rounded_test = SequenceTest(rounded, np.round(scores1))
@@ -467,11 +486,11 @@ plt.show()
 
 # %% [markdown]
 # The plain FFT follows the true curve down to its floor of rounding noise, and stays there. The
-# tilted FFT, drawn from γ = 0 upwards, is right where we need it.
+# tilted FFT, drawn from γ = 0 upwards, is accurate in the tail that we need.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That, on a fine grid, is `exact`. It is within 1%, and [far closer](../docs/methods.md) for evenly spaced
-# scores such as votes. A referee needs checking too, so we compare it with importance sampling, deep in
+# The method `exact` is this tilted FFT, on a fine grid. It is within 1%, and [far closer](../docs/methods.md) for evenly spaced
+# scores such as votes. `exact` needs checking too, so we compare it with importance sampling, deep in
 # the tail.
 
 # %% tags=["approximate"]
@@ -486,35 +505,45 @@ print(f"importance sampling  {sampled.alpha:.2e}  [{sampled.h0.low:.2e}, {sample
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### One more formula: the saddlepoint
 #
-# The LDP's prefactor divides by the tilt $s$, so it blows up as γ nears the mean, just where the CLT
-# is at its best. The **saddlepoint** formula joins the two. We sketch it in three steps.
+# The LDP's prefactor divides by the tilt $s$, so the LDP fails as γ nears the mean. That is just where the CLT
+# is at its best. The **saddlepoint approximation** works in both places. We sketch it in three steps.
 #
-# **1. Use the CLT only at the centre.** To find the density of $T$ at any $x$, tilt until the mean is
-# $x$. There the tilted $T$ is near the top of its bell, whose variance is $\varphi''(s)/n$. Undoing
-# the tilt multiplies that height by $e^{-nI(x)}$:
+# **1. Use the CLT only at the centre.** To find the density of $T$ at any value $x$, tilt the scores until their mean is
+# $x$. The tilted $T$ is nearly Gaussian, with mean $x$ and variance $\varphi''(s)/n$. So its density at $x$ is the peak
+# height of that Gaussian, which is the square root below. Undoing the tilt multiplies the height by $e^{-nI(x)}$:
 #
 # $$\text{density of } T \text{ at } x \approx e^{-nI(x)} \sqrt{\frac{n}{2\pi\varphi''(s)}}.$$
 #
-# Each $x$ has its own $s$. The name comes from another derivation, in which $s$ is a saddle point of a
-# function on the complex plane.
+# Each $x$ has its own $s$. (The name comes from another derivation, in which $s$ is a saddle point of a
+# function on the complex plane.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **2. Change the variable**, to make the exponential a Gaussian's. Above the mean, put
-# $w = \sqrt{2nI(x)}$. The slope of $I$ is $s$, so $w\,dw = ns\,dx$. With $g$ the standard Gaussian
-# density,
+# **2. Change the variable**, so that the exponential looks like a Gaussian's. For $x$ above the mean, put
+# $w = \sqrt{2nI(x)}$. Then $e^{-nI(x)} = e^{-w^2/2}$.
 #
-# $$\text{density of } w \approx g(w)\,\frac{w}{u}, \qquad u = s\sqrt{n\,\varphi''(s)}.$$
+# The density of $w$ is the density of $T$ times $dx/dw$, so we need that derivative. The slope of $I(x) = sx - \varphi(s)$
+# is $s$. (The best $s$ changes with $x$ too, but at a maximum a small change in $s$ has no effect.) So differentiating
+# $w^2/2 = nI(x)$ gives $w\,dw = ns\,dx$, or $dx/dw = w/(ns)$.
 #
-# **3. Turn the extra factor into a shift.** For a small $c$, $g(w + c) \approx g(w)\,e^{-wc}$. That is
-# our density if $c = \log(u/w)/w$, which changes only slowly with $w$. So $w + c$ is nearly a standard
-# Gaussian. With $w$ and $u$ taken at $x = \gamma$,
+# Write $g(w) = e^{-w^2/2}/\sqrt{2\pi}$ for the standard Gaussian density. Then
+#
+# $$\text{density of } w \approx g(w) \sqrt{\frac{n}{\varphi''(s)}}\; \frac{w}{ns} = g(w)\,\frac{w}{u},
+#   \qquad \text{where } u = s\sqrt{n\,\varphi''(s)}.$$
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **3. Turn the extra factor $w/u$ into a shift.** Shifting a Gaussian density by a small $c$ gives
+# $g(w + c) = g(w)\,e^{-wc}\,e^{-c^2/2} \approx g(w)\,e^{-wc}$. That matches the density of $w$ if $e^{-wc} = w/u$,
+# which means $c = \log(u/w)/w$.
+#
+# This $c$ changes only slowly with $w$, so $w + c$ is nearly a standard Gaussian variable. The chance that $T$ reaches γ is
+# then a Gaussian tail area. With $w$ and $u$ taken at $x = \gamma$,
 #
 # $$\alpha_n \approx Q\!\left(w + \frac{1}{w}\log\frac{u}{w}\right).$$
 #
-# For Gaussian scores $u = w$, and this is the CLT's formula.
+# For Gaussian scores $u = w$, so the shift is 0, and this is the CLT's formula.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Try it on the customer's question. It lands even nearer to `exact` than the LDP does.
+# Try the saddlepoint formula on the customer's question. It lands even nearer to `exact` than the LDP does.
 
 # %% tags=["approximate"]
 tilt = test.h0.tilt(0)
@@ -525,7 +554,7 @@ for method in ["saddlepoint", "exact", "ldp", "clt"]:
     print(f"{method:12} {test.errors(0, 10, method=method).alpha:.3e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Does it do as well at other lengths? Divide each formula by the exact value, so that 1 is perfect.
+# Does the saddlepoint formula do as well at other lengths? Divide each formula by the exact value, so that 1 is perfect.
 
 # %% alt="Each formula's alpha divided by the exact one, against n. On the left the CLT's ratio falls through many powers of ten. On the right the LDP and saddlepoint ratios settle on 1, the saddlepoint sooner."
 fig, (wide, close) = plt.subplots(1, 2, figsize=(9.5, 3.2))
@@ -536,7 +565,7 @@ plot_ratios_to_exact(test, 0, ["ldp", "saddlepoint"], ax=close).set(
 plt.show()
 
 # %% [markdown]
-# The first few lengths are ragged, since single high scores decide them. Then the LDP and the
+# The curves are ragged at the smallest $n$, where the error depends on a few single high scores. Then the LDP and the
 # saddlepoint both settle, the saddlepoint sooner. The CLT only gets worse.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -576,16 +605,16 @@ check("powers_of_ten_off", powers_of_ten_off)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# | method | believe it | it fails |
+# | method | when to believe it | when it fails |
 # | --- | --- | --- |
 # | counting | while it sees errors | below about 1 / trials |
 # | CLT | for γ close to the mean | in the tail, and more so as $n$ grows, unless the scores are Gaussian |
 # | LDP | once $nI$ is large | near the mean, at the smallest $n$, and by a factor for evenly spaced scores |
-# | exact | at every γ and $n$ | only as its scores do |
+# | exact | at every γ and $n$ | when the sample is not typical of new data |
 #
-# - All of them assume independent scores, and describe our sample of them. That sample must be held out.
-# - Resampling tests a formula's mathematics. Only new scores test its forecast, and only while they
-#   hold errors to count.
+# - All four methods assume i.i.d. scores, and give plug-in estimates, which describe our sample. That sample must be held out.
+# - Resampling tests a formula's mathematics. Only new scores test its forecast, and only at lengths where they
+#   produce enough errors to count.
 # - The error exponent of $\alpha_n$ is the rate function for γ above $\mu_0$, and 0 below it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -602,8 +631,8 @@ check("powers_of_ten_off", powers_of_ten_off)
 # 1. γ is above every H0 score in the sample. A new zero may still score higher, so its error need not be 0.
 # 2. The CLT. $nI$ is small, so the error is not rare. The tilt $s$ is almost 0 there, and the LDP's
 #    prefactor divides by $s$.
-# 3. That the arithmetic is right for these scores. Both use the same scores, so it says nothing of
-#    how well they stand for new digits.
+# 3. That the arithmetic is right for these scores. Both methods use the same sample, so their agreement says
+#    nothing about whether that sample is typical of new digits.
 #
 # </details>
 
@@ -620,5 +649,5 @@ check("powers_of_ten_off", powers_of_ten_off)
 # %% [markdown]
 # ## Next
 #
-# The rates belong to one trained network. [Lesson 11](11_training_buys_exponent.ipynb) asks how much
-# rate more training buys, and how many images a given promise needs.
+# These error exponents belong to one trained network. [Lesson 11](11_training_buys_exponent.ipynb) asks how much
+# further training raises them, and how many images a given promise needs.

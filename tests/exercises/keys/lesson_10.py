@@ -155,7 +155,7 @@ KEYS = {
             "A mean equal to γ is a false alarm: use >=.": trial(
                 is_alarm=lambda rows, gamma: rows.mean(axis=1) > gamma
             ),
-            "Your sequences overlap. Use each new score once.": trial(cut=sliding_window_view),
+            "Your blocks overlap. Use each new score once.": trial(cut=sliding_window_view),
             "Multiply the forecast by the number of sequences, to get the alarms it expects.": (
                 trial(as_share=True)
             ),
@@ -193,10 +193,10 @@ KEYS = {
             lambda n, log_alpha: -np.cov(n, log_alpha)[0, 1] / np.var(n, ddof=1),
         ],
         mistakes={
-            "The rate is minus the slope: it is positive when errors fall.": (
+            "The error exponent is minus the slope, so it is positive when errors fall.": (
                 lambda n, log_alpha: np.polyfit(n, log_alpha, 1)[0]
             ),
-            "−log α / n still holds the prefactor. Use the slope between the points.": (
+            "−log α / n still includes the prefactor. Use the slope between the points.": (
                 lambda n, log_alpha: -log_alpha[-1] / n[-1]
             ),
             "Averaging −log α / n keeps the prefactor. Use the slope.": (
@@ -235,7 +235,7 @@ KEYS = {
             "Keep the sign: it says whether the estimate is too small or too large.": (
                 lambda estimate, truth: abs(estimate - truth) / math.log(10)
             ),
-            "exp(−2000) rounds to 0. Subtract the logs, and never leave them.": (
+            "exp(−2000) rounds to 0. Subtract the logs, without calling exp.": (
                 lambda estimate, truth: np.log10(np.exp(estimate) / np.exp(truth))
             ),
             "exp(−2000) rounds to 0, so stay in logs.": lambda estimate, truth: math.log10(

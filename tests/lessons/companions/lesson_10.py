@@ -27,7 +27,7 @@ def claims(lesson):
 
 def about_the_promise(lesson):
     test, counted = lesson.test, lesson.counted.h0
-    with lesson.says("The LDP was close, and the CLT wildly optimistic"):
+    with lesson.says("The LDP was close, and the CLT was far too optimistic"):
         assert gap(test, 0, 10, "clt") < -3 * DECADE and abs(gap(test, 0, 10, "ldp")) < 0.1
     with lesson.says("counting cannot choose between them: it saw no error at all"):
         assert counted.count == 0 and counted.high > 1e3 * test.errors(0, 10).alpha
@@ -54,7 +54,10 @@ def about_figure_3(lesson):
     lesson.quotes(r"near $\mu_1 \approx {}$", test.h1.mean, rel=0.08)
     for side, gammas in enumerate([(-7, -6, -5, -3.5), (8, 6, 5, 4)]):
         rates = [(test.h0, test.h1)[side].rate(gamma) for gamma in gammas]
-        with lesson.says("A higher γ makes it steeper"), lesson.says("makes the line *flatter*"):
+        with (
+            lesson.says("A higher γ makes the line steeper"),
+            lesson.says("makes the line *flatter*"),
+        ):
             assert np.all(np.diff(rates) > 0)
         for gamma, rate in zip(gammas, rates, strict=True):
             clt, ldp = (gap(test, gamma, n, method, side) for method in ("clt", "ldp"))
@@ -66,7 +69,7 @@ def about_figure_3(lesson):
                 assert np.all((abs(ldp) < abs(clt))[n * rate >= 5])
     with lesson.says(r"The dashed lines are good for the γ nearest $\mu_0$"):
         assert abs(gap(test, -7, n, "clt")).max() < 0.35
-    with lesson.says("Further out they fall too fast"):
+    with lesson.says("For the higher thresholds they fall too fast"):
         assert all(gap(test, gamma, 20, "clt") < -1 for gamma in (-6, -5, -3.5))
     with lesson.says("look at γ = 8: the CLT is closer at every $n$ drawn"):
         assert not np.any(abs(gap(test, 8, n, "ldp", 1)) <= abs(gap(test, 8, n, "clt", 1)))
@@ -99,7 +102,7 @@ def about_the_opening_picture(lesson):
         with lesson.says("The circles follow the LDP and `exact`"):
             for method in "exact", "LDP":
                 assert all(abs(panel[method][n] - points[n]) < 0.25 for n in range(2, 7))
-        with lesson.says("The CLT parts from them in both panels"):
+        with lesson.says("The CLT falls below them in both panels"):
             assert all(points[n] > panel["CLT"][n] for n in range(1, 8))
             assert max(points[n] - panel["CLT"][n] for n in (6, 7)) > least_parting - 0.1
 
@@ -132,9 +135,9 @@ def about_the_menus(lesson):
     explorer.set(**opening | {"scores": "paper's network"})
     with lesson.says("errs too seldom for many circles, even when resampled"):
         assert len(drawn(explorer, 0)["counted"]) <= 6
-    with lesson.says("A caution says that few scores carry its tail"):
+    with lesson.says("A caution says that its estimate depends on only a few high scores"):
         assert "few H0" in explorer.readout.named["few scores for α"]
-    with lesson.says(r"At γ = 10 they have run out: an exact $\alpha_n$ of 0"):
+    with lesson.says("At γ = 10, no H0 score in the sample reaches the threshold"):
         readout = explorer.set(gamma=10).readout
         assert "ran out" in readout.named["data ran out for α"]
         assert readout.cell("exact", "α") == "0"
@@ -200,12 +203,15 @@ def about_exercise_2(lesson):
 
 def about_the_fft(lesson):
     truth, deep, sampled = lesson.by_convolution, lesson.deep, lesson.sampled.h0
-    with lesson.says("That is nonsense"), lesson.says("our tail is far smaller than that"):
+    with (
+        lesson.says("The FFT's answer is nonsense"),
+        lesson.says("our tail is far smaller than that"),
+    ):
         assert truth < 1e-30 and abs(lesson.by_fft) > 1e6 * truth
     with lesson.says("rounding errors are about $10^{-16}$ of the *largest* chance"):
         noise = abs(lesson.sum_by_fft(lesson.die, 50) - lesson.chances)[lesson.totals >= 0]
         assert 1e-18 < np.median(noise) / lesson.chances.max() < 1e-14
-    with lesson.says("The tilted FFT, drawn from γ = 0 upwards, is right where we need it"):
+    with lesson.says("The tilted FFT, drawn from γ = 0 upwards, is accurate in the tail"):
         assert lesson.by_tilted_fft == pytest.approx(truth, rel=1e-6, abs=0)
     with lesson.says("It is within 1%, and [far closer]"):
         assert lesson.rounded_test.errors(0, 50).alpha == pytest.approx(truth, rel=1e-6, abs=0)

@@ -14,12 +14,13 @@
 #
 # **You will learn to**
 #
-# - judge a classifier by its rate curve;
-# - measure what training buys, and see where it stops;
-# - plan a test: the smallest $n$, and its γ, for given errors.
+# - judge a classifier by its two error exponents, over all thresholds;
+# - measure how much training raises the exponents, and see when the gain stops;
+# - plan a test: the smallest $n$, and its γ, that meet given targets for the errors.
 #
-# **You need** rates from [lesson 09](09_large_deviations.ipynb), and `exact` from
-# [lesson 10](10_error_explorer.ipynb). **Time:** 55 minutes, and 45 more for "Going further".
+# **You need** error exponents from [lesson 09](09_large_deviations.ipynb), and `exact` from
+# [lesson 10](10_error_explorer.ipynb). **Time:** 60 minutes, and 50 more for "Going further".
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -50,8 +51,8 @@ use_style()
 # ## One curve for a classifier
 #
 # We start with a poor network, trained for one epoch (one pass over its images) in place of thirty.
-# Its errors still vanish, roughly as $α_n \approx e^{-nI_0}$ and $β_n \approx e^{-nI_1}$. Here are its
-# rates on held-out images, as γ runs from $μ_0$ to $μ_1$.
+# Its errors still vanish, roughly as $α_n \approx e^{-nI_0}$ and $β_n \approx e^{-nI_1}$. $I_0$ and $I_1$ are the error
+# exponents, or **rates** for short. Here they are on held-out images, as γ goes from the H0 mean $μ_0$ to the H1 mean $μ_1$.
 
 # %% tags=["approximate"]
 mnist = load_mnist()
@@ -62,10 +63,10 @@ rates = early.rates(gammas)
 pd.DataFrame([gammas, rates.i0, rates.i1], index=["γ", "I0", "I1"]).iloc[:, ::2].round(2)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Raising γ buys $I_0$ and pays with $I_1$. Another network's scores have another scale, so its γ
-# means something else. To compare the two, we drop γ and plot one rate against the other.
+# Raising γ raises $I_0$ and lowers $I_1$. To compare two networks, we cannot use the same γ for both, because their
+# scores have different scales. So we leave γ out, and plot one exponent against the other.
 
-# %% alt="One rate against the other. The curve falls from the vertical axis to the horizontal one, and bends towards the origin."
+# %% alt="One error exponent against the other. The curve falls from the vertical axis to the horizontal one, and sags towards the origin."
 ax = plot_rate_frame(6, 6)
 ax.plot(rates.i0, rates.i1, "o-", clip_on=False)
 ax.text(0.15, rates.i1[0], "γ = μ0: only β vanishes")
@@ -73,27 +74,27 @@ ax.text(rates.i0[-1], 0.3, "γ = μ1: only α vanishes", ha="center")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# This is the **rate curve**. Each point is one threshold, and **further from the origin is
-# better**.
+# This is the **error-exponent trade-off curve**, or **rate curve** for short. Each point is one threshold, and
+# **further from the origin is better**.
 #
-# For a single number, take the point on the dotted line, where $I_0 = I_1$. We call its rate the
-# **balanced rate** $I^*$. Move γ either way and one error vanishes more slowly, and soon makes up
-# nearly all of $α_n + β_n$. So $I^*$ is the fastest that the *total* error can vanish with this score.
+# To sum up the curve in one number, take its point on the dotted line, where $I_0 = I_1$. We call that common value the
+# **balanced rate**, $I^*$. If you move γ either way from there, one exponent falls below $I^*$. That error vanishes more
+# slowly, and at large $n$ it makes up nearly all of $α_n + β_n$. So $I^*$ is the largest exponent that the *total* error can have with this score.
 #
-# `rate_curve` finds the curve, and that point on it.
+# `rate_curve` finds the curve and its balanced rate.
 
 # %% tags=["approximate"]
 rate_curve(early)
 
 # %% [markdown]
-# The rate is a little over 1. At that γ, each further image divides both errors by about
+# The balanced rate is a little over 1. At that γ, each further image divides both errors by about
 # $e^{I^*} \approx 3$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: the best total error
 #
-# `i0` and `i1` hold the two rates at a few thresholds. At none of them need the two be equal.
-# Return the fastest rate at which $α_n + β_n$ can vanish, using one of these thresholds.
+# `i0` and `i1` hold the two error exponents at a few thresholds. There may be no threshold at which the two are equal.
+# Return the largest exponent that $α_n + β_n$ can have, using one of these thresholds.
 
 
 # %% tags=["exercise"]
@@ -119,7 +120,8 @@ check("best_total_rate", best_total_rate)
 #     return np.minimum(i0, i1).max()
 # ```
 #
-# The slower error sets the pace, so we choose the threshold at which the slower one is fastest.
+# At each threshold, the total error has the smaller of the two exponents. So we choose the threshold at which that
+# smaller exponent is largest.
 #
 # </details>
 
@@ -129,18 +131,18 @@ check("best_total_rate", best_total_rate)
 # Training should push a network's rate curve outwards. [The paper](../docs/sources.md) tests this in
 # the bottom panel of its Fig. 3, and so shall we.
 #
-# One run could be lucky, so we train from four seeds. Each network is trained once, and scored
+# One training run could be lucky, so we train four networks, from four random seeds. Each network is trained once, and scored
 # after 1, 3, 10, 20 and 30 epochs. This is the lesson's one slow cell.
 #
-# **Predict.** Will 30 epochs give three times the rate of 10?
+# **Predict.** Will 30 epochs give three times the balanced rate that 10 epochs give?
 
 # %% tags=["approximate"]
 study = study_training(mnist, epochs=[1, 3, 10, 20, 30], seeds=range(4), n_jobs=1)
 study
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# At each $I_0$, a line gives the mean of $I_1$ over the four seeds. Its band is ±1 standard
-# deviation.
+# Each line is one number of epochs. At each $I_0$, the line gives the mean of $I_1$ over the four seeds, and its
+# shaded band is ±1 standard deviation.
 
 # %% alt="Five rate curves with narrow bands. They move outwards from 1 to 3 to 10 epochs. Those for 20 and 30 epochs nearly coincide."
 _, ax = plt.subplots(figsize=(8, 4.4))
@@ -150,17 +152,18 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - **Training buys exponent** (a higher rate), as the paper says. From 1 epoch to 20, $I^*$ nearly
-#   doubles. Doubling a rate roughly *squares* an error: $10^{-3}$ becomes $10^{-6}$, at the same $n$.
-# - **Then it levels off.** The curves for 20 and 30 epochs nearly coincide. The paper expects such a
+# - **Training raises the error exponents**, as the paper says. From 1 epoch to 20, $I^*$ nearly
+#   doubles. Doubling an exponent roughly *squares* the error, since $e^{-2nI} = (e^{-nI})^2$.
+#   So $10^{-3}$ becomes $10^{-6}$, at the same $n$.
+# - **Then the gain levels off.** The curves for 20 and 30 epochs nearly coincide. The paper expects such a
 #   saturation.
-# - A band shows the luck of training, and nothing else. All four networks are scored on the same
-#   test images, so it says nothing of the luck in *those*.
+# - A shaded band shows only how much the result varies between training runs. All four networks are scored on the same
+#   test images, so the band does not show how much the result would change with *other* test images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# What if we score the networks on the images that they learnt? At first $I^*$ is much as on held-out
-# images. At 30 epochs it is over 40% higher. That gain is memory, and no new image will
-# share in it. **Read rates from held-out scores.**
+# What if we score the networks on their own training images? At first $I^*$ is much as on held-out
+# images. At 30 epochs it is over 40% higher. That extra is overfitting: the network has partly memorised those images, and
+# will not do so well on new ones. **Estimate error exponents from held-out scores.**
 
 # %% alt="The balanced rate against epochs. On held-out images it levels off near 2.5. On training images it keeps climbing, to about 4."
 plot_balanced_rates(study)
@@ -169,8 +172,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Why the curves stop
 #
-# Next come the rate curves from held-out and from training images, on wider axes. In the paper, γ runs
-# all the way from $μ_0$ to $μ_1$. Our later curves do not get so far: they stop in mid-air.
+# Next come the rate curves from held-out and from training images, on wider axes. In the paper, γ goes
+# all the way from $μ_0$ to $μ_1$, so each curve reaches both axes. Our curves for the later epochs stop short of that.
 
 # %% alt="Rate curves from held-out and from training images, side by side. They agree at 1 epoch. The training curves go on moving outwards, far past the held-out ones, and get shorter." slideshow={"slide_type": "slide"}
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.6), sharey=True)
@@ -179,11 +182,11 @@ plot_rate_bands(study, "training", ax=right)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The explorer shows why. It draws one network's scores, on a log scale so that single images can be
-# seen. Triangles mark the worst score of each class.
+# The explorer shows why. It draws histograms of one network's scores, with the counts on a log scale so that single
+# images can be seen. Triangles mark the worst score of each class: the largest H0 score, and the smallest H1 score.
 #
-# **Predict.** As training goes on, $μ_0$ and $μ_1$ move apart. Must that raise the rate? Which scores
-# decide it: the typical ones, or the strays on the wrong side?
+# **Predict.** As training goes on, $μ_0$ and $μ_1$ move apart. Must that raise the balanced rate? Which scores
+# decide the rate: the typical ones, or the outliers that lie among the other class's scores?
 
 # %% slideshow={"slide_type": "slide"} stops={"epochs": [1, 3, 10, 20, 30]}
 training_explorer(study)
@@ -192,21 +195,23 @@ training_explorer(study)
 # **Notice.**
 #
 # - From 20 to 30 epochs the means still move apart, yet the held-out curve hardly moves. Late
-#   training mostly *stretches* the held-out scores, strays and all, and stretching buys nothing.
-# - Most strays among the training images are pulled back, since the network is corrected on those
-#   very images. That is what lifts the training curve.
-# - Once γ passes the largest H0 score, or the smallest H1 score, no mean of that class's scores can
-#   cross it, so its estimated rate is infinite. The data have run out, and we stop drawing.
+#   training mostly *rescales* the held-out scores, outliers included. Rescaling gains nothing: if you double every
+#   score and double γ, every decision stays the same.
+# - Most outliers among the training images move back towards their own class, because training corrects the network on those
+#   very images. That is what lifts the curve for the training images.
+# - Once γ is above the largest H0 score in the sample, no mean of those scores can reach γ. The estimate of $α_n$ is then 0,
+#   and the estimate of $I_0$ is infinite. The same happens to $I_1$ when γ is below the smallest H1 score. The data have
+#   run out, so we stop drawing the curve there.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Planning a test
 #
-# Back to the customer, who wants $α \le 10^{-6}$ and $β \le 10^{-6}$. More training buys
-# little, so we take a 30-epoch network and buy the rest with images. A **plan** is the smallest $n$ at
+# Back to the customer, who wants $α \le 10^{-6}$ and $β \le 10^{-6}$. More training would gain
+# little, so we take a 30-epoch network, and ask how many images each decision needs. A **plan** is the smallest $n$ at
 # which some γ meets both targets, together with that γ.
 #
-# The rate gives a first answer. At the balanced γ, Chernoff's bound keeps both errors below
-# $e^{-nI^*}$. So, for draws from the scores at hand, it is *enough* to take
+# The balanced rate gives a first answer. At the γ where $I_0 = I_1$, Chernoff's bound keeps both errors below
+# $e^{-nI^*}$. We want $e^{-nI^*} \le \text{target}$. Take logs, and solve for $n$. For draws from our sample of scores, it is *enough* to take
 #
 # $$n \ge \frac{\log(1 / \text{target})}{I^*}.$$
 
@@ -218,14 +223,17 @@ print(f"n ≥ {enough:.1f} is enough")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### By the CLT
 #
-# The usual recipe takes $T$ to be Gaussian. For targets α and β, solve $Q(z_0) = α$ and $Q(z_1) = β$
-# with `stats.norm.isf`. Then γ must lie at least $z_0$
-# standard deviations of $T$ above $μ_0$, and $z_1$ below $μ_1$:
+# The usual recipe treats $T$ as Gaussian. Under H0, $T$ has mean $μ_0$ and standard deviation $σ_0/\sqrt n$.
+# To meet the target α, γ must lie at least $z_0$ of those standard deviations above $μ_0$, where $z_0$ solves
+# $Q(z_0) = α$. (`stats.norm.isf` is the inverse of the Gaussian tail area $Q$.)
+#
+# In the same way, to meet the target β, γ must lie at least $z_1$ standard deviations below $μ_1$, where $Q(z_1) = β$. Together:
 #
 # $$μ_0 + z_0 \frac{σ_0}{\sqrt n} \;\le\; γ \;\le\; μ_1 - z_1 \frac{σ_1}{\sqrt n}.$$
-#
-# As $n$ grows, the left side falls and the right side rises. The plan is the first $n$ with room
-# between them.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# As $n$ grows, the lower limit on γ falls and the upper limit rises. The CLT's plan is the first $n$ at which there is room
+# for γ between the two limits.
 
 # %% tags=["approximate"]
 z = stats.norm.isf(1e-6)
@@ -249,7 +257,7 @@ for n, error in zip(ns, larger_error, strict=True):
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `plan` does this search with no grid, and returns a γ well inside the range that works. It also
-# says how many scores carry each error, and warns when they are few.
+# gives the effective sample size behind each error, and warns when that is small.
 
 # %% tags=["approximate"]
 plan = test.plan(alpha=1e-6, beta=1e-6)
@@ -259,19 +267,19 @@ plan
 # With the CLT's plan, the customer would get an α that is tens or hundreds of times too large.
 
 # %% tags=["approximate"]
-hasty = test.plan(alpha=1e-6, beta=1e-6, method="clt")
-delivered = test.errors(hasty.gamma, hasty.n)
-print(f"n = {hasty.n}, γ = {hasty.gamma}: α = {delivered.alpha:.1e}, β = {delivered.beta:.1e}")
+by_clt = test.plan(alpha=1e-6, beta=1e-6, method="clt")
+delivered = test.errors(by_clt.gamma, by_clt.n)
+print(f"n = {by_clt.n}, γ = {by_clt.gamma}: α = {delivered.alpha:.1e}, β = {delivered.beta:.1e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Choose your own targets
 #
 # The explorer makes both plans, and draws the errors against $n$ at each plan's γ. A dot marks the
-# exact plan. A cross marks the errors that the CLT's plan really has. A mark above the grey bar has
-# missed its target.
+# exact plan. A cross marks the exact errors at the $n$ and γ that the CLT chose. The grey bar is the target, so a mark
+# above the bar has missed the target.
 #
 # **Predict.** Both targets go from $10^{-6}$ to $10^{-12}$, a million times smaller. What happens to
-# $n$? Does the CLT's plan get better or worse? And if only α is strict, which way does γ move?
+# $n$? Does the CLT's plan get better or worse? And if only the target for α is strict, which way does γ move?
 
 # %% slideshow={"slide_type": "slide"} states=[{"alpha": 1e-12, "beta": 1e-12}, {"alpha": 1e-12, "beta": 0.01}] stops={"alpha": [1e-12]}
 plan_explorer(test)
@@ -279,13 +287,13 @@ plan_explorer(test)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - Errors a million times smaller cost only about twice the images: $n$ grows with the *logarithm*
-#   of the target.
+# - Errors a million times smaller cost only about twice the images: $n$ grows in proportion to
+#   $\log(1/\text{target})$.
 # - The CLT's plan tends to get worse as the targets get stricter. At $10^{-12}$ it misses by a
-#   factor of thousands or more. It sees only means and variances, and strays decide the tail.
-# - A strict α and a lax β push γ up, towards $μ_1$. We are moving along the rate curve.
-# - Every plan here comes with a caution. `exact` is exact for the scores at hand, and only a few
-#   stray scores carry the tail. [Lesson 12](12_when_to_distrust.ipynb) takes that seriously.
+#   factor of thousands or more. The CLT uses only means and variances, but the tail depends on the outliers.
+# - A strict α and a lax β push γ up, towards $μ_1$. That moves us along the rate curve, to a larger $I_0$ and a smaller $I_1$.
+# - Every plan here comes with a caution. `exact` gives a plug-in estimate, which is exact only for our sample, and
+#   that estimate depends on a few outliers. [Lesson 12](12_when_to_distrust.ipynb) shows how far off it can be.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -301,9 +309,9 @@ plan_explorer(test)
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. Set the rates equal, and take square roots: $γ + 1 = (3 - γ) / 3$. So γ = 0, and $I^* = 1/2$.
-# 2. $6 × 2.3 / 0.5 = 27.6$, so 28.
-# 3. At γ = 1, $I_0 = 2$ but $I_1 = 2/9$. The slower error sets the pace: $13.8 × 9/2 = 62.1$, so 63.
+# 1. Set the two exponents equal, and take square roots: $γ + 1 = (3 - γ) / 3$. So γ = 0, and $I^* = 1/2$.
+# 2. We need $n \ge \log(10^6) / I^*$. That is $6 × 2.3 / 0.5 = 27.6$, so 28.
+# 3. At γ = 1, $I_0 = 2$ but $I_1 = 2/9$. Both errors must meet the target, so the smaller exponent decides: $13.8 × 9/2 = 62.1$, so 63.
 #    The threshold belongs nearer the class with the smaller spread.
 #
 # </details>
@@ -311,7 +319,7 @@ plan_explorer(test)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Training or images?
 #
-# We can now price training in images. `snapshots` holds one network's held-out scores at five stages.
+# We can now weigh the cost of more training against the cost of more images. `snapshots` holds one network's held-out scores at five stages.
 
 # %% tags=["approximate"]
 stages = [study.test(epochs, seed=0) for epochs in study.epochs]
@@ -363,26 +371,26 @@ check("cheapest_training", cheapest_training)
 # half as many. The next twenty epochs save one or two images at most. So the best network is not
 # always the best buy.
 #
-# We have now made a choice with the held-out scores, so they may flatter the winner a little. Before
-# you quote its plan, make it again on fresh images.
+# We have now made a choice with the held-out scores, so the winner's plan may have a small optimistic bias.
+# This is the winner's curse. Before you quote that plan, make it again on fresh images.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# How good can a rate curve be? We tie it to the ROC curve, find the best one, and see what a learnt
-# score loses. Then we look more closely at plans.
+# How good can a rate curve be? We relate the rate curve to the ROC curve, find the best possible rate curve, and see
+# how much a learnt score loses. Then we look more closely at plans.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The ROC curve of a long sequence
 #
 # The ROC curve of [lesson 02](02_roc_and_auc.ipynb) also has one point for each threshold. It plots
-# $1 - β$ against α. For a mean of many scores it shows nothing: both errors are tiny, and the curve
-# hides in the top left corner.
+# $1 - β$ against α. For a mean of many scores, that plot shows us little. Both errors are tiny, so the
+# interesting part of the curve is squeezed into the top left corner.
 #
 # So we magnify that corner. In place of each error, we plot $-\log(\text{error}) / n$. By the
-# definition of a rate, these tend to $I_0$ and $I_1$ as $n$ grows.
+# definition of an error exponent, these two numbers tend to $I_0$ and $I_1$ as $n$ grows.
 
 # %% alt="Magnified ROC curves for n = 3, 10 and 100 close in on the rate curve from above." slideshow={"slide_type": "slide"}
 ax = plot_rate_frame(6, 6)
@@ -402,8 +410,8 @@ plt.show()
 # curve too. By [lesson 07](07_train_a_d3f.ipynb), that is the log-likelihood ratio
 # $t = \log(f_1 / f_0)$, where $f_0$ and $f_1$ are an observation's chances under H0 and H1.
 #
-# For digits nobody knows it, so we go back to the two dice. If we list each face's score in
-# proportion to its chance, the scores at hand *are* the true distribution.
+# Nobody knows that ratio for digits, so we go back to lesson 07's two dice, one fair and one loaded. If we repeat each face's score in
+# proportion to its chance, the empirical distribution of our list *is* the true distribution.
 
 # %%
 per_hundred = np.array([22, 1, 8, 4, 15, 50])
@@ -424,7 +432,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Chernoff information and Stein's limit
 #
-# For this one score, $e^t = f_1 / f_0$, and that ties the two LMGFs together. Write each as a sum
+# Let $φ_0$ and $φ_1$ be the score's LMGFs under H0 and H1. For the log-likelihood ratio, $e^{st} = (f_1 / f_0)^s$,
+# and that ties the two LMGFs together. Write each as a sum
 # over the faces $x$. Under H0 a face has chance $f_0$, and under H1 it has chance $f_1$:
 #
 # $$φ_0(s) = \log \sum_x f_0 \left(\frac{f_1}{f_0}\right)^{s} = \log \sum_x f_0^{1-s} f_1^{s},$$
@@ -434,14 +443,17 @@ plt.show()
 # The second sum is the first, with $s + 1$ in place of $s$. So $φ_1(s) = φ_0(s + 1)$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That ties the two rate functions together too. Put $u = s + 1$. As $s$ runs over all numbers, so
-# does $u$, and $sγ = uγ - γ$:
+# That ties the two rate functions together too. Put $u = s + 1$. A maximum over all $s$ is then a
+# maximum over all $u$, and $sγ = uγ - γ$:
 #
 # $$I_1(γ) = \max_s\,[sγ - φ_0(s + 1)] = \max_u\,[uγ - φ_0(u)] - γ = I_0(γ) - γ .$$
 #
-# So the rates balance at γ = 0, where both equal $\max_u\,[-φ_0(u)]$. This is the **Chernoff
-# information**: the best balanced rate of any test. It needs only the two sets of chances. The best
-# $u$ lies between 0 and 1, since $φ_0$ is 0 at both and bends upwards.
+# So $I_0 = I_1$ at γ = 0, where both equal $\max_u\,[-φ_0(u)]$. This number is the **Chernoff
+# information**. It is the best balanced rate that any test can have, and it depends only on $f_0$ and $f_1$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Where is the best $u$? Chances add up to 1, so $φ_0(0) = \log \sum_x f_0 = 0$ and $φ_0(1) = \log \sum_x f_1 = 0$.
+# An LMGF is convex, so $φ_0$ is lowest somewhere between those two zeros. We need only search from 0 to 1.
 
 # %%
 u = np.linspace(0, 1, 1001)[:, None]
@@ -450,20 +462,27 @@ print(f"Chernoff information: {chernoff:.3f}")
 print(best)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Now the ends of the curve. Suppose that α need not vanish: 5% will do, at every $n$. By the CLT, γ
-# need only be about $1.64\,σ_0/\sqrt n$ above $μ_0$. It creeps down to $μ_0$ as $n$ grows, and β gets
-# all the rate there is. Since $I_0(μ_0) = 0$, that rate is $I_1(μ_0) = -μ_0$.
+# Now for the ends of the curve. Suppose that α need not vanish: 5% will do, at every $n$. An error of 5% is not far out
+# in the tail, so we can use the CLT. It says that γ need only be about $1.64\,σ_0/\sqrt n$ above $μ_0$.
 #
-# This is **Stein's limit**, and it is the same for any fixed α between 0 and 1. It is also lesson 07's
-# **Kullback–Leibler divergence**, the mean log-ratio of one distribution to another, when the draws
-# come from the first:
+# As $n$ grows, that γ moves down to $μ_0$. So the exponent of β tends to $I_1(μ_0)$, at the end of the rate curve.
+# We found that $I_1(γ) = I_0(γ) - γ$, and a rate function is 0 at its own mean. So the exponent is $I_1(μ_0) = -μ_0$.
+#
+# This is **Stein's limit**, and the result is known as the Chernoff-Stein lemma. The limit is the same for any fixed α between 0 and 1.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Stein's limit is a quantity that you have met before. $μ_0$ is the mean of $\log(f_1/f_0)$ under H0, and changing the
+# sign of a log turns its fraction upside down:
 #
 # $$-μ_0 = \sum_x f_0(x) \log\frac{f_0(x)}{f_1(x)} = D(f_0 \,\|\, f_1).$$
 #
-# The other end of the curve is $μ_1 = D(f_1 \,\|\, f_0)$, and the two differ.
+# This is lesson 07's **Kullback–Leibler divergence**.
+#
+# At the other end of the curve, β is held fixed. There the exponent of α is $μ_1 = D(f_1 \,\|\, f_0)$, and the two
+# divergences differ.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# How soon does the rate of β get there? We hold α near 5%, and raise $n$.
+# How soon does $-\log(β_n)/n$ get near Stein's limit? We hold α near 5%, and raise $n$.
 
 # %%
 for n in 10, 100, 1000, 10_000:
@@ -473,12 +492,12 @@ for n in 10, 100, 1000, 10_000:
 print(f"Stein's limit: {-dice.h0.mean:.2f}")
 
 # %% [markdown]
-# The limit is over four times the Chernoff information, but it comes slowly.
+# The limit is over four times the Chernoff information, but we approach it slowly.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: Stein's limit from the chances
 #
-# `f0` and `f1` hold the chance of each face under H0 and H1. None is 0. Return the best rate of β
+# `f0` and `f1` hold the chance of each face under H0 and H1. None is 0. Return the best error exponent of β
 # when α is held fixed.
 
 
@@ -507,11 +526,13 @@ check("stein_limit", stein_limit)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### The same ROC, another curve
+# ### The same ROC curve, another rate curve
 #
-# A learnt score is never quite $t$. To see what that costs, we bend $t$ into $(e^{kt} - 1) / k$.
-# At $k = 0$ this is $t$ itself. At $k = 1$ it is the ratio with no log, less 1. At every $k$ the six
-# faces stay in the same order.
+# A learnt score is never exactly the log-likelihood ratio $t$. To see what that costs, we replace $t$ by
+# $(e^{kt} - 1) / k$. This is a **monotone transformation**: a larger $t$ always gives a larger score, so the six faces
+# stay in the same order at every $k$.
+#
+# As $k$ tends to 0, the new score tends to $t$ itself. At $k = 1$ the new score is the likelihood ratio $f_1/f_0$, less 1.
 #
 # **Predict.** As $k$ moves, what happens to the ROC curve of one roll? And to the rate curve? Is
 # there a $k$ that beats the Chernoff information?
@@ -522,12 +543,13 @@ bent_score_explorer(dice)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - The ROC curve of one roll never moves, and so neither does its AUC. It sees only the order.
+# - The ROC curve of one roll never moves, and so neither does its AUC. Both depend only on the order of the scores.
 # - The rate curve sinks when $k$ moves either way from 0. Nothing rises above the grey curve.
 # - At $k = -2$ we need about twice as many rolls, with the very same AUC.
 #
-# So to choose a classifier whose scores you will average, compare rate curves. Only bending
-# matters: doubling every score, or adding 5 to it, moves γ along with it and leaves the curve alone.
+# So to choose a classifier whose scores you will average, compare rate curves. Only a nonlinear
+# transformation matters. Doubling every score, or adding 5 to it, leaves the curve alone, because doing the same to γ
+# gives the same decisions.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: the CLT's plan, with no loop
@@ -566,7 +588,7 @@ check("clt_plan_size", clt_plan_size)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### One more can be worse
+# ### One more observation can be worse
 #
 # It is natural to think that any $n$ above the plan's will do as well. Take scores that are votes, 0
 # or 1, each right 70% of the time. We want both errors to be at most 10%, and at each $n$ we try
@@ -582,7 +604,7 @@ for n in 8, 9, 10, 11:
 
 # %% [markdown]
 # Nine votes meet the targets, and ten do not: a tie of five against five must go to one side. So if
-# you use another $n$ than the plan's, check it with `errors`.
+# you use a different $n$ from the plan's, check its errors with `errors`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: a plan from a table
@@ -621,13 +643,13 @@ check("plan_from_table", plan_from_table)
 # ## Recap
 #
 # - The **rate curve** plots $I_1$ against $I_0$, with one point for each threshold. Its **balanced
-#   rate** $I^*$ is the fastest that the total error can vanish.
-# - Training buys exponent, until it saturates. Rates from training images hide the saturation.
+#   rate** $I^*$ is the largest error exponent that the total error can have.
+# - Training raises the exponents, until the gain levels off. Estimates from training images hide that levelling off.
 # - $n \ge \log(1 / \text{target}) / I^*$ is enough, and `plan` finds the smallest $n$. The CLT can ask
 #   for far too few.
 # - A weaker classifier with more observations can be the better buy.
-# - All of this is for independent draws from the scores at hand. A plan is an estimate for new
-#   images, and not yet a promise.
+# - All of this is for independent draws from our sample of scores. For new images, a plan is a plug-in
+#   estimate, and not yet a promise.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
@@ -638,7 +660,7 @@ check("plan_from_table", plan_from_table)
 #    plan?
 # 3. A colleague plans the test on the scores of the training images. Which way will the plan be wrong?
 # 4. The seeds agree closely on the balanced rate. Is the rate on new images then known precisely?
-# 5. No H0 score at hand is as high as any H1 score. What will `plan` answer for errors of $10^{-30}$?
+# 5. No H0 score in your sample is as high as any H1 score. What will `plan` answer for errors of $10^{-30}$?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
@@ -646,7 +668,7 @@ check("plan_from_table", plan_from_table)
 # 1. $\log(10^9) / 0.5 \approx 41.4$, so 42 are enough. The exact plan usually asks for somewhat fewer.
 # 2. The same $n$, and ten times the γ. Every decision is as it was.
 # 3. It will tend to ask for too few images, and the more so the longer the network was trained.
-# 4. No. The networks share one test set, and their agreement leaves its luck out.
+# 4. No. The networks share one test set, so their agreement does not show how much another test set would differ.
 # 5. $n = 1$, with errors of 0, under the heading "Not a safe plan". The data have run out: some
 #    thousands of scores cannot show that a single observation is so reliable.
 #

@@ -18,30 +18,30 @@ from helpers.sequences.rate_curves import RateCurve, rate_curve
 from helpers.sequences.sequence import SequenceTest
 
 _BEST_STYLE: dict[str, Any] = {"color": GREY, "linewidth": 6, "alpha": 0.4}
-_BENDS = np.arange(-8, 9) / 4
+_CURVATURES = np.arange(-8, 9) / 4
 
 
 def bent_score_explorer(test: SequenceTest) -> Explorer:
-    """`test` holds a few distinct log-likelihood ratios t. The slider bends them, in order."""
+    """A monotone transformation of the few distinct log-likelihood ratios t that `test` holds."""
 
-    def bent(scores: Floats, k: float) -> Floats:
+    def transformed(scores: Floats, k: float) -> Floats:
         return boxcox(np.exp(scores), k)
 
     curves = {
-        k: rate_curve(SequenceTest(bent(test.h0.scores, k), bent(test.h1.scores, k)))
-        for k in _BENDS
+        k: rate_curve(SequenceTest(transformed(test.h0.scores, k), transformed(test.h1.scores, k)))
+        for k in _CURVATURES
     }
     best, values = curves[0], np.union1d(test.h0.values, test.h1.values)
     t = np.linspace(values[0], values[-1], 100)
 
     def roc(k: float) -> list[list[float]]:
-        thresholds = np.append(bent(values, k), np.inf)
-        scores = (bent(h.scores, k) for h in (test.h0, test.h1))
+        thresholds = np.append(transformed(values, k), np.inf)
+        scores = (transformed(h.scores, k) for h in (test.h0, test.h1))
         return [[float(np.mean(one >= gamma)) for gamma in thresholds] for one in scores]
 
     def height(k: float, at: Floats) -> Floats:
-        low, high = bent(values[[0, -1]], k)
-        return (bent(at, k) - low) / (high - low)
+        low, high = transformed(values[[0, -1]], k)
+        return (transformed(at, k) - low) / (high - low)
 
     figure = new_figure(3.4)
     shape_ax, roc_ax, rate_ax = figure.subplots(1, 3)
@@ -49,7 +49,7 @@ def bent_score_explorer(test: SequenceTest) -> Explorer:
     shape_ax.set(title="The score", xlabel="log-likelihood ratio t", yticks=[0, 1])
     shape_ax.set_yticklabels(["lowest", "highest"])
     roc_ax.plot(*roc(0), label="t itself", **_BEST_STYLE)
-    roc_ax.plot([], [], color=GREEN, label="bent")
+    roc_ax.plot([], [], color=GREEN, label="transformed")
     roc_ax.set(title="ROC curve of one roll", xlabel="α", ylabel="1 − β")
     roc_ax.legend(loc="lower right")
     plot_rate_frame(1.1 * best.i0[-1], 1.1 * best.i1[0], ax=rate_ax).set_title("Rate curve")
@@ -69,15 +69,17 @@ def bent_score_explorer(test: SequenceTest) -> Explorer:
         )
         if not k:
             return Readout([rates, Message("not bent", "This score is t itself.")])
-        cost = "For very small errors it needs {factor:.2f} times as many rolls as t."
+        cost = "For very small errors, this score needs {factor:.2f} times as many rolls as t."
         return Readout([rates, Message("cost", cost, factor=limit / rate)])
 
     return Explorer(
         figure,
         draw,
-        alt="A bent score has the same ROC curve as the log-likelihood ratio, but a lower rate "
-        "curve.",
-        k=slider("bend k", 1.0, _BENDS[0], _BENDS[-1], _BENDS[1] - _BENDS[0]),
+        alt="A monotone transformation of the log-likelihood ratio has the same ROC curve, but a "
+        "lower rate curve.",
+        k=slider(
+            "curvature k", 1.0, _CURVATURES[0], _CURVATURES[-1], _CURVATURES[1] - _CURVATURES[0]
+        ),
     )
 
 

@@ -20,7 +20,7 @@ def plot_rate_frame(widest: float, highest: float, *, ax: Axes | None = None) ->
     """Axes for rate curves, with the line on which the two rates are equal."""
     ax = axes_or_new(ax)
     ax.set(xlim=(0, widest), ylim=(0, highest))
-    ax.set(xlabel="$I_0$, the rate of α", ylabel="$I_1$, the rate of β")
+    ax.set(xlabel="$I_0$, exponent of α", ylabel="$I_1$, exponent of β")
     ax.axline((0, 0), slope=1, color=GREY, linewidth=1, linestyle=":")
     return ax
 
@@ -57,7 +57,7 @@ def plot_best_rates(curve: RateCurve, *, ax: Axes | None = None) -> Axes:
             textcoords="offset points",
             bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
         )
-    ax.text(0.16, 0.62, "no test has rates up here", transform=ax.transAxes, color=GREY)
+    ax.text(0.16, 0.62, "no test reaches up here", transform=ax.transAxes, color=GREY)
     return ax
 
 

@@ -111,13 +111,15 @@ KEYS = {
             lambda i0, i1: np.max(i0 + i1 - abs(i0 - i1)) / 2,
         ],
         mistakes={
-            "A sum of errors follows the slower one, which has the smaller rate.": (
+            "A sum of errors follows the slower error, which has the smaller exponent.": (
                 lambda i0, i1: np.maximum(i0, i1).min()
             ),
-            "Adding errors does not add their rates: the slower error sets the pace.": (
+            "Adding errors does not add their exponents. The sum has the smaller exponent.": (
                 lambda i0, i1: np.max(i0 + i1)
             ),
-            "Both rates must come from the same threshold.": lambda i0, i1: min(max(i0), max(i1)),
+            "Both exponents must come from the same threshold.": lambda i0, i1: min(
+                max(i0), max(i1)
+            ),
             "That is the worst threshold. We want the best one.": lambda i0, i1: min(*i0, *i1),
             "That is the rate at each threshold. Return the best of them.": np.minimum,
         },
@@ -179,10 +181,10 @@ KEYS = {
             lambda f0, f1: math.log(math.prod((p / q) ** p for p, q in zip(f0, f1, strict=True))),
         ],
         mistakes={
-            "That is μ1, the best rate of α. For β, weight the faces by f0.": (
+            "That is μ1, the best exponent of α. For β, weight the faces by f0.": (
                 lambda f0, f1: stats.entropy(f1, f0)
             ),
-            "That is μ0. The rate is −μ0.": lambda f0, f1: -stats.entropy(f0, f1),
+            "That is μ0. The exponent is −μ0.": lambda f0, f1: -stats.entropy(f0, f1),
             "Use natural logarithms.": lambda f0, f1: stats.entropy(f0, f1, base=2),
             "The faces are not equally likely: weight each by its chance under H0.": (
                 lambda f0, f1: np.mean(np.log(f0 / f1))

@@ -18,14 +18,14 @@ def claims(lesson):
     pencil_problem(lesson)
     bills(lesson)
     dice(lesson)
-    bent_scores(lesson)
+    transformed_scores(lesson)
     votes(lesson)
     self_test(lesson)
 
 
 def first_curve(lesson):
     rate = rate_curve(lesson.early).balanced_rate
-    with lesson.says("The rate is a little over 1"):
+    with lesson.says("The balanced rate is a little over 1"):
         assert 1 < rate < 1.25
     lesson.quotes(r"$e^{I^*} \approx {}$", np.exp(rate))
     on_the_curve = np.array([lesson.rates.i0, lesson.rates.i1]).T
@@ -41,7 +41,10 @@ def training(lesson):
     lesson.quotes("scored after {}, {}, {}, {} and {} epochs", *lesson.study.epochs)
     rates = lesson.study.balanced_rates().groupby("epochs").mean()
     held_out, seen = rates["held-out"], rates["training"]
-    with lesson.says("Training buys exponent"), lesson.says("outwards from 1 to 3 to 10 epochs"):
+    with (
+        lesson.says("Training raises the error exponents"),
+        lesson.says("outwards from 1 to 3 to 10 epochs"),
+    ):
         assert held_out[1] < held_out[3] < held_out[10] < held_out[20]
     with lesson.says("From 1 epoch to 20, $I^*$ nearly doubles"):
         assert 1.7 < held_out[20] / held_out[1] < 2.2
@@ -64,25 +67,25 @@ def training(lesson):
 
 def inside_one_network(lesson):
     def reach(images, epochs):
-        """How far apart the means are, and how far the strays overlap, averaged over the seeds."""
+        """The gap between the means, and the overlap of the outliers, averaged over seeds."""
         tests = [lesson.study.test(epochs, seed, images) for seed in lesson.study.seeds]
         gaps = [(t.h1.mean - t.h0.mean, t.h0.largest - t.h1.smallest) for t in tests]
         return np.mean(gaps, axis=0)
 
-    with lesson.says("From 20 to 30 epochs the means still move"), lesson.says("strays and all"):
+    with lesson.says("From 20 to 30 epochs the means still move"), lesson.says("outliers included"):
         assert (reach("held-out", 30) > 1.08 * reach("held-out", 20)).all()
-    with lesson.says("Most strays among the training images are pulled back"):
+    with lesson.says("Most outliers among the training images move back"):
         assert reach("training", 30)[1] < reach("training", 20)[1]
-    with lesson.says("they stop in mid-air"):
+    with lesson.says("Our curves for the later epochs stop short"):
         assert lesson.test.h1.smallest > lesson.test.h0.mean
 
 
 def planning(lesson):
     test, plan = lesson.test, lesson.plan
     with lesson.says("The CLT can ask for far too few"), lesson.says("it is *enough* to take"):
-        assert lesson.hasty.n < plan.n <= np.ceil(lesson.enough)
+        assert lesson.by_clt.n < plan.n <= np.ceil(lesson.enough)
     with lesson.says("The CLT asks for about half as many images as the bound"):
-        assert 0.4 < lesson.hasty.n / lesson.enough < 0.65
+        assert 0.4 < lesson.by_clt.n / lesson.enough < 0.65
     with lesson.says("`plan` does this search with no grid"):
         assert plan.n == lesson.ns[lesson.larger_error <= 1e-6][0]
     with lesson.says("an α that is tens or hundreds of times too large"):
@@ -93,9 +96,9 @@ def planning(lesson):
     }
     with lesson.says("a million times smaller cost only about twice the images"):
         assert 1.7 < plans[1e-12, 1e-12].n / plan.n < 2.4
-    hasty = test.plan(1e-12, 1e-12, method="clt")
+    by_clt = test.plan(1e-12, 1e-12, method="clt")
     with lesson.says("At $10^{-12}$ it misses by a factor of thousands or more"):
-        assert test.errors(hasty.gamma, hasty.n).alpha > 2000e-12
+        assert test.errors(by_clt.gamma, by_clt.n).alpha > 2000e-12
     with lesson.says("A strict α and a lax β push γ up"):
         assert plans[1e-12, 1e-2].gamma > plan.gamma + 1
     with lesson.says("Every plan here comes with a caution"):
@@ -151,17 +154,17 @@ def dice(lesson):
         tilts = np.linspace(-2, 2, 9)
         assert lesson.dice.h1.lmgf(tilts) == approx(lesson.dice.h0.lmgf(tilts + 1))
     lesson.quotes(r"about ${}\,σ_0/\sqrt n$ above", stats.norm.isf(0.05))
-    with lesson.says("that rate is $I_1(μ_0) = -μ_0$"), lesson.says(r"= D(f_0 \,\|\, f_1)"):
+    with lesson.says("the exponent is $I_1(μ_0) = -μ_0$"), lesson.says(r"= D(f_0 \,\|\, f_1)"):
         assert (best.i1[0], limit) == approx([stats.entropy(lesson.fair, lesson.loaded)] * 2)
-    with lesson.says(r"$μ_1 = D(f_1 \,\|\, f_0)$, and the two differ"):
+    with lesson.says(r"$μ_1 = D(f_1 \,\|\, f_0)$, and the two divergences differ"):
         assert best.i0[-1] == approx(stats.entropy(lesson.loaded, lesson.fair)) != limit
     lesson.quotes("We hold α near {}%", 100 * lesson.stein.alpha)
-    with lesson.says("over four times the Chernoff information, but it comes slowly"):
+    with lesson.says("over four times the Chernoff information, but we approach it slowly"):
         assert limit > 4 * lesson.chernoff
         assert 0.9 * limit < -lesson.stein.log_beta / lesson.stein.n < limit
 
 
-def bent_scores(lesson):
+def transformed_scores(lesson):
     bent = {}
     for k in np.arange(-8, 9) / 4:
         scores = boxcox(lesson.loaded / lesson.fair, k)

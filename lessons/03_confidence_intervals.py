@@ -9,8 +9,9 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 03 · How far might the measured error be from the true one?
 #
-# A test set is a sample. Another sample would give another error, so one number is only half of
-# an answer. This lesson supplies the other half.
+# A test set is a random **sample** from a **population**: all the cases that the classifier could
+# meet. Another sample would give another error. So a measured error is only half of an answer, and
+# this lesson supplies the other half: its uncertainty.
 #
 # **You will learn to**
 #
@@ -21,7 +22,8 @@
 #
 # **You need** lessons [01](01_confusion_matrices.ipynb) and [02](02_roc_and_auc.ipynb), and the
 # mean and variance of a sum.
-# **Time:** 60 minutes, and 10 more for "Going further".
+# **Time:** 60 minutes, and 15 more for "Going further".
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -58,8 +60,8 @@ print("errors in the first 100 images:", wrong[:100].sum())
 print("errors in all 10,000 images:   ", wrong.sum())
 
 # %% [markdown]
-# On those 100 images it is perfect. In fact it is wrong about once in a hundred. You were lucky,
-# and nothing in your test set could tell you so.
+# On those 100 images the detector is perfect. In fact it is wrong about once in a hundred. You were
+# lucky, and nothing in your test set could tell you so.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The count of errors is binomial
@@ -71,18 +73,26 @@ print("errors in all 10,000 images:   ", wrong.sum())
 # - The **estimate** $\hat\varepsilon = k/n$ comes from $k$ errors in $n$ test cases. It changes
 #   from one test set to the next.
 #
-# If the cases are independent, and played no part in training, then each is a toss of a coin that
-# says "wrong" with probability ε. So $k$ has the **binomial** distribution:
+# We assume that the test cases played no part in training, and that they are **independent and
+# identically distributed**, or **i.i.d.** That means that all come from the same population, and
+# that no case tells you anything about another.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Each test case is then like a toss of a coin that says "wrong" with probability ε. So the count
+# $k$ has the **binomial** distribution:
 #
 # $$P(k) = \binom{n}{k}\,\varepsilon^k (1-\varepsilon)^{n-k},
 # \qquad \text{mean } n\varepsilon, \qquad \text{variance } n\varepsilon(1-\varepsilon).$$
 #
-# Divide by $n$. The estimate is right on average, and its standard deviation, called its
-# **standard error**, is $\sqrt{\varepsilon(1-\varepsilon)/n}$.
+# The estimate is $k$ divided by $n$. Dividing by $n$ divides a mean by $n$ and a variance by $n^2$,
+# so $\hat\varepsilon$ has mean ε and variance $\varepsilon(1-\varepsilon)/n$.
+#
+# The estimate is therefore right on average. Its standard deviation,
+# $\sqrt{\varepsilon(1-\varepsilon)/n}$, is called its **standard error**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Does that fit? We draw 2,000 test sets of 100 images from our 10,000, with replacement. Those
-# 10,000 now play the whole world, so for once we know ε.
+# Do real counts follow this formula? We treat our 10,000 images as the population, so that for once
+# we know ε. From them we draw 2,000 test sets of 100 images, with replacement.
 
 # %% alt="Bars show how often test sets of 100 images hold 0 to 7 errors. Dots from the binomial formula sit at the tops of the bars."
 true_error = wrong.mean()
@@ -96,14 +106,15 @@ plt.legend()
 plt.show()
 
 # %% [markdown]
-# It fits. Over a third of the test sets call the detector perfect, and others triple its error.
+# The formula fits. Over a third of the test sets call the detector perfect, and others triple its
+# error.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## The Gaussian shortcut
+# ## The Gaussian approximation
 #
-# A sum of many coin tosses is nearly Gaussian: that is the central limit theorem. Over three
-# binomials we lay the density $e^{-(k-\mu)^2/2\sigma^2} / \sqrt{2\pi\sigma^2}$, dashed, with the
-# same mean μ and variance σ².
+# A sum of many coin tosses is nearly Gaussian: that is the **central limit theorem**. The bars
+# below are three binomials. Each dashed curve is the Gaussian density
+# $e^{-(k-\mu)^2/2\sigma^2} / \sqrt{2\pi\sigma^2}$ with the same mean μ and variance σ².
 
 # %% alt="Three binomials with Gaussian curves. The curve fits when 30 or 10 errors are expected. When one is expected, part of the curve lies below zero errors."
 _, axes = plt.subplots(1, 3, figsize=(10, 2.4))
@@ -113,14 +124,14 @@ plt.show()
 
 # %% [markdown]
 # The middle panel is our case, and the fit is poor: the amber area is the chance that the Gaussian
-# gives to a count *below zero*. What the Gaussian needs is not many cases but many **expected
+# gives to a count *below zero*. A good fit needs more than a large $n$. It needs many **expected
 # errors**, $n\varepsilon$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The z table
 #
-# The Gaussian is convenient because one table serves every mean and variance. It gives the chance
-# of landing more than $z$ standard deviations from the mean, on either side.
+# The Gaussian is convenient because one table serves every mean and variance. The table gives the
+# chance of landing *outside* the range from $z$ standard deviations below the mean to $z$ above it.
 # [The slides](../docs/sources.md) print it, and we can compute it.
 
 # %%
@@ -136,15 +147,16 @@ pd.DataFrame([outside, 1 - outside], ["outside", "inside"], z_values).map("{:.0%
 # ## A first interval: Wald's
 #
 # By the table, $\hat\varepsilon$ lands within 1.96 standard errors of ε in about 95% of test sets.
-# And when $\hat\varepsilon$ is near ε, then ε is near $\hat\varepsilon$. The standard error needs
-# the unknown ε, so we put in the estimate. That gives the **Wald interval**:
+# In those same test sets, a range of 1.96 standard errors on each side of $\hat\varepsilon$ must
+# hold ε. The standard error depends on the unknown ε, so we use $\hat\varepsilon$ in its place.
+# That gives the **Wald interval**:
 #
 # $$\hat\varepsilon \pm z \sqrt{\hat\varepsilon(1-\hat\varepsilon)/n}.$$
 
 
 # %%
 def wald(k: int, n: int, level: float = 0.95) -> np.ndarray:
-    estimate, z = k / n, stats.norm.isf((1 - level) / 2)  # isf undoes sf
+    estimate, z = k / n, stats.norm.isf((1 - level) / 2)  # isf is the inverse of sf
     margin = z * np.sqrt(estimate * (1 - estimate) / n)
     return np.clip([estimate - margin, estimate + margin], 0, 1)
 
@@ -158,16 +170,18 @@ print(" 0 errors in    100:", wald(0, 100).round(4))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### What 95% means
 #
-# A **confidence interval** is a recipe that turns a test set into a range. Its **coverage** is the
-# share of all test sets whose range holds the true value. A 95% interval promises 95% coverage.
+# A **confidence interval** is a range computed from a test set by a fixed method. The method's
+# **coverage** is the share of all possible test sets whose range holds the true value. A 95%
+# interval promises 95% coverage.
 #
-# So the *interval* is random, and ε stands still. Your one interval either holds ε or does not,
-# and you cannot tell which. The 95% is the record of the recipe.
+# So the *interval* is random, and ε is fixed. Your one interval either holds ε or does not, and you
+# cannot tell which. The 95% says how often the method succeeds.
 #
-# The slides define it otherwise, as a fixed range that holds a random variable. That says where
-# the next $\hat\varepsilon$ will fall when ε is known, which is the opposite question.
+# The slides define a confidence interval differently, as a fixed range that holds a random
+# variable. Such a range says where the next $\hat\varepsilon$ will fall when ε is known. We ask the
+# opposite question: where is ε, when $\hat\varepsilon$ is known?
 #
-# A promise about many test sets can be checked with many test sets.
+# Since coverage is a share of test sets, we can check it by drawing many test sets and counting.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We draw a hundred test sets of each of two sizes. An interval that misses ε, the black line, is amber.
@@ -187,8 +201,9 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exact coverage
 #
-# We need not simulate. There are only $n + 1$ possible counts. Make the interval for each, and add
-# up the chances of those that hold ε.
+# We can also compute the coverage exactly. A test set can give only $n + 1$ counts:
+# $k = 0, \dots, n$. Make the interval for each count, and add up the binomial probabilities of the
+# counts whose interval holds ε.
 
 
 # %%
@@ -209,9 +224,12 @@ for n in [31, 100, 1000, 10_000]:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: which way does it miss?
 #
-# An interval that lies wholly *below* ε flatters the classifier. `highs[k]` is the top end after
-# $k$ errors, for $k = 0, \dots, n$. Return the chance of a flattering interval. Then try it on
-# `wald(np.arange(101), 100)[1]` with ε = 0.01. A 95% interval should allow about 2.5%, or less.
+# An interval that lies wholly *below* ε is **optimistic**: it makes the classifier look better than
+# it is. `highs[k]` is the interval's upper end after $k$ errors, for $k = 0, \dots, n$. Return the
+# chance of an optimistic interval.
+#
+# Then try your function on `wald(np.arange(101), 100)[1]` with ε = 0.01. A 95% interval should miss
+# on this side about 2.5% of the time, or less.
 
 
 # %% tags=["exercise"]
@@ -224,7 +242,8 @@ check("chance_of_flattery", chance_of_flattery)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Follow `wald_coverage`, but pick other counts. You can get $n$ from the length of `highs`.
+# Follow `wald_coverage`, but pick the counts whose upper end is below ε. You can get $n$ from the
+# length of `highs`.
 #
 # </details>
 
@@ -237,29 +256,37 @@ check("chance_of_flattery", chance_of_flattery)
 #     return stats.binom.pmf(k, len(highs) - 1, true_error).sum()
 # ```
 #
-# Wald gives 37%: nearly all of its misses flatter. A lucky test set lowers the estimate and
-# narrows the interval at the same time.
+# Wald gives 37%: nearly all of its misses are optimistic. A test set with few errors lowers the
+# estimate. It also lowers the estimated standard error, so the interval is narrowest just when it
+# is too low.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two better intervals
 #
-# Wald trusts the estimate to tell it the standard error. A better plan is to try each candidate ε
-# in turn, and ask: *if this were the truth, would my count be a surprise?* The interval is the set
-# of candidates that survive.
+# Wald's interval takes its standard error from the estimate, which may be far off. A better plan is
+# to try each candidate value of ε in turn, and ask: *if this were the true error, would my count be
+# a surprise?* The interval is the set of candidates under which the count is no surprise.
 #
 # **Wilson's interval** judges surprise with the Gaussian, using the *candidate's* standard error.
-# It keeps every ε with
+# It keeps every ε that is within $z$ such standard errors of the estimate:
 #
 # $$|\hat\varepsilon - \varepsilon| \le z\sqrt{\varepsilon(1-\varepsilon)/n}.$$
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# At the interval's two ends, the two sides are equal. Square them, put in $\hat\varepsilon = k/n$,
+# and multiply by $n$. That leaves a quadratic equation in ε:
 #
-# Square both sides, and you have a quadratic in ε. Its two roots are the ends:
+# $$(n + z^2)\,\varepsilon^2 - (2k + z^2)\,\varepsilon + k^2/n = 0.$$
+#
+# The usual formula for a quadratic's roots gives the two ends:
 #
 # $$\frac{k + z^2/2 \;\pm\; z\sqrt{k(n-k)/n + z^2/4}}{n + z^2}.$$
 #
-# At 95%, $z^2$ is nearly 4. So the centre is as if we had seen two more errors and two more right
-# answers. And the width is never 0.
+# At 95%, $z^2$ is nearly 4. So the centre is about $(k + 2)/(n + 4)$, as if we had seen two more
+# errors and two more right answers. The term $z^2/4$ under the root keeps the width above 0, even
+# when $k = 0$.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -274,13 +301,14 @@ print("99 errors in 10,000:", wilson(99, 10_000).round(4))
 print(" 0 errors in    100:", wilson(0, 100).round(4))
 
 # %% [markdown]
-# With many errors it nearly agrees with Wald. With none, it admits that the true error could be
-# over 3%, and so holds the detector's 1%.
+# With many errors, Wilson's interval nearly agrees with Wald's. With none, it admits that the true
+# error could be over 3%, and so holds the detector's 1%.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The **Clopper-Pearson interval** drops the Gaussian, and judges surprise with the binomial
-# itself. If ε were at its low end, $k$ *or more* errors would have a chance of just 2.5%. At its
-# high end, $k$ *or fewer* would. `brentq` finds the ε at which a function crosses 0.
+# The **Clopper-Pearson interval** judges surprise with the binomial itself, and needs no
+# approximation. Its lower end is the ε under which $k$ *or more* errors have a chance of just 2.5%.
+# Its upper end is the ε under which $k$ *or fewer* errors have that chance. We find each end with
+# `brentq`, which searches for the point where a function crosses 0.
 
 
 # %%
@@ -294,18 +322,18 @@ def clopper_pearson(k: int, n: int, level: float = 0.95) -> np.ndarray:
 print("3 errors in 100:", clopper_pearson(3, 100).round(4))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here are those two ends. Any smaller ε makes 3 errors surprisingly many, and any larger ε makes
-# them surprisingly few.
+# Here is the binomial at each of the two ends. Under any ε below the interval, 3 errors are
+# surprisingly many. Under any ε above it, they are surprisingly few.
 
-# %% alt="Two binomials. At the low end of the interval, 3 or more errors have a chance of 2.5%. At the high end, 3 or fewer have."
+# %% alt="Two binomials. At the lower end of the interval, 3 or more errors have a chance of 2.5%. At the upper end, 3 or fewer have the same chance."
 _, axes = plt.subplots(1, 2, figsize=(10, 3.2))
 for ax, end in zip(axes, clopper_pearson(3, 100), strict=True):
     plots.plot_binomial_tail(3, 100, end, ax=ax)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# From now on, let statsmodels do the work. It takes 1 minus the confidence level. Beware: its
-# default is Wald's.
+# From now on, let statsmodels do the work. Its third argument is 1 minus the confidence level.
+# Always name the method, because the default is Wald's.
 
 # %%
 for name, method in [("Wald", "normal"), ("Wilson", "wilson"), ("Clopper-Pearson", "beta")]:
@@ -315,7 +343,8 @@ for name, method in [("Wald", "normal"), ("Wilson", "wilson"), ("Clopper-Pearson
 # %% [markdown]
 # ### Watch them miss
 #
-# The explorer draws a hundred test sets. Beside them is the exact coverage at every true error.
+# The explorer draws a hundred test sets, and shows the interval from each. Beside them is a curve
+# of the exact coverage against the true error.
 #
 # **Predict.**
 #
@@ -329,10 +358,14 @@ coverage_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - Wald's curve slides to the left as $n$ grows. It depends on $n\varepsilon$, and needs a few
-#   tens of expected errors to stay near 95%. A tenth of the error takes ten times the cases.
-# - The curve is a saw, because counts are whole numbers. So more data can lower the coverage: try
-#   Wald at ε = 5%, with $n = 50$ and then with $n = 100$.
+# - At ε = 2%, the first size on the slider at which Wald covers 90% is $n = 200$. At ε = 0.2%, it
+#   is $n = 2{,}000$. Both have $n\varepsilon = 4$ expected errors. A tenth of the error takes ten
+#   times the cases.
+# - So Wald's coverage depends mainly on $n\varepsilon$, and its curve slides to the left as $n$
+#   grows. The interval needs a few tens of expected errors to stay near 95%.
+# - The curve is jagged, because counts are whole numbers: the coverage jumps whenever one count's
+#   interval starts or stops holding ε. So more data can lower the coverage. At ε = 5%, Wald covers
+#   92% with $n = 50$, but only 88% with $n = 100$.
 # - Clopper-Pearson never falls below 95%. It pays with wider intervals.
 # - Move *other test sets*. The number of misses changes, but the exact coverage does not.
 
@@ -352,8 +385,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: an interval for recall
 #
-# These recipes fit any count out of $n$ independent tries. Return Wilson's 95% interval for the
-# recall, as `(low, high)`. Both arrays hold 0 or 1.
+# These intervals fit any proportion: a count out of $n$ i.i.d. cases. Return Wilson's 95% interval
+# for the recall, as `(low, high)`. Both arrays hold 0 or 1.
 
 
 # %% tags=["exercise"]
@@ -366,7 +399,7 @@ check("recall_interval", recall_interval)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Recall is TP / (TP + FN). Give `proportion_confint` the top and the bottom of that fraction.
+# Recall is TP / (TP + FN). Give `proportion_confint` that numerator and denominator.
 #
 # </details>
 
@@ -386,20 +419,24 @@ check("recall_interval", recall_interval)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When you see no errors
 #
-# A run of $n$ cases with no error has the chance $(1-\varepsilon)^n \approx e^{-n\varepsilon}$.
-# That falls to 5% when $n\varepsilon = -\log 0.05 \approx 3$. This is the **rule of three**: after
-# no errors in $n$ cases, you may claim $\varepsilon < 3/n$ with 95% confidence.
-# The exact bound solves $(1-\varepsilon)^n = 0.05$.
+# The chance of no errors in $n$ cases is $(1-\varepsilon)^n$. For a small ε,
+# $1 - \varepsilon \approx e^{-\varepsilon}$, so that chance is about $e^{-n\varepsilon}$. It falls
+# to 5% when $n\varepsilon = -\log 0.05 \approx 3$. Under any larger ε, seeing no errors would be a
+# surprise.
+#
+# This is the **rule of three**: after no errors in $n$ cases, you may claim $\varepsilon < 3/n$
+# with 95% confidence. The exact bound is the ε that solves $(1-\varepsilon)^n = 0.05$.
 
 # %%
-print("     n      3/n   exact bound   Clopper-Pearson's top")
+print("     n      3/n   exact bound   Clopper-Pearson, upper")
 for n in [12, 100, 1000]:
     bound = 1 - 0.05 ** (1 / n)
-    print(f"{n:6} {3 / n:8.2%} {bound:13.2%} {clopper_pearson(0, n)[1]:23.2%}")
+    print(f"{n:6} {3 / n:8.2%} {bound:13.2%} {clopper_pearson(0, n)[1]:24.2%}")
 
-# %% [markdown]
-# The bound is **one-sided**: it spends the whole 5% on one tail. The interval spends 2.5% on each,
-# so its top is higher. Decide which you want before you look, and say which you used.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The bound is **one-sided**: it limits ε only from above, so the whole 5% chance of a miss is on
+# that side. Clopper-Pearson's two-sided interval allows only 2.5% on each side, so its upper end is
+# higher. Decide which of the two you want before you see the data, and say which you used.
 #
 # Either way, a flawless demonstration on 12 cases leaves room for one error in five.
 
@@ -408,26 +445,28 @@ for n in [12, 100, 1000]:
 #
 # A classifier makes no errors in 50 cases. Take $z = 2$.
 #
-# 1. Put $k = 0$ into Wilson's formula. Show that the interval runs from 0 to $z^2/(n + z^2)$, and
+# 1. Put $k = 0$ into Wilson's formula. Show that the interval goes from 0 to $z^2/(n + z^2)$, and
 #    work that out. What do Wald and the rule of three say?
-# 2. Suppose that the true error is 2%. How likely was a run with no errors? What does that tell you
-#    about Wald's coverage?
+# 2. Suppose that the true error is 2%. How likely was a test set with no errors? What does that
+#    tell you about Wald's coverage?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. With $k = 0$, the top of the fraction is $z^2/2 \pm z\sqrt{z^2/4}$: 0 or $z^2$. So the ends are 0 and
-#    $z^2/(n + z^2)$ = 4/54 = 7.4%. Wald says [0, 0]. The rule of three says below 3/50 = 6%, which is
-#    lower than Wilson's top because it is one-sided.
-# 2. $0.98^{50} \approx e^{-1}$, a little over a third. Each such run gives Wald's [0, 0], which
-#    misses 2%. So its coverage is below two thirds.
+# 1. With $k = 0$, the numerator is $z^2/2 \pm z\sqrt{z^2/4}$, which is 0 or $z^2$. So the ends are
+#    0 and $z^2/(n + z^2)$ = 4/54 = 7.4%. Wald says [0, 0]. The rule of three says below 3/50 = 6%,
+#    which is lower than Wilson's upper end because the rule is one-sided.
+# 2. $0.98^{50} \approx e^{-1}$, a little over a third. Each such test set gives Wald's [0, 0],
+#    which misses 2%. So its coverage is below two thirds.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How large must a test set be?
 #
-# Guess ε, choose the margin ± $h$ that you can live with, and solve Wald's formula for $n$:
+# The **margin of error** $h$ is half of an interval's width. For Wald's interval,
+# $h = z\sqrt{\varepsilon(1-\varepsilon)/n}$. Guess ε, choose the margin that you can live with, and
+# solve for $n$:
 #
 # $$n = z^2\,\varepsilon(1-\varepsilon)/h^2.$$
 #
@@ -441,8 +480,10 @@ for error in [0.1, 0.01, 0.001]:
     print(f"ε = {error:5.1%}: n = {n:6,}, about {k} errors, Wilson {low:.3%} to {high:.3%}")
 
 # %% [markdown]
-# For any small ε, **it takes about 100 errors to know the true error to within a fifth of itself.**
-# With that many, Wald is good enough for planning, as Wilson's ends confirm.
+# The count of errors hardly changes. With $h = \varepsilon/5$, the formula gives
+# $n\varepsilon = 25z^2(1-\varepsilon)$. So for any small ε, **it takes about 100 errors to know the
+# true error to within a fifth of itself.** With that many, Wald is good enough for planning, as
+# Wilson's ends confirm.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): sign off a detector
@@ -496,9 +537,13 @@ check("sign_off", sign_off)
 # On 1,000 images both estimates meet the contract, yet the answer is "undecided": the intervals are
 # too wide. On all 10,000 it is "accept".
 #
-# A detector that breaks the contract is accepted at most 2.5% of the time, since one particular end
-# of one interval must miss. That holds for one test, with γ and the number of cases fixed beforehand.
-# Testing again until you like the answer breaks the promise.
+# A detector that breaks the contract is accepted at most 2.5% of the time. Suppose that its true
+# recall is below the limit. To be accepted, it needs a recall interval that lies wholly above the
+# true recall, and Clopper-Pearson allows that a chance of at most 2.5%. The same argument holds for
+# the false positive rate.
+#
+# That promise is for one test, with γ and the number of cases fixed beforehand. Testing again until
+# you like the answer breaks it.
 #
 # </details>
 
@@ -517,13 +562,15 @@ wins = (gaps > 0) + 0.5 * (gaps == 0)
 print(f"AUC {wins.mean():.2f}; Wilson on the pairs:", wilson(wins.sum(), wins.size).round(3))
 
 # %% [markdown]
-# That interval is **wrong**. We have 30 independent cases, not 200. One badly scored positive
-# spoils a whole row of pairs at once.
+# That interval is **wrong**, because the pairs are not independent. We have 30 independent cases,
+# not 200. Each positive takes part in 20 pairs, so one badly scored positive spoils many pairs at
+# once.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **DeLong's method** goes back to the cases. A case's **placement** is the share of its own pairs
-# that are in order. The AUC is the mean placement in either class, and each class adds the usual
-# variance of a mean. With $N_+$ positives and $N_-$ negatives,
+# **DeLong's method** works with the cases, which are independent. A case's **placement** is the
+# share of its own pairs that are in the right order. The AUC is the mean of the positives'
+# placements, and also of the negatives'. A mean of $N$ independent values has their variance
+# divided by $N$, and each class adds one such term. With $N_+$ positives and $N_-$ negatives,
 #
 # $$\operatorname{var}(\text{AUC}) \approx \frac{\text{variance of the positives' placements}}{N_+} +
 # \frac{\text{variance of the negatives' placements}}{N_-}.$$
@@ -537,11 +584,12 @@ print("the positives' placements:", of_positives)
 print(f"interval: {wins.mean() - margin:.3f} to {wins.mean() + margin:.3f}")
 
 # %% [markdown]
-# This is more than twice as wide. No AUC exceeds 1, so we cut the top end there.
+# This is more than twice as wide as Wilson's interval on the pairs. No AUC exceeds 1, so we cut the
+# upper end there.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `auc_interval` does the same by sorting, so it needs no table of pairs. Here it is on the
-# ranking, on the detector's 10,000 images, and on the lucky first 100.
+# `auc_interval` computes DeLong's interval by sorting, so it needs no table of pairs. Here are its
+# results for the ranking, for the detector's 10,000 images, and for the lucky first 100.
 
 # %%
 print(auc_interval(labels, scores), end="\n\n")
@@ -549,43 +597,16 @@ print(auc_interval(detector.labels, detector.scores), end="\n\n")
 print(auc_interval(detector.labels[:100], detector.scores[:100]))
 
 # %% [markdown]
-# The last has no width, like Wald's after no errors. DeLong's is a Wald interval at heart: an
-# estimate ± $z$ estimated standard errors. So we test it in the same way.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# Take Gaussian scores with variance 1, the positives' mean higher by $d$. A pair's gap then has
-# mean $d$ and variance 2, so the true AUC is the chance that a standard Gaussian is below
-# $d/\sqrt 2$. One case in ten is positive, as with zeros. We simulate 500 test sets for each
-# coverage.
-
-
-# %%
-def delong_coverage(true_auc: float, positives: int) -> float:
-    labels = np.repeat([1, 0], [positives, 9 * positives])
-    noise = np.random.default_rng(0).normal(size=(500, len(labels)))
-    d = np.sqrt(2) * stats.norm.ppf(true_auc)
-    found = [auc_interval(labels, scores) for scores in d * labels + noise]
-    return np.mean([interval.low <= true_auc <= interval.high for interval in found])
-
-
-coverage = {auc: {p: delong_coverage(auc, p) for p in [10, 30, 200]} for auc in [0.8, 0.99]}
-pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{:.0%}".format)
-
-# %% [markdown]
-# With few cases in the *smaller* class, DeLong's interval falls short of 95%, and far short when
-# the AUC is near 1. That is why the detector's own interval came with a caution. Newcombe's
-# interval does for the AUC what Wilson did for an error: it judges each candidate AUC by a standard
-# error worked out for that candidate. But it assumes that the two classes are equally spread, and
-# falls short where the rare class is the more spread. So the caution advises `method="combined"`,
-# the smallest interval that contains both Newcombe's and a more careful form of DeLong's. Pass that
-# to `auc_interval` in the code above: in these two worlds it keeps its promise even with ten
-# positives.
+# The last interval has no width, like Wald's after no errors. DeLong's has the same form as Wald's,
+# an estimate ± $z$ estimated standard errors, and fails in the same way. "Going further" explains
+# `method="combined"`, the cure that the cautions advise.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What no interval covers
 #
-# An interval allows for one thing: the luck of drawing independent cases from one source. Suppose
-# that tomorrow's scanner puts each digit two pixels further to the right.
+# A confidence interval allows for one thing only: the chance variation among i.i.d. samples from
+# one population. Suppose that the population changes, because tomorrow's scanner puts each digit
+# two pixels further to the right.
 
 # %%
 moved = zero_detector_scores(replace(mnist, test_images=np.roll(mnist.test_images, 2, axis=2)))
@@ -595,13 +616,15 @@ print("today's interval: {:.1%} to {:.1%}".format(*wilson(wrong.sum(), len(wrong
 print(f"tomorrow's error: {moved_error:.1%}")
 
 # %% [markdown]
-# The interval was not at fault: it spoke of the old scanner. Nor does it allow for test cases that
-# resemble each other, or that helped you to choose the model. The next lesson meets both.
+# The interval was not at fault: it described the old scanner. Nor does an interval allow for test
+# cases that depend on each other, or that helped you to choose the model. The next lesson meets
+# both problems.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# Three more exercises, on the formulas that you will use when you plan a test.
+# Here are three more exercises, on the formulas that you will use when you plan a test. After them,
+# we check the coverage of DeLong's interval.
 #
 # ### Exercise 4: read the table backwards
 #
@@ -636,7 +659,8 @@ check("z_for_level", z_for_level)
 # ### Exercise 5: earn a claim
 #
 # You want to claim, one-sidedly and at a given confidence level, that the error is below
-# `claimed_error`. Return the smallest $n$ for which a run with no errors would do.
+# `claimed_error`. Return the smallest $n$ for which $n$ cases with no errors would justify the
+# claim.
 
 
 # %% tags=["exercise"]
@@ -700,12 +724,48 @@ check("images_for_recall", images_for_recall)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### The coverage of DeLong's interval
+#
+# We need a simulation whose true AUC we know. Take Gaussian scores with variance 1, and make the
+# positives' mean higher by $d$. A positive's score minus a negative's is then Gaussian, with mean
+# $d$ and variance $1 + 1 = 2$. The AUC is the chance that this gap is above 0, which is the chance
+# that a standard Gaussian is below $d/\sqrt 2$.
+#
+# One case in ten is positive, as with zeros. Each coverage below comes from 500 simulated test
+# sets.
+
+
+# %%
+def delong_coverage(true_auc: float, positives: int) -> float:
+    labels = np.repeat([1, 0], [positives, 9 * positives])
+    noise = np.random.default_rng(0).normal(size=(500, len(labels)))
+    d = np.sqrt(2) * stats.norm.ppf(true_auc)
+    found = [auc_interval(labels, scores) for scores in d * labels + noise]
+    return np.mean([interval.low <= true_auc <= interval.high for interval in found])
+
+
+coverage = {auc: {p: delong_coverage(auc, p) for p in [10, 30, 200]} for auc in [0.8, 0.99]}
+pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{:.0%}".format)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# With few cases in the *smaller* class, DeLong's interval falls short of 95%, and far short when
+# the AUC is near 1. That is why the detector's own interval came with a caution.
+#
+# **Newcombe's interval** does for the AUC what Wilson's did for an error: it judges each candidate
+# AUC by a standard error worked out for that candidate. But it assumes that the scores of the two
+# classes are equally spread, and it falls short where the rare class is the more spread.
+#
+# So the caution advises `method="combined"`. That is the smallest interval that contains both
+# Newcombe's interval and a more careful form of DeLong's. Pass it to `auc_interval` in the code
+# above: at both of these AUCs, the coverage reaches 95% even with ten positives.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - On independent cases that played no part in making the classifier, the count of errors is
-#   binomial. Report $k$ and $n$, not only $k/n$.
-# - The interval is random and the truth is fixed. Coverage is how often the recipe works, and you
-#   can compute or simulate it.
+# - On i.i.d. cases that played no part in making the classifier, the count of errors is binomial.
+#   Report $k$ and $n$, not only $k/n$.
+# - The interval is random and the true error is fixed. Coverage is how often the interval holds the
+#   true error, and you can compute or simulate it.
 #
 # | you have | use |
 # | --- | --- |
@@ -729,8 +789,9 @@ check("images_for_recall", images_for_recall)
 #
 # 1. No. The promise is that 95% of such intervals hold the *true* error. A future estimate has
 #    noise of its own.
-# 2. It is Wald's interval on a single error, and it reaches below 0. Wilson gives 0.04% to 1.1%.
-# 3. An error below about 3/60 = 5%, with 95% confidence, on cases from the same source.
+# 2. The report uses Wald's interval on a single error, and it reaches below 0.
+#    Wilson gives 0.04% to 1.1%.
+# 3. An error below about 3/60 = 5%, with 95% confidence, on cases from the same population.
 # 4. 16,000. A quarter of the margin takes 16 times the cases.
 # 5. No. The positives' term in the variance is divided by 12, however many negatives there are.
 #

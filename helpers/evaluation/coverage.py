@@ -27,7 +27,7 @@ class IntervalTable:
         errors = finite_array(true_errors, "true_errors")
         if np.any((errors < 0) | (errors > 1)):
             raise ValueError("true_errors must be proportions, from 0 to 1: write 5% as 0.05.")
-        # Both ends rise with k, so the counts whose interval holds a value are one unbroken run.
+        # Both ends rise with k, so the counts whose interval holds a value are consecutive.
         first = np.searchsorted(self.highs, errors, side="left")
         last = np.searchsorted(self.lows, errors, side="right") - 1
         n = len(self.lows) - 1

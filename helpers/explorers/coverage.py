@@ -29,9 +29,9 @@ def coverage_explorer() -> Explorer:
     right.set_title("exact coverage at this n")
 
     def draw(true_error: float, n: int, method: str, seed: int) -> Readout:
-        # Each test set keeps its luck as the sliders move, so that the picture changes smoothly.
-        luck = np.random.default_rng(seed).random(TEST_SETS)
-        counts = np.searchsorted(stats.binom.cdf(np.arange(n), n, true_error), luck)
+        # Each test set keeps its quantile as the sliders move, so the picture changes smoothly.
+        quantiles = np.random.default_rng(seed).random(TEST_SETS)
+        counts = np.searchsorted(stats.binom.cdf(np.arange(n), n, true_error), quantiles)
         table = tables[n, method]
         missed = draw_intervals(left, table.lows[counts], table.highs[counts], true_error)
         coverage = float(table.coverage(true_error))

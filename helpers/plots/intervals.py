@@ -1,4 +1,4 @@
-"""Counts of errors, intervals around them, and how often those intervals are right."""
+"""Binomial counts of errors, their confidence intervals, and those intervals' coverage."""
 
 import numpy as np
 from matplotlib.axes import Axes

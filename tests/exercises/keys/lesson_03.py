@@ -145,10 +145,10 @@ KEYS = {
             ),
         ],
         mistakes={
-            "That is the chance that the top end reaches ε. We want the rest.": flattery(
+            "That is the chance that the upper end reaches ε. Return 1 minus that.": flattery(
                 np.greater_equal
             ),
-            "Counts are not equally likely. Weigh each by its binomial probability.": (
+            "Counts are not equally likely. Weight each by its binomial probability.": (
                 lambda highs, true_error: np.mean(highs < true_error)
             ),
             "There are n + 1 counts, from 0 to n, so n is len(highs) - 1.": flattery(extra=1),
@@ -228,7 +228,7 @@ KEYS = {
             "One measure that clearly fails is enough to reject.": inspector(
                 decide=lambda *given: by_ends(*given, fails=all)
             ),
-            "An interval that holds its limit shows no failure: that is 'undecided'.": inspector(
+            "If an interval holds its limit, failure is not shown: say 'undecided'.": inspector(
                 decide=lambda *given: by_ends(*given).replace("undecided", "reject")
             ),
         },
@@ -266,7 +266,7 @@ KEYS = {
             "This claim is one-sided, so do not halve 1 − level.": (
                 lambda error, level: math.ceil(run_length(error, (1 + level) / 2))
             ),
-            "The chance of a clean run must fall to 1 minus the confidence level.": (
+            "The chance of no errors must fall to 1 minus the confidence level.": (
                 lambda error, level: math.ceil(run_length(error, 1 - level))
             ),
         },

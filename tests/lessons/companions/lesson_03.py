@@ -7,6 +7,7 @@ from scipy import stats
 
 from helpers import auc_interval
 from helpers.evaluation.coverage import interval_table
+from helpers.explorers.coverage import SIZES
 from helpers.plots.intervals import TRUE_ERRORS
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "reference/validation.json").read_bytes())
@@ -17,17 +18,17 @@ def claims(lesson):
     formulas(lesson)
     wald_coverage(lesson)
     explorer(lesson)
-    clean_runs(lesson)
+    no_errors(lesson)
     planning(lesson)
     contract(lesson)
     area(lesson)
     questions(lesson)
-    with lesson.says("it spoke of the old scanner"):
+    with lesson.says("it described the old scanner"):
         assert lesson.moved_error > 2 * lesson.wilson(99, 10_000)[1]
 
 
 def counts_of_errors(lesson):
-    with lesson.says("On those 100 images it is perfect"):
+    with lesson.says("On those 100 images the detector is perfect"):
         assert lesson.wrong[:100].sum() == 0
     with lesson.says("it is wrong about once in a hundred"):
         assert lesson.wrong.sum() == 99
@@ -61,14 +62,18 @@ def formulas(lesson):
         assert match_the_reference(lesson.wilson, "wilson")
         assert match_the_reference(lesson.clopper_pearson, "clopper-pearson")
         assert lesson.clopper_pearson(0, 12) == approx([0, 0.264648], abs=1e-6)
-    with lesson.says("With many errors it nearly agrees with Wald"):
+    with lesson.says("With many errors, Wilson's interval nearly agrees with Wald's"):
         assert lesson.wilson(99, 10_000) == approx(lesson.wald(99, 10_000), rel=0.03)
     with lesson.says("the true error could be over 3%, and so holds the detector's 1%"):
         assert lesson.wilson(0, 100)[1] > 0.03 > lesson.true_error
+    with lesson.says(r"(n + z^2)\,\varepsilon^2 - (2k + z^2)\,\varepsilon + k^2/n = 0"):
+        z = stats.norm.isf(0.025)
+        roots = np.roots([100 + z**2, -(2 * 3 + z**2), 3**2 / 100])
+        assert np.sort(roots) == approx(lesson.wilson(3, 100))
     low, high = lesson.clopper_pearson(3, 100)
     tails = stats.binom.sf(2, 100, low), stats.binom.cdf(3, 100, high)
     lesson.quotes("3 or more errors have a chance of {}%", 100 * tails[0])
-    with lesson.says("At the high end, 3 or fewer have"):
+    with lesson.says("At the upper end, 3 or fewer have"):
         assert tails[1] == approx(tails[0])
 
 
@@ -82,9 +87,9 @@ def wald_coverage(lesson):
     covered = lesson.wald_coverage(31, 0.01)
     lesson.quotes('At a 1% error and $n = 31$, its "95%" is really {}%', 100 * covered)
     lesson.quotes("Wald intervals will miss (about {})", 100 * (1 - covered))
-    flattery = lesson.chance_of_flattery(lesson.wald(np.arange(101), 100)[1], 0.01)
-    lesson.quotes("Wald gives {}%", 100 * flattery)
-    with lesson.says("nearly all of its misses flatter"):
+    optimistic = lesson.chance_of_flattery(lesson.wald(np.arange(101), 100)[1], 0.01)
+    lesson.quotes("Wald gives {}%", 100 * optimistic)
+    with lesson.says("nearly all of its misses are optimistic"):
         assert 1 - lesson.wald_coverage(100, 0.01) < 0.37
 
 
@@ -95,10 +100,17 @@ def explorer(lesson):
         assert wald(1000, 0.002) < 0.9 < wald(2000, 0.002)
     with lesson.says("needs a few tens of expected errors to stay near 95%"):
         assert interval_table(5000, "Wald").coverage(TRUE_ERRORS[TRUE_ERRORS > 0.006]).min() > 0.93
-    with lesson.says(
-        "lower the coverage: try Wald at ε = 5%, with $n = 50$ and then with $n = 100$"
-    ):
+    first, second = (next(n for n in SIZES if wald(n, error) >= 0.9) for error in (0.02, 0.002))
+    lesson.quotes("Wald covers 90% is $n = {}$. At ε = 0.2%, it is $n = {}$", first, second)
+    for expected in first * 0.02, second * 0.002:
+        lesson.quotes(r"Both have $n\varepsilon = {}$ expected errors", expected)
+    with lesson.says("So more data can lower the coverage"):
         assert wald(100, 0.05) < wald(50, 0.05)
+    lesson.quotes(
+        "At ε = 5%, Wald covers {}% with $n = 50$, but only {}% with $n = 100$",
+        100 * wald(50, 0.05),
+        100 * wald(100, 0.05),
+    )
 
     wilson, exact = interval_table(100, "Wilson"), interval_table(100, "Clopper-Pearson")
     with lesson.says("Clopper-Pearson never falls below 95%. It pays with wider intervals"):
@@ -111,11 +123,11 @@ def explorer(lesson):
         assert 100 * TRUE_ERRORS[coverage.argmin()] < 1
 
 
-def clean_runs(lesson):
+def no_errors(lesson):
     lesson.quotes(r"-\log 0.05 \approx {}$", -np.log(0.05))
     with lesson.says(r"you may claim $\varepsilon < 3/n$ with 95% confidence"):
         errors = np.geomspace(1e-4, 0.9, 200)
-        for n in 12, 100, 1000:  # the rule is wrong only after a clean run with ε above 3/n
+        for n in 12, 100, 1000:  # the rule is wrong only after no errors with ε above 3/n
             assert np.all((1 - errors[errors >= 3 / n]) ** n <= 0.05)
     with lesson.says("on 12 cases leaves room for one error in five"):
         assert 1 - 0.05 ** (1 / 12) > 1 / 5
@@ -170,13 +182,13 @@ def area(lesson):
         assert lesson.wins.mean() == approx(ranking["auc"])
     lesson.quotes("with its {} pairs", lesson.wins.size)
     lesson.quotes("We have {} independent cases, not {}", len(lesson.labels), lesson.wins.size)
-    with lesson.says("each class adds the usual variance of a mean"):
+    with lesson.says("each class adds one such term"):
         assert lesson.variance == approx(ranking["variance"])
     with lesson.says("This is more than twice as wide"):
         assert 2 * lesson.margin > 2 * np.ptp(lesson.wilson(178, 200))
 
     labels, scores = lesson.detector.labels, lesson.detector.scores
-    with lesson.says("The last has no width"):
+    with lesson.says("The last interval has no width"):
         assert lesson.auc_interval(labels[:100], scores[:100]).variance == 0
     with lesson.says("the detector's own interval came with a caution"):
         assert "near 1" in str(lesson.auc_interval(labels, scores))
@@ -187,7 +199,7 @@ def area(lesson):
         assert lesson.coverage[0.99][30] < 0.85 < lesson.coverage[0.99][200]
 
     labels = np.arange(100) < 10
-    with lesson.says("in these two worlds it keeps its promise even with ten positives"):
+    with lesson.says("at both of these AUCs, the coverage reaches 95% even with ten positives"):
         for auc, sets in (0.99, 200), (0.8, 1000):
             means = 2**0.5 * stats.norm.ppf(auc) * labels
             draws = np.random.default_rng(0).normal(means, 1, (sets, 100))

@@ -10,18 +10,19 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 04 · How do I test when data are few?
 #
-# A row that trains a model cannot also test it. With few rows, that hurts. Cross-validation gets
-# round it, and brings new ways to fool yourself.
+# A case that trains a model cannot also test it. When you have few cases, you cannot spare enough
+# for both jobs. Cross-validation solves that problem, but it brings new ways to fool yourself.
 #
 # **You will learn to**
 #
 # - give the training, validation and test sets each their own job;
-# - run a K-fold cross-validation;
-# - keep the test rows from helping, through related rows or through a step before the split;
-# - put an interval on a cross-validated error, and say what it is an interval for.
+# - carry out a K-fold cross-validation;
+# - prevent leakage, in which information about the test cases reaches the model;
+# - put a confidence interval on a cross-validated error, and say what that error estimates.
 #
 # **You need** lessons [01](01_confusion_matrices.ipynb) and [03](03_confidence_intervals.ipynb).
-# **Time:** 60 minutes, and 40 more for "Going further".
+# **Time:** 60 minutes, and 45 more for "Going further".
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -47,23 +48,26 @@ use_style()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Only 200 images
 #
-# We train a zero detector again, but now we own just 200 labelled images. Each is a row of `X`,
-# made of 196 numbers, its **features**. We want the detector's error in the world. MNIST's 10,000
-# test images will play the world. In real life you could not look at them.
+# We train a zero detector again, but now we own just 200 labelled images. Each is a **row** of `X`,
+# made of 196 numbers, its **features**. We want the detector's true error: its error on the whole
+# population. MNIST's 10,000 test images will stand in for the population. In real life you could
+# not look at them.
 
 # %%
 mnist = load_mnist()
 ours = np.random.default_rng(0).choice(60_000, size=200, replace=False)
 X, y = coarse_pixels(mnist.train_images[ours]), mnist.train_labels[ours] == 0
-X_world, y_world = coarse_pixels(mnist.test_images), mnist.test_labels == 0
+X_population, y_population = coarse_pixels(mnist.test_images), mnist.test_labels == 0
 
 model = LogisticRegression(C=10).fit(X, y)
-training_error, world_error = 1 - model.score(X, y), 1 - model.score(X_world, y_world)
+training_error = 1 - model.score(X, y)
+true_error = 1 - model.score(X_population, y_population)
 print(f"error on its own training rows: {training_error:.1%}")
-print(f"error in the world:             {world_error:.1%}")
+print(f"error on the population:        {true_error:.1%}")
 
 # %% [markdown]
-# The **training error** is no guide. The model was fitted to get those very rows right.
+# The **training error** is no guide to the true error. The model was fitted to get those very rows
+# right.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So we **hold out** some rows: train on 160, and test on the other 40. But which 40? Here are ten
@@ -85,9 +89,10 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Three sets, three jobs
 #
-# It gets worse. A **learner**, the recipe that turns rows into a model, has **settings** that
-# training does not choose, such as `C` above: the larger it is, the closer the fit to the training
-# rows. Choosing them is called **tuning**. It is learning too, so it needs rows of its own.
+# A **learner** is an algorithm that turns training rows into a model. It has **settings**, or
+# *hyperparameters*, that training does not choose. One is `C` above: the larger `C` is, the closer
+# the fit to the training rows. Choosing the settings is called **tuning**. Tuning also learns from
+# data, so it needs rows of its own.
 #
 # | set | its job | how often you use it |
 # | --- | --- | --- |
@@ -95,8 +100,9 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # | **validation** | choose among the settings | once for each setting |
 # | **test** | measure the chosen model | once, at the very end |
 #
-# Each setting's validation error is its true error plus luck, and the winner tends to have had
-# good luck. **Rows that helped to make a choice cannot judge it.**
+# Each setting's validation error is its true error plus random noise. Picking the lowest favours a
+# setting whose noise happened to be negative, so the winner's validation error tends to be too low.
+# This is the **winner's curse**. Rows that helped to make a choice cannot judge that choice.
 #
 # ([The slides](../docs/sources.md) swap the names "validation" and "test".)
 
@@ -129,18 +135,20 @@ check("error_to_report", error_to_report)
 #     return test_errors[validation_errors.argmin()]
 # ```
 #
-# Another setting may have a lower test error. It is safer never to compute those.
+# Another setting may have a lower test error, but choosing it for that reason would bring the
+# winner's curse to the test set. It is safer never to compute the other settings' test errors.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## K-fold cross-validation
 #
-# Deal the rows into $K$ **folds**. Make $K$ runs, each testing on one fold (black) and training on
-# the rest (grey). Every row is tested once, by a model that never saw it. With a fold for each
-# row, this is called **leave-one-out**. Shuffle before you deal, in case the rows are sorted.
+# Divide the rows into $K$ parts, called **folds**. Then make $K$ **splits**, each testing on one
+# fold (black) and training on the rest (grey). Every row is tested once, by a model that never saw
+# it. With a fold for each row, the method is called **leave-one-out**. Shuffle the rows first, in
+# case they are sorted.
 
-# %% alt="Three grids of runs against 20 rows. Five folds in order make a staircase of test blocks, shuffled folds scatter them, and leave-one-out makes a diagonal."
+# %% alt="Three grids of splits against 20 rows. Five folds in order make a staircase of test blocks, shuffled folds scatter them, and leave-one-out makes a diagonal."
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold
 
 shuffled = KFold(5, shuffle=True, random_state=0)
@@ -151,7 +159,7 @@ for ax, (title, splitter) in zip(axes, splitters.items(), strict=True):
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The **cross-validated error**, or CV error, is the mean of the $K$ runs' errors.
+# The **cross-validated error**, or CV error, is the mean of the $K$ splits' errors.
 
 # %%
 fold_errors = []
@@ -161,7 +169,7 @@ for train, test in shuffled.split(X):
 print(np.round(fold_errors, 3), f"mean {np.mean(fold_errors):.1%}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# scikit-learn has that loop in one call. It returns the share that is *right*.
+# scikit-learn has that loop in one call. It returns each split's accuracy, so we subtract from 1.
 
 # %%
 from sklearn.model_selection import cross_val_score
@@ -169,40 +177,48 @@ from sklearn.model_selection import cross_val_score
 print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
 
 # %% [markdown]
-# We now throw the five models away, and train the one that we keep on all 200 rows.
-# Cross-validation measured the *recipe*, not one model.
+# We now throw the five models away, and train the one that we keep on all 200 rows. So
+# cross-validation measures how well the *learner* does with about this much data. It does not
+# measure one particular model.
 #
-# **Five or ten folds are a good default.** With fewer, each run trains on few rows, and the CV error
-# tends to be too high. `StratifiedKFold` deals each class separately, so that a rare class is spread
-# evenly over these **stratified** folds.
+# **Five or ten folds are a good default.** With fewer, each model trains on far fewer rows than the
+# one that we keep, so the CV error tends to be too high. `StratifiedKFold` divides each class
+# separately, so that a rare class is spread evenly over the folds. Such folds are called
+# **stratified**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## When the test rows help
+# ## Leakage
 #
-# Cross-validation rests on one thing: in each run, the test rows are as new to the model as the
-# world will be. Anything that breaks this is called **leakage**.
+# Cross-validation rests on one assumption: in each split, the model knows no more about the test
+# rows than it will know about future cases. Anything that breaks this assumption is called
+# **leakage**.
 #
-# To see it at work, we simulate a clinic.
+# To see leakage at work, we simulate a clinic.
 #
 # - A data set has 80 scans: four from each of 20 patients, of whom half are ill.
 # - A scan has 30 Gaussian features, each a little higher on average in the ill.
 # - The learner finds each class's mean scan, and gives a new scan the class of the nearer mean.
 #
-# Each data set gives a different model, and here we know each one's error on *new* patients. The
-# average of those errors is the **recipe's true error**.
+# Each data set gives a different model. In a simulation we can compute each model's true error, on
+# *new* patients. The average of those errors over data sets is the **learner's true error**, also
+# called its *expected error*.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Leak 1: related rows
 #
-# Two scans of one patient tend to be alike. The explorer's **dependence** is the correlation
-# between their noise. At 0 they are independent, and at 1 they are copies. The **bias** that it prints
-# is the mean CV error minus the true error.
+# Two scans of one patient tend to be alike. A scan is its class's mean plus random noise, and the
+# explorer's **dependence** is the correlation between the noise in two scans of one patient. At 0
+# the scans are independent, and at 1 they are copies.
+#
+# The explorer cross-validates many data sets, and prints the **bias**: the mean CV error minus the
+# true error. A CV error that is too low on average has an **optimistic bias**, and one that is too
+# high has a pessimistic bias.
 #
 # **Predict.**
 #
 # 1. As the dependence grows, does the true error rise or fall? And the CV error?
 # 2. Will more folds rescue us?
-# 3. What if we deal whole patients into the folds, and not single scans?
+# 3. What if we assign whole patients to the folds, and not single scans?
 
 # %% slideshow={"slide_type": "slide"} states=[{"dependence": 0}, {"dependence": 0, "folds": 2}, {"dependence": 0, "folds": 80}, {"folds": 80}, {"deal": "whole patients", "folds": 80}, {"deal": "whole patients"}]
 from helpers.explorers.folds import fold_explorer
@@ -212,13 +228,24 @@ fold_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - At dependence 0, the estimates scatter around the truth. Two folds are pessimistic.
+# - At dependence 0, the estimates scatter around the true error. Two folds are pessimistic, because
+#   each model trains on only half of the scans.
 # - As the dependence grows, the true error **rises**: four similar scans teach less than four
-#   different ones. Yet the estimate **falls**. The model has trained on the amber scans, which come
-#   from the test scans' patients, so it recognises the patient and not the illness.
-# - More folds make that worse. Leave-one-out trains on all three of a test scan's siblings.
-# - Dealing whole patients removes the amber, and the optimism with it. The spread is now wider,
-#   and rightly so: we have nearer 20 cases than 80.
+#   different ones.
+# - Yet the estimate **falls**. The amber scans are training scans from a patient who also has a
+#   scan in the test fold. They pull their class's mean towards that patient, so the test scan is
+#   easier to classify than a new patient's scan would be.
+# - More folds make that worse. With leave-one-out, the patient's other three scans are always in
+#   the training set.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Now assign whole patients to the folds.
+#
+# - No patient is on both sides of a split, so the amber scans disappear, and so does the optimistic
+#   bias.
+# - The estimates also spread more widely from one data set to the next. That uncertainty is real.
+#   Four similar scans tell us little more than one does, so 80 scans measure the error less
+#   precisely than 80 independent cases would.
 #
 # **Split by whatever will be new when the model is used:** the patient, the writer, the hospital.
 # Rows that belong together are called a **group**.
@@ -242,50 +269,58 @@ for noise in noise_sets:
 print(np.round(leaky, 2), f"mean {np.mean(leaky):.0%}")
 
 # %% [markdown]
-# That is far better than is possible. Before you read on, find the line that is at fault.
+# These errors are far below 50%, which no classifier can truly beat here. Before you read on, find
+# the line that is at fault.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The selection saw *all* the labels, those of the future test rows too. Among 2,000 features, it
-# found 20 that happen to fit them.
+# `SelectKBest` saw *all* the labels, including those of the rows that later served as test rows.
+# Among 2,000 features, it found 20 that fit those labels by chance. So the test rows had already
+# helped to build the model.
 #
-# The cure is to put every step that learns from data *inside* the loop. A **pipeline** does that:
-# it joins the steps into one model, and each run fits them all afresh on its training rows.
+# The cure is to put every step that learns from data *inside* the cross-validation loop. A
+# **pipeline** does that. It joins the steps into one learner, so that each split fits them all
+# afresh on its own training rows.
 
 # %%
 pipeline = make_pipeline(SelectKBest(k=20), LogisticRegression())
-honest = [1 - cross_val_score(pipeline, noise, labels, cv=folds).mean() for noise in noise_sets]
-print(np.round(honest, 2), f"mean {np.mean(honest):.0%}")
+leak_free = [1 - cross_val_score(pipeline, noise, labels, cv=folds).mean() for noise in noise_sets]
+print(np.round(leak_free, 2), f"mean {np.mean(leak_free):.0%}")
 
 # %% [markdown]
-# That is 50%, give or take the luck of 100 rows. Scaling, filling in missing values and tuning
-# all learn from data, so they belong inside the loop too.
+# That is 50%, apart from the chance variation in 100 rows. Scaling, filling in missing values and
+# tuning all learn from data, so they belong inside the loop too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## An interval from the folds
 #
-# Back to the clinic, with independent scans. We have $J$ errors, one from each run, with sample
-# variance $v$ (numpy's `ddof=1`). Treating them as independent gives the **naive interval**,
+# Back to the clinic, with independent scans. We have $J$ errors, one from each split, with sample
+# variance $v$ (numpy's `ddof=1`). If the errors were independent, their mean would have a variance
+# of about $v/J$. That gives the **naive interval**,
 #
 # $$\text{mean} \pm t \sqrt{v/J}.$$
 #
-# This $t$ is lesson 03's $z$, enlarged because $v$ is itself an estimate. It comes
-# from **Student's t distribution**, a bell whose tails are wider the fewer its *degrees of freedom*,
-# here $J - 1$. At $J = 10$ it is 2.26, not 1.96.
+# The multiplier $t$ does the job of lesson 03's $z$, but is larger because $v$ is itself only an
+# estimate. It comes from **Student's t distribution**, a bell curve with heavier tails than the
+# Gaussian. The fewer its *degrees of freedom*, here $J - 1$, the heavier the tails. At $J = 10$,
+# the multiplier is 2.26, not 1.96.
 #
-# But the runs are **not independent**. With ten folds, any two share eight ninths of their training
-# rows, and each one's test rows train the other. A lucky data set is lucky in every run, and the
-# spread between the runs cannot show that.
+# But the splits' errors are **not independent**. With ten folds, any two splits share eight ninths
+# of their training rows, and the test rows of each are training rows of the other. If a data set
+# happens to be easy, all $J$ errors are low together. The variance $v$ measures only how they
+# differ from each other, so it misses that shared shift.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# It is tempting to **repeat** the cross-validation with new shuffles. Ten repeats make
-# $J = 100$, and the interval a third as wide, with no new data at all.
+# It is tempting to **repeat** the cross-validation with new shuffles. Ten repeats make $J = 100$,
+# and the naive interval about a third as wide, with no new data at all.
 #
-# Nadeau and Bengio proposed a correction for the overlap. Their **corrected interval** is
+# Nadeau and Bengio proposed a correction for the overlap between splits. Their **corrected
+# interval** is
 #
 # $$\text{mean} \pm t \sqrt{\left(\frac{1}{J} + \frac{n_\text{test}}{n_\text{train}}\right) v},$$
 #
-# where $n_\text{test}$ and $n_\text{train}$ are the sizes in one run. Repeats shrink the first
-# term, but never the second. We write both intervals at once: a `ratio` of 0 is the naive one.
+# where $n_\text{test}$ and $n_\text{train}$ are the numbers of test and training rows in one split.
+# Repeats shrink the term $1/J$, but never the ratio $n_\text{test}/n_\text{train}$. One function
+# can give both intervals, since a `ratio` of 0 gives the naive one.
 
 
 # %%
@@ -297,8 +332,8 @@ def fold_intervals(errors: np.ndarray, ratio: float) -> tuple[np.ndarray, np.nda
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We run ten repeats of ten folds on each of 1,000 data sets. A run tests on 8 rows and trains on
-# 72. The picture shows the first hundred intervals, around the recipe's true error.
+# We make ten repeats of ten folds on each of 1,000 data sets. A split tests on 8 rows and trains on
+# 72. The picture shows the first hundred intervals, around the learner's true error.
 
 # %%
 from sklearn.model_selection import RepeatedStratifiedKFold
@@ -315,7 +350,8 @@ for ax, (name, ratio) in zip(axes, ratios.items(), strict=True):
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# And here is how often all 1,000 cover the recipe's true error. The confidence level is 95%.
+# Here is the coverage: the share of all 1,000 intervals that hold the learner's true error. It
+# should be 95%.
 
 # %%
 coverage = pd.DataFrame(index=pd.Index([1, 3, 10], name="repeats"))
@@ -325,14 +361,15 @@ for name, ratio in ratios.items():
 coverage.map("{:.0%}".format)
 
 # %% [markdown]
-# The naive interval is a little too narrow with one repeat, and a coin toss with ten. The corrected
-# one stays near its promise here. It is only an approximation. It can fall short with few errors,
-# or if one row can *tip* the learner into a very different model. And it cures no leak.
+# The naive interval is a little too narrow with one repeat, and misses about half of the time with
+# ten. The corrected one stays near 95% here, but it is only an approximation. It can fall short
+# when there are few errors, or when the learner is **unstable**, so that changing one row can give
+# a very different model. And it does nothing about leakage.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
 #
-# Ten folds of 100 rows give a CV error of 20%. The runs' errors have a standard deviation of 12
+# Ten folds of 100 rows give a CV error of 20%. The splits' errors have a standard deviation of 12
 # percentage points, so $v = 144$.
 #
 # 1. Find the naive standard error (the square root in the formula), and the corrected one.
@@ -348,38 +385,30 @@ coverage.map("{:.0%}".format)
 # 1. Naive, $12\sqrt{1/10} = 3.8$. Corrected, $12\sqrt{1/10 + 1/9} = 5.5$.
 # 2. Naive, $12\sqrt{1/100} = 1.2$. Corrected, $12\sqrt{1/100 + 1/9} = 4.2$.
 # 3. The naive one falls to 0, and the corrected one to $12/3 = 4$. A test set of 100 gives
-#    $\sqrt{20 \times 80/100} = 4$ too. However you shuffle them, 100 rows are only 100 rows.
+#    $\sqrt{20 \times 80/100} = 4$ too. Shuffling cannot add information to the 100 rows.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Back to our 200 images
 #
-# `corrected_t_interval` does this for one data set. Its interval is for the *recipe's* true
-# error. So to check it, we train on many other sets of 200 images, and average their errors in
-# the world.
+# `corrected_t_interval` computes the corrected interval for one data set. We give it ten repeats of
+# ten folds on our 200 images.
 
 # %%
 our_errors = 1 - cross_val_score(model, X, y, cv=repeated)
 answer = corrected_t_interval(our_errors, n_train=180, n_test=20)
-
-others = []
-for rows in np.random.default_rng(1).integers(60_000, size=(30, 200)):
-    model.fit(coarse_pixels(mnist.train_images[rows]), mnist.train_labels[rows] == 0)
-    others.append(1 - model.score(X_world, y_world))
 print(f"from our 200 images: {answer}")
-print(f"30 other models: mean {np.mean(others):.3f}, from {min(others):.3f} to {max(others):.3f}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# New folds gave a higher CV error than before, but the interval holds the recipe's error, the mean of
-# the 30. It is wide, since it rests on a handful of errors.
-#
-# The models differ: the worst makes about twice the errors of the best. The interval does not say
-# where *ours* stands among them. To measure one trained model, you need a test set.
+# %% [markdown]
+# New folds gave a higher CV error than before. The interval is wide, since it rests on a handful of
+# errors. It is an interval for the *learner's* true error: to measure one trained model, you need a
+# test set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now a job for you. A colleague has one data set from the clinic, with dependent scans. They keep
-# five features, train `NearestCentroid`, the nearer-mean learner, and report a fine result.
+# five features, train `NearestCentroid` (our learner that picks the nearer class mean), and report
+# a fine result.
 
 # %%
 from sklearn.neighbors import NearestCentroid
@@ -391,10 +420,10 @@ reported = 1 - cross_val_score(NearestCentroid(), selected, clinic_y, cv=folds).
 print(f"their CV error: {reported:.0%}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2 (real work): is the recipe good enough?
+# ### Exercise 2 (real work): is the learner good enough?
 #
-# Your colleague has both leaks. Cross-validate the same recipe with neither, in five folds.
-# `patients` holds each row's patient number, and patient `p` goes to fold `p % 5`.
+# Your colleague's code has both leaks. Cross-validate the same two steps with neither leak, in five
+# folds. `patients` holds each row's patient number, and patient `p` goes to fold `p % 5`.
 #
 # Return the CV error, the upper end of its corrected 95% interval, and whether that end is at
 # most `limit`. Then try the clinic's data: do they show an error of at most 0.3?
@@ -410,7 +439,7 @@ check("judge_recipe", judge_recipe)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Join the two steps with `make_pipeline`. In each run, `test = patients % 5 == fold` marks the test
+# Join the two steps with `make_pipeline`. In each split, `test = patients % 5 == fold` marks the test
 # rows, and `~test` the training rows. Give the five errors to `corrected_t_interval`, with
 # `n_train=4, n_test=1`, since only the ratio matters. Its result has `.value` and `.high`.
 #
@@ -421,21 +450,21 @@ check("judge_recipe", judge_recipe)
 #
 # ```python
 # def judge_recipe(X: np.ndarray, y: np.ndarray, patients: np.ndarray, limit: float) -> tuple:
-#     recipe = make_pipeline(SelectKBest(k=5), NearestCentroid())
+#     learner = make_pipeline(SelectKBest(k=5), NearestCentroid())
 #     errors = []
 #     for fold in range(5):
 #         test = patients % 5 == fold
-#         recipe.fit(X[~test], y[~test])
-#         errors.append(np.mean(recipe.predict(X[test]) != y[test]))
+#         learner.fit(X[~test], y[~test])
+#         errors.append(np.mean(learner.predict(X[test]) != y[test]))
 #     interval = corrected_t_interval(errors, n_train=4, n_test=1)
 #     return interval.value, interval.high, interval.high <= limit
 # ```
 #
 # `judge_recipe(clinic_X, clinic_y, clinic_patients, 0.3)` gives a CV error of 31% and an upper end
-# of 60%. The answer is no: twenty patients do not even show that the recipe beats a coin.
+# of 60%. The answer is no: twenty patients do not even show that the learner beats a coin.
 #
-# Pass `np.arange(80)` as the patients, which deals single scans, and you get 16%, 27% and a yes.
-# That yes is wrong. The recipe's true error is about 36%.
+# Pass `np.arange(80)` as the patients, which treats each scan as a separate patient, and you get
+# 16%, 27% and a yes. That yes is wrong. The learner's true error is about 36%.
 #
 # </details>
 
@@ -458,8 +487,9 @@ plot_estimates(estimates, truth)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# An estimate can be off in two ways. Its bias is how far its mean is from the truth. Its
-# **variance** is how much it changes between data sets. We show that as a standard deviation.
+# An estimate can be off in two ways. Its bias is how far its mean is from the true error. Its
+# **variance** measures how much it changes between data sets. The table shows the variance's square
+# root, the standard deviation.
 
 # %%
 gaps = 100 * (pd.DataFrame(estimates) - truth)  # in percentage points
@@ -470,51 +500,58 @@ quality.round(1)
 # - **Cross-validation halves the spread of one split.** It tests all 80 rows, not 16.
 # - **A small $K$ is pessimistic.** With two folds each model trains on half of the rows, and is
 #   worse than the one that we keep. By ten folds, that bias has nearly gone.
-# - **No $K$ removes the spread.** It stays near 5 points, because 80 rows are only 80 rows. A test
+# - **No $K$ removes the spread.** It stays near 5 points, because we have only 80 rows. A test
 #   set of 80 would have a standard error of $\sqrt{0.2 \times 0.8/80}$, or 4.5 points.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Leave-one-out's variance
 #
 # The slides say that leave-one-out has low bias and high variance. Yet here it spreads no more than
-# ten folds do. That is because our learner is **stable**: one row hardly changes its model.
+# ten folds do. That is because our learner is **stable**: changing one row hardly changes its
+# model.
 #
-# So we try a learner that one row can tip. `best_feature` finds the single feature in which the
-# classes differ most, and uses that alone. Its true error comes from fresh scans.
+# So we try an unstable learner. `best_feature` finds the single feature in which the classes differ
+# most, and uses that feature alone. One row can change which feature wins. We measure this
+# learner's true error on fresh scans.
 
 # %% slideshow={"slide_type": "slide"}
 from helpers.examples.learners import best_feature
 
 few, fresh = simulate_studies(300, rng=2), simulate_studies(300, rng=3)
-tipped_truth = np.mean(best_feature(few.scans, few.labels, fresh.scans) != fresh.labels)
+unstable_truth = np.mean(best_feature(few.scans, few.labels, fresh.scans) != fresh.labels)
 kinds = {"5 folds": StratifiedKFold(5), "10 folds": StratifiedKFold(10)}
-tipped = pd.DataFrame()
+unstable = pd.DataFrame()
 for name, splitter in (kinds | {"leave-one-out": LeaveOneOut()}).items():
-    runs = [few.mistakes(best_feature, *run) for run in splitter.split(few.labels, few.labels)]
-    tipped[name] = np.hstack(runs).mean(axis=1)
+    splits = splitter.split(few.labels, few.labels)
+    mistakes = [few.mistakes(best_feature, train, test) for train, test in splits]
+    unstable[name] = np.hstack(mistakes).mean(axis=1)
 
 # %% alt="Estimates of the error of an unstable learner. All three centre on the true error, but leave-one-out spreads far more widely than five or ten folds." slideshow={"slide_type": "slide"}
-plot_estimates(dict(tipped), tipped_truth, ax=plt.subplots(figsize=(8, 2.2))[1])
+plot_estimates(dict(unstable), unstable_truth, ax=plt.subplots(figsize=(8, 2.2))[1])
 plt.show()
 
 # %%
-(100 * tipped.std()).round(1).to_frame("standard deviation, in points")
+(100 * unstable.std()).round(1).to_frame("standard deviation, in points")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now leave-one-out spreads nearly twice as widely as five folds. Its 80 training sets are almost
-# the same, so its runs share their luck. If one feature leads by chance, every run picks it, and
-# tests it on the rows that made it lead: the estimate is low. If two are nearly tied, leaving out
-# a row that favours one tips the choice to the other, which suits that row worse: the estimate is
-# high.
+# the same, so an accident of the data set affects all the splits alike, and does not average out.
 #
-# So the slides' warning holds for some learners. And leave-one-out always costs a fit for each row.
+# - Suppose that one feature is clearly ahead by chance. Every split picks it, and tests it on the
+#   rows that put it ahead. So the estimate is too low.
+# - Suppose that two features are nearly tied. Leaving out a row that favours one of them makes the
+#   other win, and the other is worse on that very row. So the estimate is too high.
+#
+# So the slides' warning holds for some learners. Leave-one-out is also slow, since it fits a model
+# for each row.
+#
 # The corrected interval suffers too: for this learner, with ten repeats of ten folds, it covers
 # only about 85 to 90% of the time.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: make a split
 #
-# `fold_of_row[i]` is the fold that row `i` was dealt to. Return `(train, test)` for the run that
+# `fold_of_row[i]` is the fold that row `i` belongs to. Return `(train, test)` for the split that
 # tests on `fold`, as two arrays of row numbers in rising order.
 
 
@@ -543,10 +580,29 @@ check("rows_of_run", rows_of_run)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### One learner, many models
+#
+# Does the interval from our 200 images hold the learner's true error? To find out, we train models
+# on 30 other sets of 200 images, and measure each on the population.
+
+# %%
+others = []
+for rows in np.random.default_rng(1).integers(60_000, size=(30, 200)):
+    model.fit(coarse_pixels(mnist.train_images[rows]), mnist.train_labels[rows] == 0)
+    others.append(1 - model.score(X_population, y_population))
+print(f"30 other models: mean {np.mean(others):.3f}, from {min(others):.3f} to {max(others):.3f}")
+
+# %% [markdown]
+# The interval holds the learner's true error, which we estimate by the mean of the 30 other models.
+#
+# The models differ: the worst makes about twice the errors of the best. The interval does not say
+# where *our* model stands among them.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### What stratifying does
 #
-# Only 24 of our images are zeros. A fold that has none has no recall and no AUC. We count the zeros
-# in ten folds, dealt blindly and then class by class.
+# Only 24 of our images are zeros. A fold with no zeros has no recall and no AUC. We count the zeros
+# in each of ten folds, first without stratifying and then with it.
 
 # %%
 zeros_in_folds = {}
@@ -558,8 +614,8 @@ pd.DataFrame(zeros_in_folds, index=range(1, 11)).rename_axis("zeros in fold").T
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Copies are related rows too
 #
-# A common trick is to enlarge a small data set with noisy copies of each image. `GroupKFold` deals
-# whole groups, and so keeps an image's copies in one fold.
+# A common trick, called *data augmentation*, is to enlarge a small data set with noisy copies of
+# each image. `GroupKFold` assigns whole groups to folds, and so keeps an image's copies together.
 
 # %%
 from sklearn.model_selection import GroupKFold
@@ -570,20 +626,22 @@ y_copies, by_group = y[original], GroupKFold(5, shuffle=True, random_state=0)
 
 mixed = 1 - cross_val_score(model, X_copies, y_copies, cv=shuffled).mean()
 grouped = 1 - cross_val_score(model, X_copies, y_copies, cv=by_group, groups=original).mean()
-in_world = 1 - model.fit(X_copies, y_copies).score(X_world, y_world)
-print(f"copies mixed {mixed:.1%}, copies kept together {grouped:.1%}, world {in_world:.1%}")
+on_population = 1 - model.fit(X_copies, y_copies).score(X_population, y_population)
+print(f"CV error with copies mixed {mixed:.1%}, with copies kept together {grouped:.1%}")
+print(f"error on the population {on_population:.1%}")
 
 # %% [markdown]
-# With the copies mixed, the detector looks flawless. In the world it is about as good as before.
+# With the copies mixed, the detector looks flawless. On the population it is about as good as
+# before.
 #
-# Rows that are close in time are related too. If it is the future that will be new, train on the
-# past and test on what follows, as scikit-learn's `TimeSeriesSplit` does.
+# Rows that are close in time are related too. If the model will be used on future data, train on
+# the past and test on what follows, as scikit-learn's `TimeSeriesSplit` does.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: audit a split
 #
 # `groups[i]` is the patient of row `i`, and `train` and `test` hold row numbers. Return the share
-# of the test rows whose patient also appears in training. An honest split gives 0.
+# of the test rows whose patient also appears in training. A split with no leak gives 0.
 
 
 # %% tags=["exercise"]
@@ -627,7 +685,7 @@ check("centre_without_leak", centre_without_leak)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# A mean is something learnt. Which rows may we learn from?
+# A mean is learnt from data. Which rows may we learn from?
 #
 # </details>
 
@@ -639,10 +697,11 @@ check("centre_without_leak", centre_without_leak)
 #     return X_test - X_train.mean(axis=0)
 # ```
 #
-# A leaked mean usually does little harm, since it uses no labels. But the rule costs nothing.
+# A leaked mean usually does little harm, since it uses no labels. But avoiding the leak costs
+# nothing.
 #
 # A pipeline cannot cure a feature that gives the answer away, such as "was treated" in a model that
-# predicts illness. Only knowing your data can.
+# predicts illness. To find that kind of leak, you must know how your data were collected.
 #
 # </details>
 
@@ -661,8 +720,8 @@ print("CV errors:", np.round(1 - search.cv_results_["mean_test_score"], 3))
 print("winner:", search.best_params_)
 
 # %% [markdown]
-# That is a good way to choose. But these rows made the choice, so we may not report the winner's
-# CV error.
+# That is a good way to choose a setting. But these rows made the choice, so the winner's curse
+# applies, and we may not report the winner's CV error.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Nested cross-validation
@@ -679,12 +738,14 @@ for train, test in folds.split(X, y):
 print(f"nested CV error: {np.mean(outer_errors):.1%}")
 
 # %% [markdown]
-# In one call, that is `cross_val_score(search, X, y, cv=folds)`. The runs may choose different
-# settings. That is fine: we are measuring the recipe "tune, then train".
+# In one call, that is `cross_val_score(search, X, y, cv=folds)`. The outer splits may choose
+# different settings. That is fine: the learner that we are measuring is the whole procedure "tune,
+# then train".
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# With four settings and one data set, any optimism is lost in the noise. So back to the clinic,
-# with 20 settings. Each uses its own random 10 of the 30 features, so all are about equally good.
+# With four settings and one data set, the winner's curse is too small to see in the noise. So we
+# return to the clinic, with 20 settings. Each setting uses its own random 10 of the 30 features, so
+# all are about equally good.
 
 # %% alt="The winner's cross-validated error lies far below its true error. The nested estimate is centred on the true error."
 tuned = tuning_errors(simulate_studies(500, rng=1), draw_candidates(20, rng=0))
@@ -694,13 +755,14 @@ plot_estimates(tuned, tuned_truth, ax=plt.subplots(figsize=(8, 2.2))[1])
 plt.show()
 
 # %% [markdown]
-# The winner's CV error is about 8 points too low. The nested estimate is right on average, to about
-# a point. It does not make the model better: it only tells you how good the recipe is.
+# The winner's CV error is about 8 points too low: that is the winner's curse. The nested estimate
+# is right on average, to about a point. Nesting does not make the model better. It only tells you
+# how good the tuned learner is.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 6: the corrected standard error
 #
-# `errors` holds every run's error from a $K$-fold cross-validation, which may have been repeated.
+# `errors` holds every split's error from a $K$-fold cross-validation, which may have been repeated.
 # Return the corrected standard error, without the helper.
 
 
@@ -714,7 +776,7 @@ check("corrected_standard_error", corrected_standard_error)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# You do not need the number of rows. How many folds does one run test on, and train on?
+# You do not need the number of rows. How many folds does one split test on, and train on?
 #
 # </details>
 
@@ -731,17 +793,19 @@ check("corrected_standard_error", corrected_standard_error)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Training fits, validation chooses, and the test set judges, once.
+# - The training set fits the model, the validation set chooses its settings, and the test set
+#   measures it, once.
 # - Cross-validation tests every row. Five or ten stratified folds are a good default.
-# - It measures a recipe, and so does its interval. Train the model that you keep on all the rows.
-# - It needs test rows that are as new to the model as the world will be.
+# - The CV error and its interval describe a learner, not one model. Train the model that you keep
+#   on all the rows.
+# - The model must know no more about the test rows than about future cases.
 #
 # | the danger | the cure |
 # | --- | --- |
-# | related rows on both sides of a split | deal whole groups |
+# | related rows on both sides of a split | keep each group in one fold |
 # | a step that learns before the split | put it in a pipeline |
 # | reporting the winner's CV error | tune inside the loop, or keep a fresh test set |
-# | treating the runs as independent | the corrected interval, which is approximate |
+# | treating the splits as independent | the corrected interval, which is approximate |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
@@ -755,11 +819,12 @@ check("corrected_standard_error", corrected_standard_error)
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
 #
-# 1. Distrust it: neighbouring frames are near copies. Deal whole videos into the folds.
-# 2. That it is probably higher. The winner of 50 has had luck, and only other rows can say how much.
+# 1. Distrust the result: neighbouring frames are near copies. Assign whole videos to the folds.
+# 2. Its true error is probably higher, by the winner's curse. Only other rows can say by how much.
 # 3. 100%, though its true error is 50%. Leaving a row out always makes the *other* class the
-#    commoner. This is a learner that one row can tip. Stratified folds give 50%.
-# 4. No. Repeats average away the luck of the shuffle. The luck of the data set stays.
+#    commoner, so this learner is unstable. Stratified folds give 50%.
+# 4. No. Repeats average away the randomness of the shuffle. But every repeat uses the same rows, so
+#    the uncertainty from having only one data set stays.
 #
 # </details>
 
@@ -771,7 +836,7 @@ check("corrected_standard_error", corrected_standard_error)
 # - Nadeau and Bengio (2003), "Inference for the generalization error". Where the correction comes
 #   from, and what it assumes.
 # - Bates, Hastie and Tibshirani (2024), "Cross-validation: what does it estimate and how well does
-#   it do it?" Why it measures the recipe, and not your model.
+#   it do it?" Why it measures the learner, and not your model.
 #
 # The [bibliography](../docs/bibliography.md) has the full entries.
 

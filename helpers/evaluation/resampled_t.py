@@ -67,8 +67,9 @@ def corrected_t_test(differences: ArrayLike, *, n_train: float, n_test: float) -
 
     Parameters
     ----------
-    differences : one model's score less the other's, on each split.
-    n_train, n_test : the rows in one split. Only their ratio matters: for K folds, K − 1 and 1.
+    differences : one model's score minus the other's, on each split.
+    n_train, n_test : the numbers of training and test rows in one split. Only their ratio matters,
+        so for K folds you may give K − 1 and 1.
 
     >>> corrected_t_test([0.02, 0.04, 0, 0.06, 0.03], n_train=80, n_test=20)
     t = 2, degrees of freedom = 4, p = 0.116
@@ -106,7 +107,7 @@ def five_by_two_t_test(differences: ArrayLike) -> TTest:
 
     Parameters
     ----------
-    differences : of shape (5, 2). Row i holds those on the two folds of repetition i.
+    differences : of shape (5, 2). Row i holds the differences on the two folds of repetition i.
 
     >>> five_by_two_t_test([(0.04, 0.02), (0.01, 0.03), (0.05, 0.01), (0.02, 0.02), (0, 0.04)])
     t = 2, degrees of freedom = 5, p = 0.102

@@ -97,7 +97,7 @@ def draw_candidates(count: int, rng: Seed = None) -> Integers:
 
 
 def tuning_errors(studies: Studies, candidates: Integers) -> dict[str, Floats]:
-    """Choose a candidate by 5-fold cross-validation, and judge the choice in three ways."""
+    """Choose a candidate by 5-fold cross-validation, and give three errors of the winner."""
     folds = StratifiedKFold(5)
     outer = list(folds.split(studies.labels, studies.labels))
     inner = [

@@ -21,14 +21,14 @@ DATA_SETS = 400
 FOLD_COUNTS = (2, 5, 10, 20, 40, ROWS)
 DEPENDENCES = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 BY_SCAN, BY_PATIENT = "single scans", "whole patients"
-_ROLES = {"test": TEST_COLOUR, "train": TRAIN_COLOUR, "train, but like a test scan": AMBER}
+_ROLES = {"test": TEST_COLOUR, "train": TRAIN_COLOUR, "train, same patient": AMBER}
 _PATIENT_OF_ROW = np.arange(ROWS) // SCANS_EACH
 # An estimate is a multiple of 1/ROWS, so every bin holds two possible values.
 _BINS = np.arange(-0.5, ROWS + 2, 2) / ROWS
 
 
 def _fold_of_row(folds: int, deal: str) -> Integers:
-    """Deal like cards. The rows are sorted by class, so the folds come out stratified."""
+    """Assign to each fold in turn. The rows are sorted by class, so the folds are stratified."""
     if deal == BY_PATIENT:
         return _PATIENT_OF_ROW % folds
     shuffled_in_class = np.random.default_rng(0).permuted(np.arange(ROWS).reshape(2, -1), axis=1)
@@ -36,12 +36,12 @@ def _fold_of_row(folds: int, deal: str) -> Integers:
 
 
 def _fold_picture(fold_of_row: Integers, dependence: float) -> Floats:
-    """A colour for each run and row. A sibling trains while a scan of its patient is tested."""
+    """A colour for each split and row. Amber marks training scans of a tested patient."""
     tested = fold_of_row == np.unique(fold_of_row)[:, None]
     tested = tested[tested.argmax(axis=1).argsort()]  # so that leave-one-out is a diagonal
-    sibling = tested.reshape(-1, PATIENTS, SCANS_EACH).any(axis=2)[:, _PATIENT_OF_ROW]
+    same_patient = tested.reshape(-1, PATIENTS, SCANS_EACH).any(axis=2)[:, _PATIENT_OF_ROW]
     test, train, leak = np.array([to_rgb(colour) for colour in _ROLES.values()])
-    picture = train + dependence * sibling[..., None] * (leak - train)
+    picture = train + dependence * same_patient[..., None] * (leak - train)
     picture[tested] = test
     return picture
 
@@ -65,7 +65,7 @@ def fold_explorer() -> Explorer:
     shares = {key: np.histogram(found, _BINS)[0] / DATA_SETS for key, found in estimates.items()}
     figure = new_figure(3.3)
     left, right = figure.subplots(1, 2)
-    left.set(xlim=(0, ROWS), ylim=(1, 0), xticks=[], yticks=[], ylabel="the K runs")
+    left.set(xlim=(0, ROWS), ylim=(1, 0), xticks=[], yticks=[], ylabel="the K splits")
     left.set_xlabel(f"{ROWS} scans: {PATIENTS} patients side by side, {SCANS_EACH} scans each")
     tallest = np.max(list(shares.values()), axis=0)
     reach = _BINS[np.flatnonzero(tallest)[-1] + 1]
@@ -84,7 +84,9 @@ def fold_explorer() -> Explorer:
     def draw(folds: int, dependence: float, deal: str) -> Readout:
         warnings = []
         if deal == BY_PATIENT and folds > PATIENTS:
-            too_many = "{patients} patients cannot fill {folds} folds. This is K = {patients}."
+            too_many = (
+                "{patients} patients cannot fill {folds} folds. The figure shows K = {patients}."
+            )
             warnings = [Message("too many folds", too_many, patients=PATIENTS, folds=folds)]
             folds = PATIENTS
         picture = _fold_picture(_fold_of_row(folds, deal), dependence)
@@ -113,9 +115,9 @@ def fold_explorer() -> Explorer:
     return Explorer(
         figure,
         draw,
-        alt="Left: the test scans of five runs, each beside training scans of the same patient. "
+        alt="Left: the test scans of five splits, each beside training scans of the same patient. "
         "Right: a histogram of cross-validated errors, nearly all below the true error.",
         folds=stops("folds K", 5, FOLD_COUNTS),
         dependence=stops("dependence", 0.6, DEPENDENCES),
-        deal=choice("deal into folds", [BY_SCAN, BY_PATIENT]),
+        deal=choice("assign to folds", [BY_SCAN, BY_PATIENT]),
     )

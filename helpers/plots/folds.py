@@ -17,16 +17,16 @@ TRAIN_COLOUR, TEST_COLOUR = "#DDDDDD", INK
 def plot_folds(
     splits: Iterable[tuple[Integers, Integers]], *, title: str = "", ax: Axes | None = None
 ) -> Axes:
-    """One line for each run, and one column for each row of the data."""
-    runs = list(splits)
-    tested = np.zeros((len(runs), 1 + max(rows.max() for run in runs for rows in run)))
-    for line, (_, test) in zip(tested, runs, strict=True):
+    """One line for each split, and one column for each row of the data."""
+    pairs = list(splits)
+    tested = np.zeros((len(pairs), 1 + max(rows.max() for pair in pairs for rows in pair)))
+    for line, (_, test) in zip(tested, pairs, strict=True):
         line[test] = 1
     ax = axes_or_new(ax)
-    columns, lines = np.arange(tested.shape[1]), np.arange(1, len(runs) + 1)
+    columns, lines = np.arange(tested.shape[1]), np.arange(1, len(pairs) + 1)
     colours = ListedColormap([TRAIN_COLOUR, TEST_COLOUR])
     ax.pcolormesh(columns, lines, tested, cmap=colours, edgecolor="white", linewidth=0.5)
-    ax.set(title=title, xlabel="row of the data", ylabel="run", ylim=(len(runs) + 0.5, 0.5))
+    ax.set(title=title, xlabel="row of the data", ylabel="split", ylim=(len(pairs) + 0.5, 0.5))
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     return ax
@@ -35,7 +35,7 @@ def plot_folds(
 def plot_estimates(
     estimates: Mapping[str, ArrayLike], truth: float, *, dots: bool = False, ax: Axes | None = None
 ) -> Axes:
-    """Each method's mean estimate against the truth, on its middle 90%, or on `dots` for all."""
+    """Each method's mean estimate and the middle 90% of its estimates, or all of them as `dots`."""
     ax = axes_or_new(ax)
     for place, (name, values) in enumerate(estimates.items()):
         row = finite_vector(values, name)

@@ -117,7 +117,7 @@ KEYS = {
             lambda dealt, fold: (np.nonzero(dealt - fold)[0], np.where(dealt == fold)[0]),
         ],
         mistakes={
-            "Return the training rows first. The run's own fold is the test set.": (
+            "Return the training rows first. The split's own fold is the test set.": (
                 lambda dealt, fold: (np.flatnonzero(dealt == fold), np.flatnonzero(dealt != fold))
             ),
             "The test rows are among the training rows.": (
@@ -154,19 +154,19 @@ KEYS = {
             lambda X, y, patients, limit: np.array(judge(X[::-1], y[::-1], patients[::-1], limit)),
         ],
         mistakes={
-            "The features were chosen on all the rows. Choose them afresh in each run.": partial(
+            "The features were chosen on all the rows. Choose them afresh in each split.": partial(
                 judge, leak="selection"
             ),
-            "That deals single scans. Deal by patient number.": (
+            "That assigns single scans to the folds. Assign them by patient number.": (
                 lambda X, y, patients, limit: judge(X, y, np.arange(len(y)), limit)
             ),
-            "Each run trains on its own test rows.": partial(judge, leak="training"),
-            "The recipe keeps only five features.": partial(judge, leak="no selection"),
+            "Each split trains on its own test rows.": partial(judge, leak="training"),
+            "The learner should keep only five features.": partial(judge, leak="no selection"),
             "That is the naive interval. Add the term for the overlap.": partial(judge, ratio=0),
-            "A run tests on one fold and trains on four.": partial(judge, ratio=1 / 5),
-            "With five runs, use Student's t in place of 1.96.": partial(judge, t=1.96),
+            "A split tests on one fold and trains on four.": partial(judge, ratio=1 / 5),
+            "With five splits, use Student's t in place of 1.96.": partial(judge, t=1.96),
             "Decide on the interval's upper end, not on the CV error.": partial(judge, decide_on=0),
-            "That is the share that is right. Use the error.": partial(
+            "That is the accuracy. Use the error, 1 minus the accuracy.": partial(
                 judge_by_library, error=lambda right: right
             ),
         },
@@ -202,7 +202,8 @@ KEYS = {
             ),
         ],
         mistakes={
-            "The row numbers never overlap. Compare the rows' groups.": (
+            "That is 0, though some patient has rows on both sides. If you compared row numbers, "
+            "which never overlap, compare the rows' groups instead.": (
                 lambda groups, train, test: np.isin(test, train).mean()
             ),
             "That is the share of the training rows. Count test rows.": (
@@ -273,7 +274,7 @@ KEYS = {
             "That is the naive standard error. Add the term for the overlap.": standard_error(
                 lambda J, K: 1 / J
             ),
-            "A run tests on 1 fold and trains on K − 1, so the ratio is 1/(K − 1).": standard_error(
+            "A split tests on 1 fold and trains on K − 1: the ratio is 1/(K − 1).": standard_error(
                 lambda J, K: 1 / J + 1 / K
             ),
             "Use the sample variance, with ddof=1.": standard_error(

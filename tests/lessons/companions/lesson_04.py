@@ -35,10 +35,10 @@ def holding_out(lesson):
     lesson.quotes("we own just {} labelled images", len(lesson.X))
     lesson.quotes("made of {} numbers", lesson.X.shape[1])
     with lesson.says("The **training error** is no guide"):
-        assert lesson.training_error == 0 and lesson.world_error > 0.01
+        assert lesson.training_error == 0 and lesson.true_error > 0.01
     lesson.quotes("train on {}, and test on the other {}", len(lesson.y_train), len(lesson.y_test))
     with lesson.says("The answer depends on the choice"):
-        assert np.ptp(lesson.held_out_errors) > 2 * lesson.world_error
+        assert np.ptp(lesson.held_out_errors) > 2 * lesson.true_error
 
 
 def k_folds(lesson):
@@ -49,14 +49,14 @@ def k_folds(lesson):
         right = cross_val_score(DummyClassifier(), np.zeros((80, 1)), [0, 1] * 40, cv=splitter)
         return 1 - right.mean()
 
-    with lesson.says("Shuffle before you deal"):
+    with lesson.says("Shuffle the rows first"):
         assert tested(lesson.shuffled) == tested(KFold(5, shuffle=True, random_state=0))
         assert tested(lesson.shuffled) != tested(KFold(5, shuffle=True, random_state=1))
     with lesson.says("scikit-learn has that loop in one call"):
         by_library = 1 - cross_val_score(lesson.model, lesson.X, lesson.y, cv=lesson.shuffled)
         assert lesson.fold_errors == approx(by_library)
     lesson.quotes("Only {} of our images are zeros", lesson.y.sum())
-    with lesson.says("A fold that has none has no recall"):
+    with lesson.says("A fold with no zeros has no recall"):
         assert min(lesson.zeros_in_folds["KFold"]) == 0
     with lesson.says("a rare class is spread evenly"):
         assert np.ptp(lesson.zeros_in_folds["StratifiedKFold"]) <= 1
@@ -75,7 +75,7 @@ def explorer(lesson):
     truths, estimates = folds._simulate()
     by_scan, by_patient = folds.BY_SCAN, folds.BY_PATIENT
     means = {design: found.mean() for design, found in estimates.items()}
-    with lesson.says("At dependence 0, the estimates scatter around the truth"):
+    with lesson.says("At dependence 0, the estimates scatter around the true error"):
         assert means[0, 10, by_scan] == approx(truths[0], abs=0.01)
     with lesson.says("Two folds are pessimistic"):
         assert means[0, 2, by_scan] > truths[0] + 0.02
@@ -88,43 +88,47 @@ def explorer(lesson):
         assert np.all(np.diff([means[dependence, 5, by_scan] for dependence in truths]) < 0)
     with lesson.says("More folds make that worse"):
         assert means[0.6, 2, by_scan] > means[0.6, 5, by_scan] > means[0.6, 80, by_scan]
-    with lesson.says("Dealing whole patients removes the amber, and the optimism with it"):
+    with lesson.says("the amber scans disappear, and so does the optimistic bias"):
         assert means[0.6, 5, by_patient] >= truths[0.6]
-    with lesson.says("The spread is now wider"):
+    with lesson.says("The estimates also spread more widely"):
         assert estimates[0.6, 5, by_patient].std() > 1.3 * estimates[0.6, 5, by_scan].std()
 
 
 def leaks(lesson):
-    with lesson.says("That is far better than is possible"):
+    with lesson.says("These errors are far below 50%"):
         assert max(lesson.leaky) < 0.3
-    with lesson.says("That is 50%, give or take the luck of 100 rows"):
-        assert np.mean(lesson.honest) == approx(0.5, abs=0.04)
+    with lesson.says("That is 50%, apart from the chance variation in 100 rows"):
+        assert np.mean(lesson.leak_free) == approx(0.5, abs=0.04)
     with lesson.says("With the copies mixed, the detector looks flawless"):
         assert lesson.mixed == 0 and lesson.grouped > 0.01
-    with lesson.says("In the world it is about as good as before"):
-        assert lesson.in_world == approx(lesson.world_error, abs=0.003)
+    with lesson.says("On the population it is about as good as before"):
+        assert lesson.on_population == approx(lesson.true_error, abs=0.003)
 
 
 def intervals(lesson):
-    lesson.quotes("At $J = 10$ it is {}, not {}", stats.t.isf(0.025, 9), stats.norm.isf(0.025))
+    lesson.quotes(
+        "At $J = 10$, the multiplier is {}, not {}", stats.t.isf(0.025, 9), stats.norm.isf(0.025)
+    )
     lesson.quotes("Ten repeats make $J = {}$", lesson.errors.shape[1])
-    with lesson.says("the interval a third as wide, with no new data at all"):
+    with lesson.says("the naive interval about a third as wide, with no new data at all"):
         once, ten_times = (lesson.fold_intervals(lesson.errors[:, :J], 0) for J in (10, 100))
         assert np.ptp(ten_times, 0).mean() / np.ptp(once, 0).mean() == approx(1 / 3, abs=0.07)
     train, test = next(lesson.repeated.split(lesson.studies.labels, lesson.studies.labels))
-    lesson.quotes("A run tests on {} rows and trains on {}", len(test), len(train))
+    lesson.quotes("A split tests on {} rows and trains on {}", len(test), len(train))
     first, second, *_ = (rows for rows, _ in KFold(10).split(range(80)))
     shared = len(np.intersect1d(first, second)) / len(first)
-    lesson.quotes("any two share {} ninths of their training rows", 9 * shared)
+    lesson.quotes("any two splits share {} ninths of their training rows", 9 * shared)
     with lesson.says("About half of the short naive intervals miss the true error"):
         assert 0.4 <= covers(lesson, lesson.errors[:100], 0, lesson.truth) <= 0.6
     with lesson.says("Only a few of the corrected ones do"):
         assert covers(lesson, lesson.errors[:100], 8 / 72, lesson.truth) > 0.9
 
     naive, corrected = lesson.coverage["naive"], lesson.coverage["corrected"]
-    with lesson.says("a little too narrow with one repeat, and a coin toss with ten"):
+    with lesson.says(
+        "a little too narrow with one repeat, and misses about half of the time with ten"
+    ):
         assert 0.88 < naive[1] < 0.94 and 0.4 < naive[10] < 0.6
-    with lesson.says("The corrected one stays near its promise here"):
+    with lesson.says("The corrected one stays near 95% here"):
         assert corrected.between(0.93, 0.985).all()
 
 
@@ -145,16 +149,16 @@ def pencil(lesson):
 
 
 def our_images(lesson):
-    with lesson.says("`corrected_t_interval` does this for one data set"):
+    with lesson.says("`corrected_t_interval` computes the corrected interval for one data set"):
         worked = np.array([[0.02, 0.04, 0, 0.06, 0.03]])
         by_helper = corrected_t_interval(worked[0], n_train=80, n_test=20)
         ends = np.ravel(lesson.fold_intervals(worked, 20 / 80))
         assert ends == approx([by_helper.low, by_helper.high])
     with lesson.says("New folds gave a higher CV error than before"):
         assert lesson.answer.value > np.mean(lesson.fold_errors) + 0.005
-    with lesson.says("the interval holds the recipe's error"):
+    with lesson.says("the interval holds the learner's true error"):
         assert lesson.answer.low < np.mean(lesson.others) < lesson.answer.high
-    lesson.quotes("the recipe's error, the mean of the {}", len(lesson.others))
+    lesson.quotes("by the mean of the {} other models", len(lesson.others))
     with lesson.says("it rests on a handful of errors"):
         assert 200 * lesson.answer.value < 8
     with lesson.says("the worst makes about twice the errors of the best"):
@@ -172,10 +176,10 @@ def real_work(lesson):
     X, y = lesson.clinic_X, lesson.clinic_y
     error, high, is_shown = lesson.judge_recipe(X, y, lesson.clinic_patients, 0.3)
     lesson.quotes("gives a CV error of {}% and an upper end of {}%", 100 * error, 100 * high)
-    with lesson.says("The answer is no: twenty patients do not even show that the recipe beats"):
+    with lesson.says("The answer is no: twenty patients do not even show that the learner beats"):
         assert not is_shown and high > 0.5
     error, high, is_shown = lesson.judge_recipe(X, y, np.arange(80), 0.3)
-    lesson.quotes("deals single scans, and you get {}%, {}%", 100 * error, 100 * high)
+    lesson.quotes("as a separate patient, and you get {}%, {}%", 100 * error, 100 * high)
     with lesson.says("and a yes. That yes is wrong"):
         assert is_shown
 
@@ -184,7 +188,7 @@ def real_work(lesson):
     kept = np.argsort(-np.abs(gaps))[:, None, :5]
     five = replace(many, scans=np.take_along_axis(many.scans, kept, axis=2))
     lesson.quotes("true error is about {}%", 100 * five.true_errors().mean(), rel=1 / 36)
-    # The exercise's kind of interval keeps its promise when whole patients are dealt.
+    # The exercise's kind of interval keeps its promise when whole patients are assigned to folds.
     with lesson.says("the upper end of its corrected 95% interval"):
         errors = many.fold_errors(PredefinedSplit(many.patients % 5))
         assert covers(lesson, errors, 1 / 4, many.true_errors().mean()) > 0.94
@@ -213,23 +217,25 @@ def bias_and_variance(lesson):
 
 
 def unstable_learner(lesson):
-    spread, few, truth = lesson.tipped.std(), lesson.few, lesson.tipped_truth
+    spread, few, truth = lesson.unstable.std(), lesson.few, lesson.unstable_truth
     with lesson.says("leave-one-out spreads nearly twice as widely as five folds"):
         assert 1.65 < spread["leave-one-out"] / spread["5 folds"] < 2
     with lesson.says("spreads far more widely than five or ten folds"):
         assert spread["leave-one-out"] > 1.4 * spread["10 folds"]
     with lesson.says("All three centre on the true error"):
-        assert np.allclose(lesson.tipped.mean(), truth, atol=0.015)
+        assert np.allclose(lesson.unstable.mean(), truth, atol=0.015)
 
     gaps = np.sort(np.abs(few.scans[:, 40:].mean(axis=1) - few.scans[:, :40].mean(axis=1)))
-    lead, estimates = gaps[:, -1] - gaps[:, -2], lesson.tipped["leave-one-out"]
-    with lesson.says("the rows that made it lead: the estimate is low"):
+    lead, estimates = gaps[:, -1] - gaps[:, -2], lesson.unstable["leave-one-out"]
+    with lesson.says("the rows that put it ahead. So the estimate is too low"):
         assert estimates[lead > 0.1].mean() < truth - 0.07
-    with lesson.says("which suits that row worse: the estimate is high"):
+    with lesson.says("worse on that very row. So the estimate is too high"):
         assert estimates[lead < 0.02].mean() > truth + 0.1
 
-    runs = lesson.repeated.split(few.labels, few.labels)
-    errors = np.transpose([few.mistakes(lesson.best_feature, *run).mean(axis=1) for run in runs])
+    splits = lesson.repeated.split(few.labels, few.labels)
+    errors = np.transpose(
+        [few.mistakes(lesson.best_feature, *split).mean(axis=1) for split in splits]
+    )
     with lesson.says("it covers only about 85 to 90% of the time"):
         assert 0.84 < covers(lesson, errors, 1 / 9, truth) < 0.91
 

@@ -11,16 +11,17 @@
 # # 05 · How do I get an interval with no formula?
 #
 # An error has Wilson's interval, and an AUC has DeLong's. The next measure that you need may have
-# none. The **bootstrap** puts a computer in the formula's place.
+# no such formula. The **bootstrap** replaces the formula with a simulation.
 #
 # **You will learn to**
 #
-# - resample a test set, and read off an interval for any measure;
-# - tell what more rows do from what more resamples do;
-# - recognise when the bootstrap fails, and resample groups.
+# - resample a test set, and read off a confidence interval for almost any measure;
+# - tell the effect of more test cases from the effect of more resamples;
+# - recognise when the bootstrap fails, and resample whole groups when the cases are related.
 #
 # **You need** lessons [01](01_confusion_matrices.ipynb) to [04](04_cross_validation.ipynb).
-# **Time:** 55 minutes, and 60 more for "Going further".
+# **Time:** 60 minutes, and 60 more for "Going further".
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -58,8 +59,9 @@ mnist = load_mnist()
 # You have 1,000 test images for our zero detector. You are asked for its F1, which
 # [lesson 01](01_confusion_matrices.ipynb) defined as 2 TP / (2 TP + FP + FN).
 #
-# F1 is not a count out of $n$ independent tries, so the binomial intervals of
-# [lesson 03](03_confidence_intervals.ipynb) do not fit it as it stands. How sure can you be?
+# F1 is not a count out of a fixed number of i.i.d. cases, so the binomial intervals of
+# [lesson 03](03_confidence_intervals.ipynb) do not apply to it directly. How sure can you be of
+# your F1?
 
 
 # %%
@@ -69,39 +71,48 @@ def f1(labels: np.ndarray, decisions: np.ndarray) -> float:
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To judge a method, we must know the right answer. So MNIST's 10,000 test images play the world
-# again. Our test set is 1,000 of them, picked at random.
+# To judge a method, we must know the right answer. So MNIST's 10,000 test images are again our
+# **population**, and their F1 is the true F1. Our test set is a **sample** of 1,000 of them, drawn
+# at random with replacement.
 
 # %%
-world = zero_detector_scores(mnist)
-world_labels, world_decisions = world.labels == 1, world.scores >= 0
+population = zero_detector_scores(mnist)
+all_labels, all_decisions = population.labels == 1, population.scores >= 0
 rng, n = np.random.default_rng(2), 1000
 ours = rng.integers(10_000, size=n)
-labels, scores, decisions = world_labels[ours], world.scores[ours], world_decisions[ours]
-print(f"F1 on our test set: {f1(labels, decisions):.3f}")
-print(f"F1 in the world:    {f1(world_labels, world_decisions):.3f}")
+labels, scores, decisions = all_labels[ours], population.scores[ours], all_decisions[ours]
+print(f"F1 on our test set:   {f1(labels, decisions):.3f}")
+print(f"F1 on the population: {f1(all_labels, all_decisions):.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We are a little off, by the luck of the draw. How large is that luck? If test sets were free, we
-# would draw thousands and watch F1 vary. The result is its **sampling distribution**, whose
-# standard deviation is lesson 03's standard error.
+# We are a little off, because our sample is random. How far off is a sample likely to be? If test
+# sets were free, we would draw thousands and watch F1 vary. The distribution of those values is the
+# **sampling distribution** of F1. Its standard deviation is the standard error, as in lesson 03.
 
 # %%
 fresh = []
 for _ in range(2000):
     rows = rng.integers(10_000, size=n)
-    fresh.append(f1(world_labels[rows], world_decisions[rows]))
+    fresh.append(f1(all_labels[rows], all_decisions[rows]))
 print(f"standard error, from 2,000 fresh test sets: {np.std(fresh):.3f}")
 
 # %% [markdown]
-# Outside this lesson you have one test set, and no world to draw from.
+# Outside this lesson you have one test set, and you cannot draw more from the population.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Resampling
 #
-# Your test set is the best picture of the world that you have. So **draw from the test set as if
-# it were the world**: pick $n$ of its $n$ rows at random, *with replacement*. That is a
-# **resample**. Some rows come twice or more, and others not at all.
+# Your sample is the best picture of the population that you have. Its **empirical distribution**
+# gives each of its $n$ rows the same probability, $1/n$.
+#
+# The **plug-in principle** says: where you need the unknown population, use the empirical
+# distribution in its place. You have done so already. Our F1 is a **plug-in estimate**: the formula
+# for the true F1, applied to the sample.
+#
+# The bootstrap applies the same principle to the standard error. We cannot draw new test sets from
+# the population, so we draw them from the empirical distribution: pick $n$ of the $n$ rows at
+# random, *with replacement*. Such a test set is a **resample**. Some rows come twice or more, and
+# others not at all.
 
 # %% alt="Three rows of ten digits. The first is a small test set. The other two are resamples of it, in which some digits repeat and others are missing." slideshow={"slide_type": "slide"}
 _, axes = plt.subplots(3, figsize=(6.5, 3.4))
@@ -112,7 +123,7 @@ for ax in axes[1:]:
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The bootstrap is the loop that we just ran, with our test set in place of the world. We draw
+# The bootstrap is the loop that we just ran, with our sample in place of the population. We draw
 # $B$ resamples, and compute F1 on each. The detector is not trained again.
 
 # %%
@@ -124,33 +135,37 @@ for _ in range(B):
 print(f"standard error, from 2,000 resamples: {np.std(resampled):.3f}")
 
 # %% [markdown]
-# That is close to the answer from fresh test sets, and it took no new image. Two details matter.
-# A resample has $n$ rows, because the spread depends on $n$. And the *same* `rows` pick the labels
-# and the decisions, so that each label stays with its own decision.
+# That is close to the answer from fresh test sets, and it took no new image. Two details matter. A
+# resample has $n$ rows, like the test set, because the standard error depends on $n$. And the
+# *same* `rows` pick the labels and the decisions, so that each label stays with its own decision.
 
 # %% alt="Two histograms of F1 with a similar width. That of the resamples lies to the left of that of fresh test sets." slideshow={"slide_type": "slide"}
 plot_world_and_bootstrap(fresh, resampled, "F1")
 plt.show()
 
 # %% [markdown]
-# The widths are alike. The centres are not: resamples gather around *our estimate*, and fresh test
-# sets around *the truth*. The bootstrap tells you how far off you may be. It does not bring you
+# The resampled values form the **bootstrap distribution**. It is about as wide as the sampling
+# distribution, but the centres differ: resamples gather around *our estimate*, and fresh test sets
+# around *the true F1*. So the bootstrap tells you how far off you may be, but it does not bring you
 # closer.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The percentile interval
 #
-# Cut off the lowest 2.5% and the highest 2.5% of the resampled values. What is left is the 95%
-# **percentile interval**.
+# Cut off the lowest 2.5% and the highest 2.5% of the resampled values. The range that is left is
+# the 95% **percentile interval**. Its ends are the 0.025 and 0.975 **quantiles**: the values that
+# have those shares of the resamples below them.
 
 # %%
 f1_interval = np.quantile(resampled, [0.025, 0.975])
 print(f"95% interval for F1: {f1_interval.round(3)}")
 
 # %% [markdown]
-# It holds the world's F1. Why should it? If the estimate usually falls within some distance of the
-# truth, then the truth usually lies within that distance of the estimate. The resamples measure
-# the distance. That argument is rough, so we shall put it to the test.
+# The interval holds the true F1. Why should it? If the estimate usually falls within some distance
+# of the true value, then the true value usually lies within that distance of the estimate. The
+# resamples show how large that distance is, because they scatter around the estimate much as
+# estimates scatter around the true value. That argument is rough, so we shall soon check the
+# coverage.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: a percentile interval
@@ -202,8 +217,8 @@ check("resampled_recalls", resampled_recalls)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Loop with `for rows in resamples`. Recall is TP / (TP + FN), and both the top and the bottom
-# change from one resample to the next.
+# Loop with `for rows in resamples`. Recall is TP / (TP + FN), and both the numerator and the
+# denominator change from one resample to the next.
 #
 # </details>
 
@@ -230,27 +245,32 @@ check("resampled_recalls", resampled_recalls)
 # 3. A small test set happens to hold no error. What do its resamples look like?
 
 # %% slideshow={"slide_type": "slide"} states=[{"resamples": 5000}, {"n": 5000}, {"n": 200}, {"n": 200, "test_set": 6}, {"n": 200, "test_set": 9}]
-bootstrap_explorer(world)
+bootstrap_explorer(population)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - More resamples make the histogram smoother and the ends steadier. They do not narrow the
-#   interval, because they add no information. A few thousand are usually enough.
-# - More images do narrow it, as $1/\sqrt{n}$: five times the images, a little under half the width.
-# - Step through the test sets. The green histogram jumps about, while the black outline stays.
-#   Most intervals cover the true F1.
-# - Set $n = 200$ and step through them again. Test set 6 holds no error, and its interval
-#   shrinks to the single point 1. Test set 9 is so unlucky that its interval reaches below 0.7.
+# - More resamples make the histogram smoother and the interval's ends steadier. They do not narrow
+#   the interval, because they add no information about the population. A few thousand are usually
+#   enough.
+# - More images do narrow the interval. Its width falls in proportion to $1/\sqrt{n}$, so five times
+#   the images give a little under half the width.
+# - Step through the test sets. The green bootstrap distribution moves with each test set, while the
+#   black sampling distribution stays put. Most intervals cover the true F1.
+# - Set $n = 200$ and step through them again. Test set 6 holds no error, and its interval shrinks
+#   to the single point 1. Test set 9 is so unlucky that its interval reaches below 0.7.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does it keep its promise?
 #
-# A confidence level of 95% is a promise about **coverage**, and in our world we can test it. We
-# draw 1,000 test sets of each size, resample every one 1,000 times, and see where its interval falls.
+# A confidence level of 95% is a promise about **coverage**. We know the true F1, so we can test the
+# promise. We draw 1,000 test sets of each of three sizes, resample every one 1,000 times, and see
+# where its interval falls.
 #
 # That is a million resamples for each size, so we take a short cut. F1 depends only on the four
-# counts of the confusion matrix, and `rng.multinomial` draws those without drawing the rows.
+# counts of the confusion matrix. Such counts follow the *multinomial* distribution, which extends
+# the binomial to more than two outcomes. `rng.multinomial` draws the counts without drawing the
+# rows.
 
 
 # %%
@@ -260,8 +280,8 @@ def interval_from_counts(counts: np.ndarray) -> np.ndarray:
 
 
 # %% slideshow={"slide_type": "slide"}
-shares = np.bincount(2 * world_labels + world_decisions) / 10_000  # TN, FP, FN, TP
-rng, true_f1 = np.random.default_rng(0), f1(world_labels, world_decisions)
+shares = np.bincount(2 * all_labels + all_decisions) / 10_000  # TN, FP, FN, TP
+rng, true_f1 = np.random.default_rng(0), f1(all_labels, all_decisions)
 promise = pd.DataFrame(columns=["errors in a test set", "covers", "too high", "too low"])
 for size in (200, 1000, 5000):
     test_sets = rng.multinomial(size, shares, size=1000)
@@ -274,8 +294,9 @@ promise.round(2)
 
 # %% [markdown]
 # With about 50 errors in a test set, the coverage is close to 95%. With 10 it falls a little short.
-# With 2, about one interval in seven misses, and nearly every miss flatters: the whole interval
-# lies above the true F1. A lucky test set shows too few errors *and* too little spread.
+# With 2, about one interval in seven misses, and nearly every miss is optimistic: the whole
+# interval lies above the true F1. A test set that happens to hold few errors gives too high an F1.
+# Its resamples also vary too little, so the interval is narrowest just when it is too high.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### In one call
@@ -293,15 +314,17 @@ for method in ("percentile", "BCa"):
 pd.DataFrame(f1_intervals, index=["low", "high"]).T.round(3)
 
 # %% [markdown]
-# **BCa**, scipy's default, uses the same resamples, but moves the two cuts to allow for a lopsided
-# distribution. Here it moves both a little down, away from flattery. "Going further" shows how.
+# **BCa** is scipy's default method. It uses the same resamples, but takes other quantiles than
+# 0.025 and 0.975, to allow for a biased or skewed (lopsided) distribution. Here it moves both ends
+# a little down, which makes the interval less optimistic. "Going further" shows how.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two ways to fail
 #
-# ### It cannot draw what it has not seen
+# ### The sample holds too few errors
 #
-# A classifier makes no error in 12 cases. Then it makes none in any resample either.
+# A resample can hold only rows that are in the sample. So if a classifier makes no error in 12
+# cases, it makes none in any resample either.
 
 # %%
 flawless = stats.bootstrap((np.zeros(12),), np.mean, method="percentile", rng=0)
@@ -310,8 +333,9 @@ print("Clopper-Pearson:", np.round(proportion_confint(0, 12, method="beta"), 3))
 
 # %% [markdown]
 # The bootstrap claims certainty, while the true error may be one in four. BCa is no cure: here it
-# gives no answer. What counts is the number of *errors* seen, not the number of rows. With only a
-# handful, report the error in place of F1, with Clopper-Pearson's interval.
+# gives no answer. What matters is the number of *errors* seen, not the number of rows. If you have
+# only a handful of errors, do not bootstrap F1. Report the error itself, with Clopper-Pearson's
+# interval.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -327,20 +351,21 @@ print("Clopper-Pearson:", np.round(proportion_confint(0, 12, method="beta"), 3))
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. Each of ten draws hits the error with chance 0.1, so it is binomial:
-#    $\binom{10}{k}\,0.1^k\,0.9^{10-k}$ gives 0.349, 0.387, 0.194 and 0.057.
-# 2. The running totals are 0.349, 0.736, 0.930 and 0.987. They pass 0.025 at no errors, and 0.975
-#    at three. The interval is [0, 0.3].
+# 1. Each of ten draws picks the misjudged row with chance 0.1, so the number of errors $k$ is
+#    binomial: $\binom{10}{k}\,0.1^k\,0.9^{10-k}$ gives 0.349, 0.387, 0.194 and 0.057.
+# 2. The cumulative probabilities are 0.349, 0.736, 0.930 and 0.987. They pass 0.025 at no errors,
+#    and 0.975 at three. The interval is [0, 0.3].
 # 3. $(2/3)^{10} + 10\,(1/3)(2/3)^9 = 0.104$. Those test sets give [0, 0] or [0, 0.3], and both miss
 #    1/3. So the coverage is below 90%, whatever the other test sets do.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### It takes the rows to be independent
+# ### The rows are not independent
 #
-# A resample must be drawn as the test set was. If you sampled patients, and then took several scans
-# of each, you must **resample whole patients**, each with all their scans.
+# Drawing single rows assumes that the rows are i.i.d. If you sampled patients, and then took
+# several scans of each, you must imitate that: **resample whole patients**, each with all their
+# scans. This is the **cluster bootstrap**. A *cluster* is what lesson 04 called a group.
 #
 # Here is such a test set. Some patients are far harder than others, and the true error is 10%.
 
@@ -354,13 +379,13 @@ print(f"{scan_wrong.sum()} errors in {len(scan_wrong)} scans of 60 patients")
 print("resampling single scans:", np.round(by_scan.confidence_interval, 3))
 
 # %% [markdown]
-# A hospital will buy the classifier if its error is shown to be at most 9%. This interval
-# says yes, and we know that to be wrong.
+# A hospital will buy the classifier if its error is shown to be at most 9%. This interval says yes,
+# which is wrong, since the true error is 10%.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): resample the patients
 #
-# `wrong[i]` says whether scan `i` was misjudged, and `patients[i]` whose it is, numbered from 0.
+# `wrong[i]` says whether scan `i` was misjudged, and `patients[i]` is its patient, numbered from 0.
 # With `rng`, draw 2,000 resamples of whole patients. On each, find the share of its *scans* that
 # are wrong. Return the two ends of the percentile interval at `confidence_level`, and whether the
 # upper end is at most `limit`. Then advise the hospital, at 95%, from `scan_wrong` and `scan_patients`.
@@ -404,9 +429,10 @@ check("patient_bootstrap", patient_bootstrap)
 # `patient_bootstrap(scan_wrong, scan_patients, 0.95, 0.09, rng)` gives about [0.034, 0.107]. That is
 # about twice as wide, and the answer is no: the data do not show an error of 9% or less.
 #
-# We chose a lucky test set, but not a freak. Over many like it, resampling scans covers the true
-# error about 6 times in 10, and resampling patients about 9 in 10. That is still short of 95%,
-# since a few hard patients make most of the errors.
+# We chose a test set with few errors, but not a very rare one. Over many test sets from this
+# simulation, resampling scans covers the true error about 6 times in 10, and resampling patients
+# about 9 in 10. That is still short of 95%. A few hard patients make most of the errors, so a
+# sample of 60 patients often holds too few of them.
 #
 # </details>
 
@@ -420,44 +446,61 @@ check("patient_bootstrap", patient_bootstrap)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### BCa, step by step
 #
-# The percentile interval is right if, on *some* scale, the estimate is the truth plus normal noise
-# of a fixed size. We need not know the scale, since stretching an axis leaves the same resamples in
-# each tail.
+# Call the true value $\theta$. The percentile interval is exact if the estimate is $\theta$ plus
+# Gaussian noise of a fixed size. It is enough that this holds on *some* scale: that is, after some
+# increasing, or **monotone**, transformation, such as a logarithm. We need not know the
+# transformation. It keeps the resamples in the same order, so the same ones fall in each tail.
 #
-# BCa, for *bias-corrected and accelerated*, assumes less. On some scale, with $Z$ standard normal,
+# BCa, for *bias-corrected and accelerated*, assumes less. On some scale, with $Z$ a standard
+# Gaussian,
 #
 # $$\text{estimate} = \theta + (1 + a\theta)(Z - z_0).$$
 #
-# Here $\theta$ is the truth. The **bias correction** $z_0$ shifts the noise, and the
-# **acceleration** $a$ lets its size change with $\theta$. We put the scale's 0 at our own estimate.
+# The **bias correction** $z_0$ shifts the noise. The factor $1 + a\theta$ is the standard error, so
+# the **acceleration** $a$ says how fast the standard error changes with $\theta$. We are free to
+# shift and stretch the scale, and we choose it so that our own estimate is 0 and the standard error
+# there is 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Step 1: solve for the truth.** Our estimate is 0, so $\theta = (z_0 - Z)/(1 - a(z_0 - Z))$. In
-# 95% of test sets $-Z$ lies between $z = -1.96$ and $z = 1.96$. So the interval's ends are
+# **Step 1: solve for the true value.** Our estimate is 0, so $0 = \theta + (1 + a\theta)(Z - z_0)$.
+# Collect the terms in $\theta$, and divide:
+#
+# $$\theta = \frac{z_0 - Z}{1 - a(z_0 - Z)}.$$
+#
+# In 95% of test sets, $-Z$ lies between $z = -1.96$ and $z = 1.96$. Putting each of these two
+# values in place of $-Z$ gives the interval's ends:
 #
 # $$\theta_\text{end} = \frac{z_0 + z}{1 - a(z_0 + z)}.$$
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Step 2: find those ends among the resamples.** The ends are on a scale that we do not know, so
+# we ask what share of the resamples lies below each.
 #
-# **Step 2: find those ends among the resamples.** For a resample, the truth is our estimate, 0. So
-# resampled values are $Z - z_0$. Write $\Phi(x)$ for the chance that $Z < x$. The share of them
-# below an end is
+# Resamples are drawn from the empirical distribution, whose true value is our estimate, 0. Put
+# $\theta = 0$ into BCa's assumption, and a resampled value is $Z - z_0$. That is below an end when
+# $Z < z_0 + \theta_\text{end}$. Write $\Phi(x)$ for the chance that $Z < x$. Then the share below
+# the end is
 #
 # $$\Phi(z_0 + \theta_\text{end}).$$
 #
-# A share is the same on every scale, so that is where we cut. If $z_0 = a = 0$, the cuts are at
-# 2.5% and 97.5%, as before.
+# A monotone transformation does not change that share. So we can take these two quantiles of the
+# resampled values on their original scale. If $z_0 = a = 0$, the shares are 2.5% and 97.5%, and we
+# have the percentile interval again.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Step 3: measure $z_0$.** The share of resamples below our estimate is $\Phi(z_0)$. Count ties as
-# half.
+# **Step 3: estimate $z_0$.** A resampled value $Z - z_0$ is below our estimate, 0, with chance
+# $\Phi(z_0)$. So find the share of resamples below the estimate, counting ties as half, and apply
+# the inverse of $\Phi$.
 #
-# **Step 4: measure $a$.** Leave out each row in turn, and let $d_i$ be how far the statistic then
-# falls below the mean of those $n$ values. Efron showed that $a$ is about a sixth of the estimate's
-# skewness, which the $d_i$ measure. We take this step on trust:
+# **Step 4: estimate $a$.** Leave out each row in turn, and compute the statistic on the rest. This
+# is called the **jackknife**. Let $d_i$ be the mean of those $n$ values, minus the value without
+# row $i$. Efron showed that $a$ is about a sixth of the estimate's *skewness*, a measure of
+# lopsidedness that the $d_i$ can estimate. We take this step on trust:
 #
 # $$a = \frac{\sum d_i^3}{6\,(\sum d_i^2)^{3/2}}.$$
 #
 # For F1, a few rows are errors, and leaving one out raises F1 a lot. Their $d_i$ are large and
-# negative, so $a < 0$: the higher the true F1, the smaller the noise.
+# negative, so $a < 0$: the higher the true F1, the smaller the standard error.
 
 # %% slideshow={"slide_type": "slide"}
 values, estimate = f1_result.bootstrap_distribution, f1(labels, decisions)
@@ -467,7 +510,7 @@ d = left_out.mean() - left_out
 a = np.sum(d**3) / (6 * np.sum(d**2) ** 1.5)
 z = stats.norm.ppf([0.025, 0.975])
 cuts = stats.norm.cdf(z0 + (z0 + z) / (1 - a * (z0 + z)))
-print(f"z0 = {z0:.3f}, a = {a:.3f}, cuts at {cuts[0]:.1%} and {cuts[1]:.1%}")
+print(f"z0 = {z0:.3f}, a = {a:.3f}, quantiles at {cuts[0]:.1%} and {cuts[1]:.1%}")
 print("BCa interval:", np.quantile(values, cuts).round(3))
 
 # %% [markdown]
@@ -488,8 +531,8 @@ def auc(negatives: np.ndarray, positives: np.ndarray, axis: int = -1) -> np.ndar
 
 
 # %% [markdown]
-# We hand over the two classes as separate arrays, and scipy resamples each by itself. This
-# **stratified** bootstrap keeps the class sizes, so no resample is left without a zero.
+# We hand over the two classes as separate arrays, and scipy resamples each class by itself. This
+# **stratified** bootstrap keeps the class sizes, so no resample is left without a positive case.
 
 # %% alt="A histogram of resampled AUCs with a long tail to the left. Above it, the BCa interval reaches further left than the percentile and DeLong intervals." slideshow={"slide_type": "slide"}
 delong = auc_interval(labels, scores)
@@ -503,9 +546,9 @@ plot_resamples_and_intervals(result.bootstrap_distribution, auc_intervals, "AUC"
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The distribution leans, and BCa reaches further down than the other two. Is it right
-# to? Only coverage can say. We draw 300 small test sets of Gaussian scores whose true AUC is
-# 0.9, and note where each interval falls.
+# The bootstrap distribution is skewed to the left, and BCa reaches further down than the other two
+# intervals. Only coverage can tell us whether that is better. We draw 300 small test sets of
+# Gaussian scores whose true AUC is 0.9, and note where each interval falls.
 
 # %%
 rng, gap = np.random.default_rng(0), np.sqrt(2) * stats.norm.ppf(0.9)
@@ -526,19 +569,21 @@ coverage = pd.crosstab(outcomes["method"], outcomes["interval"], normalize="inde
 coverage.round(2)
 
 # %% [markdown]
-# Both promise 95%, with 2.5% of misses on each side. With so few cases, both fall a little short.
-# Most of the percentile interval's misses flatter, and BCa about halves those. It is a repair, and
-# no guarantee.
+# Both methods promise 95%, with 2.5% of misses on each side. With so few cases, both fall a little
+# short. Most of the percentile interval's misses are optimistic, and BCa about halves those. So BCa
+# helps here, but it gives no guarantee.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### No test set at all: out-of-bag
 #
-# So far the classifier stood still. [The slides](../docs/sources.md) use resampling for another
-# job, that of cross-validation: **train** on a resample, the *bag*, and **test** on the rows that
-# it left out. Those rows are **out of bag**.
+# So far we have kept one trained classifier, and resampled its test set.
+# [The slides](../docs/sources.md) use resampling for another job, that of cross-validation:
+# **train** on a resample, called the *bag*, and **test** on the rows that the resample left out.
+# Those rows are **out of bag**.
 #
-# How many are there? One draw misses a given row with chance $1 - 1/n$. All $n$ draws miss it with
-# chance $(1 - 1/n)^n \approx e^{-1} = 0.368$. So a bag holds about 63.2% of the rows.
+# How many rows are out of bag? One draw misses a given row with chance $1 - 1/n$. All $n$ draws
+# miss it with chance $(1 - 1/n)^n \approx e^{-1} = 0.368$. The other rows are drawn at least once,
+# so a bag holds about 63.2% of the rows.
 
 # %%
 bag = rng.integers(100_000, size=100_000)
@@ -546,8 +591,9 @@ share_in_bag = len(np.unique(bag)) / 100_000
 print(f"share of the rows in one bag: {share_in_bag:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# This matters when data are few, so we return to lesson 04's clinic. A data set has 80 independent
-# scans, and the learner gives a new scan the class of the nearer mean. We start with one data set.
+# Testing on these rows is useful when data are few, so we return to lesson 04's clinic. A data set
+# has 80 independent scans, and the learner gives a new scan the class of the nearer mean. We start
+# with one data set.
 
 # %%
 from sklearn.neighbors import NearestCentroid
@@ -560,9 +606,9 @@ training_error, true_error = 1 - model.fit(X, y).score(X, y), studies.true_error
 print(f"training error {training_error:.3f}, true error {true_error:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# For each row, we note how often it was out of bag, and how often it was then misjudged. The
-# **out-of-bag error** is the mean of the rows' own errors. A row that was never out of bag has
-# not been tested, and is left out.
+# For each row, we count how often it was out of bag, and how often it was then misjudged. The
+# second count divided by the first is that row's own error. The **out-of-bag error** is the mean of
+# the rows' own errors. A row that was never out of bag has not been tested, and is left out.
 
 # %%
 rng, times_out, times_wrong = np.random.default_rng(0), np.zeros(80), np.zeros(80)
@@ -611,39 +657,42 @@ check("out_of_bag_average", out_of_bag_average)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Two wrongs: the .632 estimate
+# ### The .632 estimate
 #
-# The training error is too low. The out-of-bag error tends to be too high, because each model
-# learnt from only 63% of the distinct rows. Efron's **.632 estimate** mixes the two:
+# The training error is too low. The out-of-bag (oob) error tends to be too high, because each model
+# learnt from only 63% of the distinct rows. Efron's **.632 estimate** is a weighted mean of the
+# two, in the hope that their biases cancel:
 #
 # $$\hat\varepsilon_{.632} = 0.368\,\hat\varepsilon_\text{train} + 0.632\,\hat\varepsilon_\text{oob}.$$
 
 # %% [markdown]
-# The weights are a rule of thumb, and a *memoriser* defeats them. The nearest-neighbour classifier
-# copies the label of the closest training row, so its training error is 0. On pure noise, its true
-# error is one half. Yet the formula says $0.368 \times 0 + 0.632 \times 0.5 = 0.316$: it finds skill
-# in a coin toss.
+# The weights are a rule of thumb, and they fail for a learner that memorises its training rows. The
+# **nearest-neighbour classifier** is one. It copies the label of the closest training row, so its
+# training error is 0. If the labels are coin tosses, its true error and its out-of-bag error are
+# about one half. Yet the formula says $0.368 \times 0 + 0.632 \times 0.5 = 0.316$, which claims
+# skill where there is none.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The repair: .632+
 #
-# **.632+** first asks how badly the learner **overfits**: does better on its training rows than on
-# new ones.
+# A learner **overfits** when it does better on its training rows than on new ones. The **.632+**
+# estimate measures the overfitting, and trusts the training error less when there is more of it.
 #
 # The **no-information error** $g$ is the error that the model's decisions would have if the labels
-# were shuffled. The **relative overfitting** $R$ says how much of the way from the training error
-# to $g$ the out-of-bag error has gone. It sets the weight $w$:
+# were shuffled. The **relative overfitting** $R$ places the out-of-bag error on a scale from the
+# training error ($R = 0$) to $g$ ($R = 1$). Then $R$ sets the weight $w$ of the out-of-bag error:
 #
 # $$R = \frac{\hat\varepsilon_\text{oob} - \hat\varepsilon_\text{train}}{g - \hat\varepsilon_\text{train}},
 # \qquad w = \frac{0.632}{1 - 0.368\,R}, \qquad
 # \hat\varepsilon_{.632+} = (1 - w)\,\hat\varepsilon_\text{train} + w\,\hat\varepsilon_\text{oob}.$$
 #
-# With no overfitting, $R = 0$ and this is .632. For the memoriser on noise, $R$ and $w$ are near 1:
-# the training error is ignored.
+# With no overfitting, $R = 0$ and $w = 0.632$, so we have the .632 estimate again. For the nearest
+# neighbour on random labels, $R$ and $w$ are near 1: the training error is ignored.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To find $g$, compare every label with every decision. `out_of_bag_errors` does all of this for any
-# scikit-learn classifier. It also keeps $R$ between 0 and 1, by Efron and Tibshirani's rule.
+# To find $g$, pair every label with every decision, and take the share of pairs that disagree.
+# `out_of_bag_errors` does all of this for any scikit-learn classifier. It also keeps $R$ between 0
+# and 1, by Efron and Tibshirani's rule.
 
 # %%
 g = np.mean(y[:, None] != model.fit(X, y).predict(X))
@@ -656,9 +705,10 @@ print(out_of_bag_errors(model, X, y, n_resamples=50, rng=0))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Is it better than cross-validation?
 #
-# One data set cannot say, so we hold a contest on 300. Each side gets 50 fits: 50 bags, against five
-# repeats of ten folds. Both are lists of runs, so one function can find the mean of the rows' own
-# errors for either. `studies.mistakes` trains and tests on all the data sets at once.
+# One data set cannot say, so we compare the methods on 300. Each method gets 50 fits: 50 bags,
+# against five repeats of ten folds. Either way we have a list of splits into training and test
+# rows, so one function can find the mean of the rows' own errors for both. `studies.mistakes`
+# trains and tests on all the data sets at once.
 
 # %%
 from sklearn.model_selection import RepeatedStratifiedKFold
@@ -669,17 +719,18 @@ folds = list(RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=0).s
 
 
 # %% slideshow={"slide_type": "slide"}
-def mean_error(learner: Callable, runs: list) -> np.ndarray:
+def mean_error(learner: Callable, splits: list) -> np.ndarray:
     times_out, times_wrong = np.zeros(80), np.zeros((300, 80))
-    for train, test in runs:
+    for train, test in splits:
         times_out[test] += 1
         times_wrong[:, test] += studies.mistakes(learner, train, test)
     return np.mean(times_wrong / times_out, axis=1)
 
 
 # %% [markdown]
-# We try three learners: the nearest mean, the same on the best single feature, and the nearest
-# neighbour. Each recipe's true error comes from fresh scans. Half of the scans are ill, so $g = 0.5$.
+# We try three learners: the nearest mean, the nearest mean on the best single feature, and the
+# nearest neighbour. We measure each model's true error on fresh scans. Half of the scans are ill,
+# so $g = 0.5$.
 
 # %% slideshow={"slide_type": "slide"}
 from helpers.examples.learners import best_feature, nearest_mean, nearest_neighbour
@@ -703,11 +754,13 @@ for ax, (name, table) in zip(axes, contests.items(), strict=True):
 plt.show()
 
 # %% [markdown]
-# Each green dot is one data set's estimate, and the black dot is their mean. None is an interval.
+# Each green dot is one data set's estimate, and the black dot is their mean. The rows of dots are
+# not confidence intervals.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The **bias** is the mean gap between an estimate and the truth. The root mean square of the gaps,
-# **RMS**, counts bias and scatter together. Both are in percentage points.
+# For each data set, take the gap between the estimate and the model's true error. The **bias** is
+# the mean of these gaps. Their root mean square, **RMS**, counts bias and scatter together: square
+# the gaps, average them, and take the square root. Both are in percentage points.
 
 # %%
 quality = {}
@@ -723,23 +776,25 @@ pd.DataFrame(quality).round(1)
 # - **Out-of-bag is pessimistic**, most of all for the nearest mean. Yet it has the lowest RMS for
 #   the other two.
 # - **.632+ has a lower RMS than cross-validation for two learners.** It gains a little for the
-#   nearest mean, and a lot for the unstable best feature, whose jumps the bags smooth out.
-# - **For the memoriser, .632+ loses.** It cures most of .632's flattery, but about 3 points remain.
+#   nearest mean, and a lot for the unstable best feature. The bags differ enough to choose
+#   different features, so averaging over them steadies the estimate.
+# - **For the nearest neighbour, .632+ loses.** It removes most of .632's optimistic bias, but about
+#   3 points remain.
 #
 # So keep cross-validation as your default: its bias is small, and lesson 04 gave it an interval.
-# With few rows and a learner that does not memorise, .632+ is a useful second opinion. This was one
-# world, and yours may differ.
+# With few rows and a learner that does not memorise, .632+ is a useful second opinion. These
+# results come from one simulated population, and your data may behave differently.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Too many rows: the bag of little bootstraps
 #
 # With a million rows, every resample holds about 632,000 distinct ones, and we want a thousand
-# resamples. Could we resample a small subset instead? Its interval would be too wide, since the
-# spread depends on the number of rows.
+# resamples. Could we bootstrap a small subset instead? The subset's interval would be too wide,
+# since fewer rows give a larger standard error.
 #
-# The way out: a resample is only a list of **counts**, saying how often each row was drawn. The
-# counts can add up to $n$ even when the rows are few. The **bag of little bootstraps** does this.
-# (Here "the bag" is the whole method, and nothing is trained.)
+# But a resample is only a list of **counts**, saying how often each row was drawn. The counts can
+# add up to $n$ even when the distinct rows are few. The **bag of little bootstraps** uses this
+# idea. (Here "bag" is only part of the method's name, and nothing is trained.)
 #
 # 1. Pick a subset of $b = n^{0.7}$ distinct rows.
 # 2. Draw $n$ times from the subset, keeping only the $b$ counts, and compute the statistic with the
@@ -748,11 +803,11 @@ pd.DataFrame(quality).round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We take a measure whose answer we can check: the error of the model that never says "zero", on
-# 100,000 cases from our world. `rng.multinomial` gives the counts without making the $n$ draws.
+# 100,000 cases from our population. `rng.multinomial` gives the counts without making the $n$ draws.
 
 # %%
 rng, many = np.random.default_rng(0), 100_000
-mistakes = rng.choice(world_labels, many)  # this model is wrong on every zero
+mistakes = rng.choice(all_labels, many)  # this model is wrong on every zero
 b = round(many**0.7)
 own, ends = np.zeros(10), np.zeros((10, 2))
 for i in range(10):
@@ -766,9 +821,10 @@ plot_little_intervals(own, ends, mistakes.mean())
 plt.show()
 
 # %% [markdown]
-# Each interval has the right *width*, that of $n$ rows. But its *position* comes from $b$ rows, and
-# is far off. So keep only how far each end lies from the subset's own estimate. Average these
-# offsets, and add them to the estimate from all the rows.
+# Each interval has the right *width*, because its resamples have $n$ rows. But its *position* comes
+# from only $b$ rows, and is far off. So keep only the **offsets**: each end minus the subset's own
+# estimate. Average each end's offsets over the subsets, and add the two averages to the estimate
+# from all the rows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: combine the subsets
@@ -818,24 +874,25 @@ wilson = proportion_confint(mistakes.sum(), many, method="wilson")
 print(f"{little}\nWilson: [{wilson[0]:#.4g}, {wilson[1]:#.4g}]")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Does the bag cover?
+# ### Check the coverage
 #
-# We draw 200 test sets of 3,000 cases, and count the intervals that hold the world's error. To
-# save time, each gets only two subsets of 50 resamples.
+# We draw 200 test sets of 3,000 cases, and count the intervals that hold the true error. To save
+# time, each test set gets only two subsets of 50 resamples.
 
 # %%
 rng, covered = np.random.default_rng(0), []
 for _ in range(200):
-    test_set = rng.choice(world_labels, 3000)
+    test_set = rng.choice(all_labels, 3000)
     interval = bag_of_little_bootstraps(
         (test_set,), weighted_error, n_subsets=2, n_resamples=50, rng=rng
     )
-    covered.append(interval.low <= world_labels.mean() <= interval.high)
+    covered.append(interval.low <= all_labels.mean() <= interval.high)
 print(f"{sum(covered)} of 200 intervals cover the true error")
 
 # %% [markdown]
-# That is close to the promised 95%. The warning about few errors applies to each *subset*: it must
-# hold a fair number of them. For rare errors, make the subsets larger with `exponent=0.8` or more.
+# That is close to the promised 95%. The warning about few errors applies to each *subset*, which
+# must hold a fair number of errors. If errors are rare, make the subsets larger with `exponent=0.8`
+# or more.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### What does it cost?
@@ -854,31 +911,36 @@ cost = pd.DataFrame(work, index=["plain bootstrap", "little bootstrap"]).T
 cost.assign(ratio=(cost["plain bootstrap"] / cost["little bootstrap"]).round(1))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Ten times the data cost the plain bootstrap ten times the work. They cost the bag only
-# $10^{0.7} \approx 5$ times, so its lead doubles at each step: from about 10 to about 40. Ten
-# subsets of 100 resamples match $B = 1{,}000$, so the totals compare in the same way. The bag
-# also reads all the rows once, for the estimate itself.
+# Ten times the data cost the plain bootstrap ten times the work. They cost the little bootstraps
+# only $10^{0.7} \approx 5$ times, so the ratio doubles at each step: from about 10 to about 40. Ten
+# subsets of 100 resamples match $B = 1{,}000$, so the total work has the same ratio. The little
+# bootstraps also read all the rows once, for the estimate itself.
 #
-# Rows are not seconds: drawing a count takes longer than drawing a row. The bag gains most when
-# the statistic is costly, or when the data do not fit in one machine's memory, since each subset
-# can go to another machine. To time both on yours, open a terminal in a clone of the course, and
-# run `.venv/bin/python -m benchmarks.bootstrap`. On Windows, that Python is `.venv\Scripts\python`.
+# The saving in time can be smaller than the saving in rows, because drawing a count takes longer
+# than drawing a row. The method gains most when the statistic is costly, or when the data do not
+# fit in one machine's memory, since each subset can go to another machine.
+#
+# To time both methods on your machine, open a terminal in a clone of the course, and run
+# `.venv/bin/python -m benchmarks.bootstrap`. On Windows, that Python is `.venv\Scripts\python`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# The bootstrap draws from your data as your data were drawn from the world.
+# The bootstrap draws resamples from your sample, just as your sample was drawn from the population.
+# That is the plug-in principle.
 #
-# - Draw $n$ of the $n$ rows with replacement, compute the measure, and repeat. The middle 95% of the
-#   values is the percentile interval.
-# - The number of rows $n$ sets the width. The number of resamples $B$ only steadies it.
-# - Its confidence level is approximate, and with few errors its misses tend to flatter.
+# - Draw $n$ of the $n$ rows with replacement, compute the measure, and repeat. The middle 95% of
+#   the values is the percentile interval.
+# - The number of rows $n$ sets the interval's width. The number of resamples $B$ only steadies its
+#   ends.
+# - The confidence level is approximate. With few errors, the intervals that miss tend to be
+#   optimistic.
 #
-# | it needs | if you lack that |
+# | the bootstrap needs | if you lack that |
 # | --- | --- |
-# | a test set drawn from the world that you care about | no resampling can help |
-# | a few dozen errors | allow for flattery. With only a handful, use Clopper-Pearson on the error |
-# | independent rows | resample whole groups, and have many of them |
+# | a test set drawn from the population that you care about | no resampling can help |
+# | a few dozen errors | expect optimism. With only a handful, use Clopper-Pearson on the error |
+# | independent rows | use the cluster bootstrap, with many groups |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
@@ -894,9 +956,10 @@ cost.assign(ratio=(cost["plain bootstrap"] / cost["little bootstrap"]).round(1))
 #
 # 1. The same rows in another order, so the same value every time, and an interval of no width.
 # 2. No. Only more test cases narrow it.
-# 3. It is about twice too wide. It shows the luck of a test set a quarter the size of yours.
+# 3. It is about twice as wide as it should be. It shows the uncertainty of a test set a quarter the
+#    size of yours.
 # 4. Patients, each with all their images. With only 20, expect the interval to be too narrow still.
-# 5. No. It has only two errors to draw from, however many rows surround them.
+# 5. No. The bootstrap has only two errors to draw from, however many other rows there are.
 #
 # </details>
 

@@ -23,7 +23,9 @@ Columns = list[NDArray[Any]]
 
 @dataclass(frozen=True)
 class BagInterval(Readable):
-    """From `bag_of_little_bootstraps`. In `flat_subsets` subsets the statistic never moved.
+    """What `bag_of_little_bootstraps` returns: an estimate and its confidence interval.
+
+    `flat_subsets` counts the subsets in which every resample gave the same value.
 
     >>> from sklearn.metrics import accuracy_score
     >>> bag_of_little_bootstraps(([1] * 50, [1] * 50), accuracy_score, n_subsets=1).flat_subsets
@@ -68,8 +70,8 @@ def bag_of_little_bootstraps(
     statistic : called as `statistic(*arrays, sample_weight=counts)`, as scikit-learn's metrics
         are. It must treat a weight of k as k copies of the row.
     n_subsets, n_resamples : how many subsets are drawn, and how often each is resampled.
-    exponent : from 0.5 to 1.
-    confidence_level, rng : the interval's level, and a seed or a Generator.
+    exponent : from 0.5 to 1. A larger exponent makes larger subsets.
+    confidence_level, rng : the interval's confidence level, and a seed or a Generator.
 
     >>> from sklearn.metrics import accuracy_score
     >>> truth, answers = np.ones(1000), np.arange(1000) % 5 > 0

@@ -22,7 +22,8 @@ MOST_RESAMPLES = 100_000
 class OutOfBagErrors(Readable):
     """What `out_of_bag_errors` returns: errors, as proportions.
 
-    `rows_skipped` were in every resample, and so have no part in `out_of_bag`.
+    `rows_skipped` counts the rows that were in every resample. They were never tested, so they have
+    no part in `out_of_bag`.
 
     >>> round(OutOfBagErrors(training=0.1, out_of_bag=0.3, no_information=0.5).point632_plus, 4)
     0.2549

@@ -20,10 +20,10 @@ _FRESH = {"color": INK, "fill": False, "linewidth": 1.5}
 
 
 def bootstrap_explorer(world: LabelledScores, *, threshold: float | None = None) -> Explorer:
-    """Test sets are drawn from `world` with replacement, and decided at `threshold`.
+    """Test sets are drawn with replacement from the population `world`.
 
-    By default that is 0, or 0.5 for probabilities. If that leaves all the scores on one side, it
-    is midway between the classes' medians.
+    A score of `threshold` or more is called positive. The default is 0, or 0.5 for probabilities.
+    If that leaves all the scores on one side, the default is midway between the classes' medians.
     """
     gamma = world.natural_threshold if threshold is None else finite_number(threshold, "threshold")
     cells = 2 * world.labels + (world.scores >= gamma)
@@ -83,7 +83,7 @@ def bootstrap_explorer(world: LabelledScores, *, threshold: float | None = None)
         ):
             if strays.any():
                 ax.plot(edge, 0.15, arrow, color=GREEN, markersize=9)
-                words = "The arrow marks stray resamples beyond the axis: {strays_" + side + "}."
+                words = "Resamples beyond the axis, marked by the arrow: {strays_" + side + "}."
                 lines.append(Message(f"strays {side}", words, **{f"strays_{side}": strays.sum()}))
         return Readout(lines, warnings=_cautions(counts[3], errors, resamples))
 
@@ -132,7 +132,7 @@ def _cautions(found: int, errors: int, resamples: int) -> dict[str, str]:
     cautions = {}
     if errors < 5:
         cautions["few errors"] = (
-            "So few errors are a poor picture of the world. Distrust this interval."
+            "So few errors represent the population poorly. Distrust this interval."
         )
     if resamples < 200:
         cautions["few resamples"] = (

@@ -15,7 +15,7 @@ from helpers.plots.style import AMBER, GREEN, GREY, INK, PURPLE, axes_or_new
 def plot_world_and_bootstrap(
     fresh: ArrayLike, resampled: ArrayLike, name: str, *, ax: Axes | None = None
 ) -> Axes:
-    """A statistic over fresh test sets, and over resamples of one."""
+    """A statistic's sampling distribution, and its bootstrap distribution from one test set."""
     ax = axes_or_new(ax)
     fresh, resampled = np.asarray(fresh), np.asarray(resampled)
     bins = np.histogram_bin_edges(np.concatenate([fresh, resampled]), 36).tolist()

@@ -12,20 +12,20 @@ from helpers.explorers import bootstrap, folds
 pytestmark = pytest.mark.slow
 
 
-def gaussian_world(share, gap):
+def gaussian_population(share, gap):
     labels = (np.arange(2000) < 2000 * share).astype(int)
     return LabelledScores(labels, np.random.default_rng(0).normal(gap * (labels - 0.5)))
 
 
-WORLDS = {
+POPULATIONS = {
     "the lesson's": lambda: zero_detector_scores(load_mnist()),
-    "weak, with rare positives": lambda: gaussian_world(0.03, 1),
+    "weak, with rare positives": lambda: gaussian_population(0.03, 1),
 }
 
 
-@pytest.mark.parametrize("world", WORLDS)
-def test_every_bootstrap_interval_is_in_view_and_stray_resamples_are_counted(world, monkeypatch):
-    explorer = bootstrap.bootstrap_explorer(WORLDS[world]())
+@pytest.mark.parametrize("population", POPULATIONS)
+def test_every_bootstrap_interval_is_in_view_and_outliers_are_counted(population, monkeypatch):
+    explorer = bootstrap.bootstrap_explorer(POPULATIONS[population]())
     (ax,), marks, counted = explorer.figure.axes, [], []
     left, right = ax.get_xlim()
     histogram = np.histogram

@@ -241,7 +241,7 @@ KEYS = {
             "That is the mean over resamples. Find each row's error, and average those.": (
                 lambda wrong, out: row_errors(wrong.T, out.T).mean()
             ),
-            "That pools all the tests. Find each row's error first, and average those.": (
+            "That pools all the decisions. Find each row's error first, and average those.": (
                 lambda wrong, out: wrong[out].mean()
             ),
             "A row that was never out of bag has no error of its own: leave it out of the mean.": (

@@ -15,7 +15,7 @@ def claims(lesson):
     no_errors(lesson)
     pencil(lesson)
     patients(lesson)
-    leaning(lesson)
+    skewness(lesson)
     out_of_bag(lesson)
     contest(lesson)
     little_bootstraps(lesson)
@@ -23,7 +23,7 @@ def claims(lesson):
 
 def resampling(lesson):
     estimate = f1_score(lesson.labels, lesson.decisions)
-    truth = f1_score(lesson.world_labels, lesson.world_decisions)
+    truth = f1_score(lesson.all_labels, lesson.all_decisions)
     with lesson.says("2 TP / (2 TP + FP + FN)"):
         assert lesson.f1(lesson.labels, lesson.decisions) == approx(estimate)
     with lesson.says("We are a little off"), lesson.says("the resamples lies to the left"):
@@ -32,19 +32,22 @@ def resampling(lesson):
         assert np.std(lesson.resampled) == approx(np.std(lesson.fresh), rel=0.25)
     with lesson.says("resamples gather around *our estimate*"):
         assert np.mean(lesson.resampled) == approx(estimate, abs=0.003)
-    with lesson.says("fresh test sets around *the truth*"):
+    with lesson.says("fresh test sets around *the true F1*"):
         assert np.mean(lesson.fresh) == approx(truth, abs=0.003)
-    with lesson.says("It holds the world's F1"):
+    with lesson.says("The interval holds the true F1"):
         assert lesson.f1_interval[0] < truth < lesson.f1_interval[1]
 
     rng, picks = np.random.default_rng(0), (1000, 250)
     whole, quarter = (rng.choice(lesson.labels, (1000, size)).mean(axis=1).std() for size in picks)
-    with lesson.says("resamples of $n/4$ rows"), lesson.says("It is about twice too wide"):
+    with (
+        lesson.says("resamples of $n/4$ rows"),
+        lesson.says("It is about twice as wide as it should be"),
+    ):
         assert quarter / whole == approx(2, abs=0.2)
 
 
 def explorer(lesson):
-    shown = lesson.bootstrap_explorer(lesson.world)
+    shown = lesson.bootstrap_explorer(lesson.population)
 
     def test_sets(n, resamples):
         return pd.DataFrame(
@@ -55,7 +58,7 @@ def explorer(lesson):
     width = opening["width"].mean()
     with lesson.says("They do not narrow the interval"):
         assert test_sets(1000, 5000)["width"].mean() == approx(width, rel=0.03)
-    with lesson.says("five times the images, a little under half the width"):
+    with lesson.says("five times the images give a little under half the width"):
         assert 0.4 < test_sets(5000, 1000)["width"].mean() / width < 0.5
     with lesson.says("Most intervals cover the true F1"):
         assert opening["true_f1"].between(opening["low"], opening["high"]).sum() >= 16
@@ -85,9 +88,9 @@ def promise(lesson):
     with lesson.says("With 10 it falls a little short"):
         assert middle[errors] == approx(10, rel=0.03) and 0.91 < middle["covers"] < 0.945
     lesson.quotes("With 2, about one interval in {} misses", 1 / (1 - small["covers"]))
-    with lesson.says("With 2, about"), lesson.says("nearly every miss flatters"):
+    with lesson.says("With 2, about"), lesson.says("nearly every miss is optimistic"):
         assert small[errors] == approx(2, rel=0.03) and small["too high"] > 9 * small["too low"]
-    with lesson.says("Here it moves both a little down"):
+    with lesson.says("Here it moves both ends a little down"):
         moves = np.subtract(lesson.f1_intervals["BCa"], lesson.f1_intervals["percentile"])
         assert np.all((moves > -0.015) & (moves < 0))
 
@@ -107,7 +110,7 @@ def no_errors(lesson):
 def pencil(lesson):
     resample = stats.binom(10, 0.1)
     lesson.quotes("0.9^{10-k}$ gives {}, {}, {} and {}", *resample.pmf(range(4)))
-    lesson.quotes("The running totals are {}, {}, {} and {}", *resample.cdf(range(4)))
+    lesson.quotes("The cumulative probabilities are {}, {}, {} and {}", *resample.cdf(range(4)))
     low, high = resample.ppf([0.025, 0.975])
     with lesson.says("They pass 0.025 at no errors, and 0.975 at three"):
         assert (low, high) == (0, 3)
@@ -119,7 +122,7 @@ def pencil(lesson):
 
 
 def patient_coverage(count):
-    """Of resampling scans, and of resampling patients, in the lesson's world of patients."""
+    """Of resampling scans, and of resampling patients, in the lesson's simulated population."""
     rng, covered = np.random.default_rng(0), []
     for _ in range(500):
         scans = rng.integers(5, 26, size=count)
@@ -151,7 +154,7 @@ def patients(lesson):
         assert patient_coverage(20)[1] < 0.92
 
 
-def leaning(lesson):
+def skewness(lesson):
     lesson.quotes("lies between $z = {}$ and $z = {}$", *lesson.z)
     with lesson.says("That is the interval that scipy gave us"):
         assert np.quantile(lesson.values, lesson.cuts) == approx(lesson.f1_intervals["BCa"])
@@ -171,7 +174,7 @@ def leaning(lesson):
     percentile, bca = lesson.coverage.loc["percentile"], lesson.coverage.loc["BCa"]
     with lesson.says("With so few cases, both fall a little short"):
         assert percentile["covers"] < bca["covers"] < 0.95
-    with lesson.says("Most of the percentile interval's misses flatter"):
+    with lesson.says("Most of the percentile interval's misses are optimistic"):
         assert percentile["too high"] > 3 * percentile["too low"]
     with lesson.says("BCa about halves those"):
         assert 0.35 < bca["too high"] / percentile["too high"] < 0.65
@@ -195,8 +198,8 @@ def out_of_bag(lesson):
 
 
 def contest(lesson):
-    for runs in lesson.bags, lesson.folds:
-        lesson.quotes("Each side gets {} fits: {} bags", len(runs), len(lesson.bags))
+    for splits in lesson.bags, lesson.folds:
+        lesson.quotes("Each method gets {} fits: {} bags", len(splits), len(lesson.bags))
     lesson.quotes("Half of the scans are ill, so $g = {}$", lesson.y.mean())
     quality = pd.DataFrame(lesson.quality)
     bias, rms = (quality.xs(part, axis=1, level=1) for part in ("bias", "RMS"))
@@ -211,19 +214,19 @@ def contest(lesson):
     lesson.quotes("a lower RMS than cross-validation for {} learners", np.sum(share < 1))
     with lesson.says("It gains a little for the nearest mean, and a lot for the unstable best"):
         assert 0.8 < share["nearest mean"] < 0.95 and share["best feature"] < 0.6
-    with lesson.says("For the memoriser, .632+ loses"):
+    with lesson.says("For the nearest neighbour, .632+ loses"):
         assert share["nearest neighbour"] > 1.05
     memoriser = bias["nearest neighbour"]
     with lesson.says("For the nearest neighbour, .632 lies far too low"):
         assert memoriser[".632"] < -10
-    lesson.quotes("most of .632's flattery, but about {} points remain", -memoriser[".632+"])
+    lesson.quotes("most of .632's optimistic bias, but about {} points remain", -memoriser[".632+"])
 
 
 def little_bootstraps(lesson):
     width = lesson.wilson[1] - lesson.wilson[0]
     with lesson.says("Each interval has the right *width*"):
         assert np.allclose(np.diff(lesson.ends), width, rtol=0.3)
-    with lesson.says("its *position* comes from $b$ rows, and is far off"):
+    with lesson.says("its *position* comes from only $b$ rows, and is far off"):
         assert np.ptp(lesson.own) > 3 * width
     with lesson.says("Its interval agrees with Wilson's"):
         assert np.allclose(
@@ -236,8 +239,8 @@ def little_bootstraps(lesson):
     lesson.quotes("every resample holds about {} distinct ones", round(plain[-1], -3))
     with lesson.says("Ten times the data cost the plain bootstrap ten times the work"):
         assert np.allclose(plain[1:] / plain[:-1], 10, rtol=0.02)
-    with lesson.says(r"They cost the bag only $10^{0.7} \approx 5$ times"):
+    with lesson.says(r"They cost the little bootstraps only $10^{0.7} \approx 5$ times"):
         assert np.allclose(little[1:] / little[:-1], 5, rtol=0.02)
     lesson.quotes("Ten subsets of 100 resamples match $B = {}$", 10 * 100)
-    with lesson.says("its lead doubles at each step: from about 10 to about 40"):
+    with lesson.says("the ratio doubles at each step: from about 10 to about 40"):
         assert np.allclose(plain / little, [10, 20, 40], rtol=0.02)

@@ -1,8 +1,9 @@
 """Bounds on the errors of the clipped mean that hold for new data, whatever the distribution.
 
 The bounds are the errors of the worst-case distribution in each class's confidence band. If the
-bands hold, the true distributions err no more than these do, under any rule in which a higher
-score never counts against H1. So one event covers every n, γ, clip and stopping rule.
+bands hold, the true distributions err no more than these do, under any monotone rule: one in
+which raising a score never turns a decision for H1 into one for H0. So one event covers every n, γ
+and clip, and Wald's sequential test at any thresholds. It does not cover every stopping rule.
 """
 
 import math
@@ -27,7 +28,8 @@ from helpers.sequences._tails.tail import error_tail
 from helpers.sequences.cautions import SIDES
 from helpers.sequences.plan_search import Targets
 from helpers.sequences.planning import MAX_N, GuaranteedPlan, checked_targets, smallest_test
-from helpers.sequences.printing import clip_in_full, in_full, told_apart
+from helpers.sequences.printed_bounds import at_most_and_at_least, bounds_table
+from helpers.sequences.printing import clip_in_full, in_full
 from helpers.sequences.stopping import Samples, Sequential, bounded_sequential_test, sequential_rule
 from helpers.sequences.worst_case import (
     Clip,
@@ -69,7 +71,7 @@ class Bounds(ErrorPair):
             f"Scores clipped to {clip_in_full(self.clip)} and γ = {in_full(self.gamma)}, "
             f"with {100 * self.confidence_level:g}% confidence in all bounds together"
         )
-        table = self._table(self.n, ["n", "α at most", "β at most"])
+        table = bounds_table(self.n, self)
         return with_remarks(f"{heading}\n{table}", (), self.notes)
 
 
@@ -96,10 +98,10 @@ class Guarantee(Readable):
         )
 
     def __str__(self) -> str:
-        mean0, mean1 = told_apart([self.h0.mean, self.h1.mean], 3)
+        mean0, mean1 = at_most_and_at_least(self.h0.mean, self.h1.mean)
         return (
             f"Guarantee for scores clipped to {clip_in_full(self.clip)}, at "
-            f"{100 * self.confidence_level:g}% confidence\nThe true mean is at most "
+            f"{100 * self.confidence_level:g}% confidence\nThe true clipped mean is at most "
             f"{mean0} under H0, and at least {mean1} under H1."
         )
 
@@ -130,7 +132,10 @@ class Guarantee(Readable):
             tolerance = np.where(accuracies > 0, np.maximum(accuracies, DEFAULT_RTOL), LATTICE_RTOL)
             log_bounds.append(np.minimum(log_errors + np.log1p(tolerance), 0).reshape(ns.shape)[()])
             if not tail.is_rare:
-                notes.append(f"γ is not {side.past} the twin's mean: {side.error} need not vanish.")
+                notes.append(
+                    f"γ is not {side.past} the mean of H{hypothesis}'s worst-case distribution, so "
+                    f"{side.error} need not vanish as n grows."
+                )
         return Bounds(
             gamma=gamma,
             n=ns[()],

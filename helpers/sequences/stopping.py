@@ -16,6 +16,7 @@ from helpers.sequences._tails.tail import SampleTail, Tail, error_tail, sample_e
 from helpers.sequences.cautions import SIDES, few_scores
 from helpers.sequences.distribution import DiscreteDistribution, ScoreDistribution
 from helpers.sequences.plan_search import Targets, short_decimal
+from helpers.sequences.printed_bounds import format_log_bound, rounded_up
 from helpers.sequences.printing import clip_in_full, in_full
 
 _GAMMAS_TRIED = 21
@@ -23,8 +24,8 @@ _AS_SHORT = 1.03
 _LABELS = {
     "alpha": "α",
     "beta": "β",
-    "mean_n0": "H0's mean length",
-    "mean_n1": "H1's mean length",
+    "mean_n0": "H0's expected sample size",
+    "mean_n1": "H1's expected sample size",
 }
 Pair = tuple[DiscreteDistribution, DiscreteDistribution]
 Samples = tuple[ScoreDistribution, ScoreDistribution]
@@ -61,16 +62,22 @@ class Sequential(ErrorPair):
     unsettled: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        alpha, beta = map(format_probability, self.logs)
         sign = {name: "≤" if self.clip or name in self.unsettled else "=" for name in _LABELS}
-        most = {name: "at most " if name in self.unsettled else "" for name in _LABELS}
+        alpha, beta = (
+            format_log_bound(log) if sign[name] == "≤" else format_probability(log)
+            for name, log in zip(("alpha", "beta"), self.logs, strict=True)
+        )
+        size0, size1 = (
+            f"at most {rounded_up(size)}" if name in self.unsettled else f"{size:.3g}"
+            for name, size in (("mean_n0", self.mean_n0), ("mean_n1", self.mean_n1))
+        )
         nearest = min(self.upper, -self.lower)
         gamma, lower, upper = (_written(x, nearest) for x in (self.gamma, self.lower, self.upper))
         lines = (
             f"Sequential test: add up t − γ, with γ = {gamma}. Decide H0 at "
             f"{lower} or less, and H1 at {upper} or more.\n"
-            f"H0: α {sign['alpha']} {alpha}, mean length {most['mean_n0']}{self.mean_n0:.3g}\n"
-            f"H1: β {sign['beta']} {beta}, mean length {most['mean_n1']}{self.mean_n1:.3g}"
+            f"H0: α {sign['alpha']} {alpha}, expected sample size {size0}\n"
+            f"H1: β {sign['beta']} {beta}, expected sample size {size1}"
         )
         return with_remarks(lines, self.warnings, self.notes)
 
@@ -114,7 +121,7 @@ def sequential_test(scores: Samples, gamma: float, lower: float, upper: float) -
         warnings += few_scores(_effective_sample_size(tail), side)
     errors = [walk.log_upper_exit() for walk in walks]
     notes = [
-        f"The grid would be too large: {side.error} is within {RTOL:.0%}."
+        f"An exact grid would be too large, so {side.error} is computed to within {RTOL:.0%}."
         for walk, error, side in zip(walks, errors, SIDES, strict=True)
         if walk.tail.distribution.lattice and error.settled and error.high - error.low > RTOL / 2
     ]
@@ -128,15 +135,16 @@ def bounded_sequential_test(
     clip: tuple[float, float],
     confidence_level: float,
 ) -> Sequential:
-    """Bounds on the errors from the `worst` distributions, and lengths from the `clipped` samples.
+    """Bounds on the errors from the `worst` distributions, and sample sizes from `clipped`.
 
-    The `rule` is γ, lower and upper.
+    The bounds hold because the test is monotone: raising a score never turns a decision for H1
+    into one for H0. The `rule` is γ, lower and upper.
     """
     errors = [walk.log_upper_exit() for walk in strips(worst, *rule)]
     bounds = [error._replace(value=error.high) for error in errors]
     note = (
         f"Scores are clipped to {clip_in_full(clip)}. The bounds have "
-        f"{100 * confidence_level:g}% confidence. The mean lengths are estimates."
+        f"{100 * confidence_level:g}% confidence. The expected sample sizes are estimates."
     )
     return _result(rule[0], strips(clipped, *rule), bounds, [note], [], clip)
 
@@ -155,10 +163,10 @@ def _result(
     for name, found in zip(_LABELS, [*log_errors, *lengths], strict=True):
         if name in ("alpha", "beta"):
             ranges[name] = (math.exp(found.low), math.exp(found.high))
-            low, high = format_probability(found.low), format_probability(found.high)
+            low, high = format_probability(found.low), format_log_bound(found.high)
         else:
             ranges[name] = (found.low, found.high)
-            low, high = f"{found.low:.3g}", f"{found.high:.3g}"
+            low, high = f"{found.low:.3g}", rounded_up(found.high)
         if not found.settled:
             unsettled.append(name)
             bound = "the bound on " if clip and name in ("alpha", "beta") else ""
@@ -166,8 +174,9 @@ def _result(
     if wide:
         advice = (
             f"Not every figure could be computed to within {RTOL:.0%}, so the higher end is shown: "
-            f"{'; '.join(wide)}. Either likely sums nearly tie with a threshold, and moving the "
-            "thresholds a little helps, or the walk is very long, and closer thresholds help."
+            f"{'; '.join(wide)}. There are two usual causes. The sum may often land very close to "
+            "a threshold: then move the thresholds a little. Or the test may take very many "
+            "observations: then bring the thresholds closer together."
         )
         notes = [*notes, advice]
     return Sequential(
@@ -187,7 +196,7 @@ def _result(
 
 
 def _effective_sample_size(tail: SampleTail) -> float:
-    """Under the tilt by the adjustment coefficient, which is steeper than a fixed test's tilt."""
+    """About how many scores the error depends on, when tilted by the adjustment coefficient."""
     if tail.offsets[-1] <= 0:
         return 0.0
     scores = tail.distribution

@@ -8,8 +8,9 @@ from scipy import stats
 from scipy.special import rel_entr
 
 from helpers._core.inputs import Floats, Integers, open_probability, whole_numbers
-from helpers._core.results import ErrorPair, Numbers
+from helpers._core.results import ErrorPair, Numbers, format_bound
 from helpers.sequences._tails.tail import SampleTail, reaches_zero
+from helpers.sequences.printed_bounds import bounds_table, rounded_down
 from helpers.sequences.printing import in_full
 from helpers.sequences.sequence import MAX_N, SequenceTest, error_tails
 from helpers.sequences.simulation import clopper_pearson
@@ -21,7 +22,8 @@ _SMALLEST_SAFE_TAIL = 1e-200
 class VoteBound(ErrorPair):
     """Upper bounds on a majority vote's α_n and β_n.
 
-    `p0` and `p1` bound the chance of one wrong vote, and `i0` and `i1` are the rates they assure.
+    `p0` and `p1` bound the chance of one wrong vote, and `i0` and `i1` are lower bounds on the
+    error exponents that follow from them.
 
     >>> round(vote_bound(SequenceTest([0] * 100, [1] * 100), 0.5, n=11).p0, 4)
     0.0362
@@ -41,11 +43,14 @@ class VoteBound(ErrorPair):
         lines = [
             f"Majority vote at γ = {in_full(self.gamma)}, with {100 * self.confidence_level:g}% "
             "confidence in all bounds together",
-            self._table(self.n, ["n", "α at most", "β at most"]),
+            bounds_table(self.n, self),
         ]
         for k, (chance, rate) in enumerate([(self.p0, self.i0), (self.p1, self.i1)]):
-            outcome = f"rate at least {rate:.3g}" if rate else "the error need not vanish"
-            lines.append(f"H{k}: a vote is wrong with chance at most {chance:.3g}; {outcome}")
+            exponent = f"error exponent at least {rounded_down(rate)}"
+            outcome = exponent if rate else "the error need not vanish"
+            lines.append(
+                f"H{k}: a vote is wrong with chance at most {format_bound(chance)}; {outcome}"
+            )
         return "\n".join(lines)
 
 
@@ -55,7 +60,7 @@ def vote_bound(
     """Each score of γ or more votes for H1, which wins with half of the n votes or more.
 
     The bounds hold for new data if the scores are held out, γ was chosen without them, and all
-    observations are independent draws from the same source.
+    observations are independent draws from the same population.
 
     Parameters
     ----------
@@ -78,7 +83,7 @@ def vote_bound(
 
 
 def _chance_at_most(tail: SampleTail, level: float) -> float:
-    """A two-sided interval's upper end fails with half the allowed chance: one half a class."""
+    """The upper end of a two-sided interval, so that each class takes half of the risk."""
     scores = tail.distribution
     wrong = scores.counts[reaches_zero(tail.offsets, 0.0, tail.inclusive)].sum()
     return float(clopper_pearson(wrong, scores.scores.size, level)[1])

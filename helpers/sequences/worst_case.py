@@ -1,9 +1,10 @@
 """A confidence band for a distribution of scores, and the worst-case distribution in the band.
 
 The probability that a new score exceeds the r-th highest of m scores, an order statistic, is at
-most a Beta(r, m − r + 1) variable. Upper limits on that variable at many ranks, joined by
-Bonferroni's correction, make a confidence band. The distribution on the band's upper edge
-stochastically dominates every other in the band. Anderson (1969) bounds a mean in this way.
+most a Beta(r, m − r + 1) variable. Its upper limit is Clopper and Pearson's for r − 1 events in m
+trials. Such limits at many ranks, joined by Bonferroni's correction, make a confidence band. The
+distribution on the band's upper edge stochastically dominates every other in the band. Anderson
+(1969) bounds a mean in this way.
 """
 
 import math
@@ -17,6 +18,7 @@ from helpers._compat.old_members import OldWorstCaseDistribution
 from helpers._core.inputs import Floats
 from helpers.sequences._tails.lattice import FINE_STEPS, Lattice, find_lattice
 from helpers.sequences.distribution import DiscreteDistribution
+from helpers.sequences.printing import told_apart
 
 RANKS = 200
 Clip = tuple[float, float]
@@ -30,7 +32,11 @@ class ClippedDistribution(DiscreteDistribution):
         super().__init__(distinct, np.bincount(places, chances).astype(float))
 
     def __repr__(self) -> str:
-        return self._summary(len(self.values))
+        smallest, largest, mean = told_apart([self.smallest, self.largest, self.mean], 3)
+        return (
+            f"A distribution on {len(self.values):,} values from {smallest} to {largest}: "
+            f"mean {mean}, standard deviation {self.std:.3g}"
+        )
 
     @cached_property
     def lattice(self) -> Lattice | None:

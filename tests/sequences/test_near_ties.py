@@ -7,6 +7,7 @@ import pytest
 from scipy.special import expit
 
 from helpers import SequenceTest
+from helpers._core.results import format_bound
 from helpers.sequences._tails.exits import Strip
 from helpers.sequences._tails.tail import error_tail
 from tests.sequences import awkward_walks
@@ -51,7 +52,8 @@ def test_saturated_probabilities_get_the_safe_end_and_a_note():
     (least, most), _ = by_sampling(test.h0.scores, 0.5, -1, 1)
     low, high = found.ranges["alpha"]
     assert low < most < high == pytest.approx(found.alpha) and high < 2.5 * least
-    assert "α ≤" in str(found) and f"α is between {low:.3g} and {high:.3g}" in found.notes[0]
+    assert "α ≤" in str(found)
+    assert f"α is between {low:.3g} and {format_bound(high)}" in found.notes[0]
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""A random walk, the sum of scores less γ, runs until it leaves the strip between two thresholds.
+"""A random walk, the sum of scores less γ, stops when it leaves the strip between two thresholds.
 
 The sums are put on a grid, and their chances are carried forward one draw at a time. A lattice is
 its own grid, which moves with the sums, so any γ is exact. Real scores are shared between the two
@@ -45,7 +45,9 @@ _ROUGH_CELLS, _ROUGH_BUDGET, _ROUGH_LATTICE_BUDGET = 3, 5, 10
 _FEWEST_DRAWS, _DIFFUSION_LENGTHS, _DRIFT_LENGTHS = 10, 4, 30
 _NEGLIGIBLE = RTOL / 4  # a share of the answer that lumps in the sums may change
 _FINER = 8  # the cells of the second bracket, over those of the first
-_SPARE = 1e-3  # widens a bracket, for the walks that were left unfollowed or strayed further
+_SPARE = (
+    1e-3  # widens a bracket, for the walks that were left unfollowed or had larger rounding errors
+)
 
 
 class Bracket(NamedTuple):

@@ -1,7 +1,8 @@
 """A random walk between two thresholds, with its draws put on a grid and weighted by exp(θy).
 
 A draw between two points is shared between them, which is rounding at random. The grid's sum then
-strays from the true sum. Moving the thresholds by as much as it can stray brackets the answer.
+differs from the true sum. Moving the thresholds by the largest likely difference, first one way
+and then the other, gives a lower and an upper limit on the answer.
 """
 
 import math

@@ -1,4 +1,7 @@
-"""A random walk between two thresholds, followed sum by sum, with no grid to blur a near tie."""
+"""A random walk between two thresholds, computed by listing its possible sums.
+
+No grid is used, so a sum that nearly ties with a threshold stays on the correct side of it.
+"""
 
 import numpy as np
 
@@ -16,7 +19,8 @@ def list_sums(
 ) -> tuple[Totals, float]:
     """The totals of the walks that were followed, and the weight of those that were dropped.
 
-    The draws `y` are weighted by exp(θy). Where the sums are too many, the lightest are dropped.
+    The draws `y` are weighted by exp(θy). Where the sums are too many, those of least weight
+    are dropped.
     """
     lower, upper = thresholds
     rounding = slack + ROUNDING * (upper - lower) / 2

@@ -4,24 +4,24 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
-#   short_name: What can be promised?
+#   short_name: Guarantees
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 16 · What can be promised?
 #
-# A plan is exact for the scores at hand, but a customer cares about the scores to come. This lesson
-# builds a promise about those, which holds whatever the shape of their distribution.
+# A plan is exact for the sample of scores that we hold, but a customer cares about the scores to
+# come. This lesson builds a promise about those new scores, whatever the shape of their distribution.
 #
 # **You will learn to**
 #
 # - state the condition under which errors vanish exponentially, and say why no sample can show it;
-# - clip scores, and bound the errors of their mean with a *pessimistic twin*;
+# - clip scores, and bound the errors of their mean with the *worst-case distribution* in a confidence band;
 # - make a guaranteed plan, and say what it costs and what it still assumes.
 #
 # **You need** lessons [03](03_confidence_intervals.ipynb), [09](09_large_deviations.ipynb),
 # [10](10_error_explorer.ipynb) and [12](12_when_to_distrust.ipynb). **Time:** 60 minutes, and
-# 5 more for "Going further".
+# 15 more for "Going further". New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -34,6 +34,7 @@ import pandas as pd
 import seaborn as sns
 from scipy import fft, stats
 from scipy.stats.distributions import rv_frozen
+from statsmodels.stats.proportion import proportion_confint
 
 from helpers import SequenceTest, load_mnist, train_d3f, vote_bound
 from helpers.exercises import check
@@ -45,15 +46,15 @@ use_style()
 rng = np.random.default_rng(0)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## One wild score
+# ## One outlier
 #
-# We invent a sensor, so that we know the truth about it. Under H0 its scores are Gaussian, with
-# mean −1 and standard deviation 1. But once in 10,000 readings it glitches, and the score is 100.
-# H1's scores are the mirror image, around +1 with glitches at −100.
+# We simulate a sensor, so that we know its true distribution, the *population*. Under H0 its scores
+# are Gaussian, with mean −1 and standard deviation 1. But once in 10,000 readings it glitches, and
+# the score is an outlier of 100. H1's scores are the mirror image, around +1 with glitches at −100.
 
 
 # %%
-class World:
+class Population:
     def __init__(self, ordinary: rv_frozen, glitch_chance: float = 0.0) -> None:
         self.ordinary, self.glitch_chance = ordinary, glitch_chance
 
@@ -67,55 +68,61 @@ class World:
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # An engineer, who knows nothing of the glitch, collects $m = 2000$ held-out scores of each class and
-# plans for errors of one in a million. This plan takes the scores **at face value**: it treats
-# them as if they were the whole distribution.
+# plans for errors of one in a million. The plan's errors are **plug-in estimates**: they are computed
+# as if this test set were the whole population.
 
 # %%
-sensor = World(stats.norm(loc=-1), glitch_chance=1e-4)
+sensor = Population(stats.norm(loc=-1), glitch_chance=1e-4)
 m, target = 2000, 1e-6
 scores0, scores1 = sensor.draw(m), -sensor.draw(m)
 test = SequenceTest(scores0, scores1)
-hopeful = test.plan(alpha=target, beta=target)
-print(f"H0: {test.h0}\nH1: {test.h1}\n{hopeful}")
+plug_in = test.plan(alpha=target, beta=target)
+print(f"H0: {test.h0}\nH1: {test.h1}\n{plug_in}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Like most test sets of this size, ours holds no glitch. Now we put the plan to work.
+# Like most test sets of this size, ours holds no glitch. Now we try the plan on new H0 scores.
 
 # %%
-sequences = sensor.draw((100_000, hopeful.n))
-alarms = sequences.mean(axis=1) >= hopeful.gamma
+sequences = sensor.draw((100_000, plug_in.n))
+alarms = sequences.mean(axis=1) >= plug_in.gamma
 glitched = sequences.max(axis=1) == 100
 print(f"{alarms.sum()} false alarms in {len(alarms):,} sequences: α is about {alarms.mean():.0e}")
 print(f"{np.sum(alarms & glitched)} of them hold a glitch")
 
 # %% [markdown]
-# The error is over a thousand times the target. The scores were held out, independent and from the
-# right source, so the fault lies with the scores that we have not seen. One score of 100 outweighs
-# a few dozen scores near −1, and so decides its sequence alone.
+# The error is over a thousand times the target. The test set was held out, independent and from the
+# right population, so the fault lies with the scores that it happened not to contain. One score of
+# 100 outweighs a few dozen scores near −1, so a single glitch is enough to cause a false alarm.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The condition in Cramér's theorem
 #
-# Lesson 09 found the rate from the LMGF, $φ(s) = \log \mathrm{E}[e^{st}]$, under one condition.
+# Lesson 09 found the error exponent $I$ from the log moment generating function of a score $t$,
+# $φ(s) = \log \mathrm{E}[e^{st}]$. That result has a condition, which we now state in full.
 #
-# **Cramér's theorem.** Let the scores be independent draws from one distribution, with mean
+# **Cramér's theorem.** Let the scores be i.i.d. (independent draws from one distribution), with mean
 # $μ_0 < γ$, and let them be able to exceed γ. **If $φ(s)$ is finite for some $s > 0$**, then
 #
 # $$α_n = e^{-nI + o(n)}, \qquad I = \max_{s \ge 0}\, [sγ - φ(s)] > 0 .$$
 #
-# The term $o(n)$, read "little o of $n$", is something that goes to 0 when divided by $n$. It holds
-# the log of lesson 09's prefactor. So the theorem gives the slope of $\log α_n$ in the long run,
-# and not the error at any one $n$. For $β_n$, H1's φ must be finite for some $s < 0$.
-#
-# The condition says that the chance of a score above $x$ falls at least exponentially with $x$.
-# A tail for which φ is infinite at every $s > 0$ is called **heavy**, and its rate is 0.
-# An example is Student's t with 4 degrees of freedom, whose tail falls only as $1/x^4$.
+# The term $o(n)$, read "little o of $n$", stands for any quantity that goes to 0 when divided by $n$.
+# Here it includes the log of lesson 09's prefactor. So the theorem gives the slope of $\log α_n$ for
+# large $n$, and not the error at any one $n$. For $β_n$, H1's φ must be finite for some $s < 0$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To see this we need true errors that are too small to count. As in lesson 10, we round the score
-# to a fine die, and convolve $n$ rolls. The fast Fourier transform (`fft`) does that in one step. The
-# die runs from `low` to `high`, and a score beyond an end is moved to that end. For the plain mean we
-# put the ends so far out that this hardly matters.
+# What does the condition ask? The mean of $e^{st}$ is finite only if high scores become rare quickly
+# enough to make up for the growth of $e^{st}$. So the chance of a score above $x$ must fall at least
+# exponentially with $x$.
+#
+# A tail that falls more slowly makes φ infinite at every $s > 0$, and is called a **heavy tail**.
+# Its error exponent is 0: the error still shrinks as $n$ grows, but more slowly than any exponential.
+# An example is Student's t distribution with 4 degrees of freedom, whose tail falls only as $1/x^4$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# To see the difference we need true errors that are too small to count, so we compute them as in
+# lesson 10. We round the score to 4,001 values, like the faces of a die, and find the distribution of
+# the sum of $n$ rolls by convolution. The fast Fourier transform (`fft`) does that in one step. A score
+# beyond the `ends` of the die is moved to the nearer end. By default the ends are too far out to matter.
 
 
 # %%
@@ -128,40 +135,52 @@ def alpha_of(above: Callable, gamma: float, n: int, ends: tuple | None = None) -
     return chances[n * low + step * np.arange(size) >= n * gamma].sum()
 
 
-print(f"the plan's true α is {alpha_of(sensor.above, hopeful.gamma, hopeful.n):.1e}")
+print(f"the plan's true α is {alpha_of(sensor.above, plug_in.gamma, plug_in.n):.1e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That agrees with our count. Now we compare three worlds, each with $μ_0$ near −1, at γ = 0.
+# That agrees with our count. Now we compare three populations, each with $μ_0$ near −1, at γ = 0.
 
 # %% alt="On a log scale the Gaussian's error falls along a straight line. The heavy tail's error bends and flattens. The sensor's follows the Gaussian at first, and then rises slowly."
-worlds = {"Gaussian": World(stats.norm(-1)), "heavy": World(stats.t(4, -1)), "sensor": sensor}
+populations = {
+    "Gaussian": Population(stats.norm(-1)),
+    "heavy": Population(stats.t(4, -1)),
+    "sensor": sensor,
+}
 ns = np.array([1, 5, 10, 15, 20, 30, 42, 60, 80])
-curves = {name: [alpha_of(world.above, 0, n) for n in ns] for name, world in worlds.items()}
+curves = {
+    name: [alpha_of(population.above, 0, n) for n in ns] for name, population in populations.items()
+}
 ax = sns.lineplot(pd.DataFrame(curves, index=ns), palette=[INK, PURPLE, AMBER])
 ax.set(yscale="log", ylim=(1e-10, 1), xlabel="n", ylabel="true α")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# - A Gaussian error needs all $n$ scores to be a little high. Its chance falls exponentially.
-# - With a heavy tail there is a cheaper way. The other scores are ordinary, and one score of about
-#   $n(γ - μ_0)$ carries the sum. Any of the $n$ can be that one, so for large $n$,
-#   $α_n \approx n\, P[t > n(γ - μ_0)]$. Here that falls only as $1/n^3$.
+# - With Gaussian scores, a false alarm typically comes from all $n$ scores being a little high. The
+#   chance of that falls exponentially with $n$.
+# - With a heavy tail, a false alarm is more likely to come from one outlier. The other scores add up
+#   to about $nμ_0$, and the sum must reach $nγ$, so the outlier must be about $n(γ - μ_0)$. Any of the
+#   $n$ scores can be the outlier, so for large $n$, $α_n \approx n\, P[t > n(γ - μ_0)]$. Here that
+#   falls only as $1/n^3$.
 # - The sensor meets the condition, so its error does vanish exponentially in the end. But until $n$
 #   nears 100, a longer sequence only offers more chances of a glitch.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### No sample can show that the condition holds
 #
-# A sample's φ is the log of a mean of $m$ finite numbers, so it is always finite. A sample can
-# hint at a heavy tail, but it cannot rule one out. Take any world, and replace its scores by wild
-# ones with a small chance ε. With chance $(1 - ε)^m$ no score in the test set is replaced, and then
-# nothing that we compute can tell the two worlds apart.
+# The φ of a sample is the log of a mean of $m$ finite numbers, so it is always finite, even if the φ
+# of the population is not. A sample can hint at a heavy tail, but it cannot rule one out.
+#
+# To see why, take any population. Make a second one from it, in which each score is replaced by an
+# outlier with a small chance ε. A test set of $m$ scores from the second population contains no
+# outlier with chance $(1 - ε)^m$. Such a test set looks exactly like one from the first population,
+# so nothing that we compute from it can tell the two apart.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: what may be hiding?
 #
-# None of `m` scores was wild. Find the ε at which that would happen to just 5% of test sets: we
-# cannot rule out any smaller one. At that ε, return the chance that a new sequence of `n` scores
-# holds at least one wild score.
+# A test set of `m` scores contains no outlier. Find the ε at which just 5% of test sets would contain
+# none. This is a 95% upper confidence limit: we cannot rule out any smaller ε. At that ε, return the
+# chance that a new sequence of `n` scores holds at least one outlier.
 
 
 # %% tags=["exercise"]
@@ -174,7 +193,7 @@ check("unseen_risk", unseen_risk)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Solve $(1 - ε)^m = 0.05$. A sequence has no wild score with chance $(1 - ε)^n$.
+# Solve $(1 - ε)^m = 0.05$. A sequence has no outlier with chance $(1 - ε)^n$.
 #
 # </details>
 
@@ -187,7 +206,7 @@ check("unseen_risk", unseen_risk)
 #     return 1 - (1 - epsilon) ** n
 # ```
 #
-# For $m = 2000$ and $n = 23$ it is about 3%. If one wild score can decide a sequence, these data
+# For $m = 2000$ and $n = 23$ it is about 3%. If one outlier can decide a sequence, these data
 # cannot promise a smaller error than that.
 #
 # </details>
@@ -195,125 +214,176 @@ check("unseen_risk", unseen_risk)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Clipping
 #
-# We cannot check the condition, but we can make it true. To **clip** a score to $[a, b]$ is to
-# raise it to $a$ if it is lower, and to lower it to $b$ if it is higher. We clip each score, and
-# then take the mean. A clipped score is bounded, so its φ is finite at every $s$, in every world.
+# We cannot check the condition, but we can make it true. To **clip** (or *winsorise*) a score to
+# $[a, b]$ is to raise it to $a$ if it is lower, and to lower it to $b$ if it is higher. We clip each
+# score, and then take the mean. A clipped score is bounded, so its φ is finite at every $s$, whatever
+# the population.
 
 # %%
 clip, n = (-2, 2), 35
-alarms_left = np.sum(np.clip(sequences, *clip).mean(axis=1) >= hopeful.gamma)
+alarms_left = np.sum(np.clip(sequences, *clip).mean(axis=1) >= plug_in.gamma)
 print(f"False alarms in the same {len(sequences):,} sequences, clipped: {alarms_left}")
-for name, world in worlds.items():
-    plain, clipped = alpha_of(world.above, 0, n), alpha_of(world.above, 0, n, clip)
+for name, population in populations.items():
+    plain, clipped = alpha_of(population.above, 0, n), alpha_of(population.above, 0, n, clip)
     print(f"{name:8}   true α at n = {n}: plain mean {plain:.0e}, clipped mean {clipped:.0e}")
 
 # %% [markdown]
-# Clipping costs the Gaussian little, and rescues the other two. But we computed these errors from
-# the truth. The engineer has only a test set, which may by luck hold too few high scores.
+# Clipping costs the Gaussian little, and rescues the other two. But we computed these errors from the
+# true distributions. The engineer has only a test set, which may by chance hold too few high scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## The pessimistic twin
+# ## The worst-case distribution
 #
-# We will build a distribution that is, with stated confidence, *worse* than the world.
+# In four steps, we will build a distribution from the test set that, with 95% confidence, raises at
+# least as many false alarms as the population does. Its α is then an upper bound on the true α.
 #
-# ### Step 1: a limit at one rank
+# ### Step 1: a confidence limit at one score
 #
-# Sort the H0 scores downwards, and take the one of **rank** $r$, the $r$-th highest. What share of
-# the world lies above it? About $r/m$, but it may be more. It is more than $u$ only if fewer than
-# $r$ of our $m$ scores fell in the top share $u$ of the world. That is a binomial chance, whatever
-# the world's shape. We choose the limit $u_r$ that makes this chance a small `risk`. As for the
-# Clopper–Pearson interval of lesson 03, a Beta distribution gives the answer.
+# Sort the $m$ scores of H0 from highest to lowest. A score picked by its place in this order is called
+# an **order statistic**, and its place is its **rank**: the score of rank $r$ is the $r$-th highest.
+#
+# What fraction of the *population* lies above the score of rank $r$? In the test set, $r - 1$ of the
+# $m$ scores do, so the fraction is probably near $r/m$. But the true fraction may be larger, and we
+# want an upper confidence limit for it.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Try a limit $u$, such as 1%, and mark the point that has exactly the fraction $u$ of the population
+# above it. Then reason as follows.
+#
+# 1. The limit fails if more than $u$ of the population lies above our score of rank $r$. That is
+#    the same as saying that our score lies below the mark.
+# 2. The $r$-th highest score lies below the mark only if at most $r - 1$ scores lie above the mark.
+# 3. Each of the $m$ scores lies above the mark with chance $u$, independently. So the number that do
+#    is binomial, whatever the shape of the population:
+#
+# $$P[\text{the limit fails}] \le P[\text{Binomial}(m, u) \le r - 1] .$$
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We choose $u$ to make this binomial chance equal to a small `risk`, and call the result $u_r$.
+# Lesson 03 solved the same equation: $u_r$ is the upper **Clopper-Pearson limit** for $r - 1$ errors in
+# $m$ cases. `proportion_confint` splits its risk between two ends, so we pass it twice our risk.
 
 # %%
 r, risk = 10, 0.025
-u = stats.beta.isf(risk, r, m - r + 1)
-print(f"r/m = {r / m}, limit u = {u:.4f}, P[fewer than r] = {stats.binom.cdf(r - 1, m, u):.3f}")
+_, u = proportion_confint(r - 1, m, 2 * risk, method="beta")  # its name for Clopper-Pearson
+print(f"r/m = {r / m}, limit u = {u:.4f}, P[at most r − 1] = {stats.binom.cdf(r - 1, m, u):.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Step 2: limits at many ranks
 #
-# We want 95% confidence in all, so each class may risk 2.5%. We take $K$ ranks, and give each a
-# risk of $0.025/K$. The chance that *any* limit fails is at most the sum of their risks, which is
-# 0.025. Together the limits are called a **band**. Any ranks will do, if they are chosen without
-# looking at the scores. Ours crowd at the two ends, where one rank more matters most.
+# We want 95% confidence for both classes together, so each class may risk 2.5%. We take $K$ ranks, and
+# give each a risk of $0.025/K$ (Bonferroni's correction). The chance that *any* limit fails is at most
+# the sum of the $K$ risks, which is 0.025. Together the limits form a **confidence band**, and we say
+# that the band *holds* if none of them fails. Any ranks will do, if they are chosen without seeing the
+# scores. We take more of them near the highest and lowest scores, where one rank matters most.
 
 # %%
 spread_out = m * np.sin(np.linspace(0, np.pi / 2, 200)) ** 2
 ranks = np.unique(np.rint(spread_out).clip(1, m)).astype(int)
-limits = stats.beta.isf(0.025 / len(ranks), ranks, m - ranks + 1)
+_, limits = proportion_confint(ranks - 1, m, 2 * 0.025 / len(ranks), method="beta")
 ranked = np.sort(scores0)[::-1][ranks - 1]
 pd.DataFrame({"rank": ranks, "score": ranked.round(2), "limit": limits.round(4)}).head(3)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Step 3: put every chance as high as the band allows
+# ### Step 3: put the probability as high as the band allows
 #
-# A share $u_1$ of the world may lie above our highest score, and we have no idea how far above. So
-# we put it at $+∞$. Up to $u_2$ may lie above the second score. We have placed $u_1$ of that, and
-# the other $u_2 - u_1$ goes as high as it can without breaking the first limit: *on* the highest
-# score. So it goes on, down to the last rank's score, which takes what is left. This distribution
-# is the **pessimistic twin**.
+# High scores cause false alarms. So of all the distributions that respect the limits, the worst is the
+# one whose scores are highest. We build it from the top down.
+#
+# 1. A fraction $u_1$ of the population may lie above our highest score, and we have no idea how far
+#    above. So we put probability $u_1$ at $+∞$.
+# 2. A fraction $u_2$ may lie above our second score. We have placed $u_1$ already, which leaves
+#    $u_2 - u_1$. The first limit allows nothing more *above* the highest score, so we put $u_2 - u_1$
+#    exactly *on* the highest score.
+# 3. In the same way, $u_3 - u_2$ goes on the second score, and so on down our $K$ ranks.
+# 4. The score of the last rank takes the probability that is left, so that the total is 1.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The result is the **worst-case distribution** in the band. We will draw its **survival function**,
+# which is the chance of a score above $x$, as a function of $x$.
 
 # %%
 values = np.append(np.inf, ranked)
 chances = np.diff(limits, prepend=0, append=1)
 
 
-def twin_above(x: np.ndarray) -> np.ndarray:
+def worst_above(x: np.ndarray) -> np.ndarray:
     return (values > x[:, None]) @ chances
 
 
 print(f"values  {values[:4].round(2)}\nchances {chances[:4].round(4)}")
 
-# %% alt="Three falling curves on a log scale. The test set's ends at its highest score, and the world's levels off at one in ten thousand. The twin's staircase lies above both, and levels off higher." slideshow={"slide_type": "slide"}
+# %% alt="Three falling curves on a log scale. The test set's ends at its highest score, and the population's levels off at one in ten thousand. The worst case's staircase lies above both, and levels off higher." slideshow={"slide_type": "slide"}
 x = np.linspace(-3, 5, 1000)
-plt.semilogy(x, twin_above(x), color=GREEN, label="twin")
-plt.semilogy(x, sensor.above(x), color=INK, label="world")
+plt.semilogy(x, worst_above(x), color=GREEN, label="worst case")
+plt.semilogy(x, sensor.above(x), color=INK, label="population")
 plt.semilogy(x, (scores0 > x[:, None]).mean(axis=1), "--", color=H0_COLOUR, label="test set")
 plt.gca().set(xlabel="x", ylabel="P[score > x]", ylim=(3e-5, 1.5))
 plt.legend()
 plt.show()
 
 # %% [markdown]
-# The test set knows nothing of the glitches, which are the world's flat stretch on the right. The
-# twin allows for them. Between two ranked scores, the world's curve is at most the lower score's limit,
-# which is the twin's height there. So when the band holds, the twin is **nowhere below** the world.
+# The population's flat stretch on the right is its glitches. The test set shows none, but the worst
+# case allows for them. If the band holds, the worst case's curve is **nowhere below** the population's.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Step 4: the twin errs more than the world
+# Why is that true between the ranked scores, where we set no limit? Take an $x$ between two
+# neighbouring ranked scores. The population's curve never rises, so at $x$ it is no higher than at the
+# lower of the two scores. There it is at most that score's limit, because the band holds. And that
+# limit is exactly the height of the worst case's staircase at $x$.
 #
-# One way to draw a score is to pick a height between 0 and 1, uniformly, and read off the $x$ at
-# which the curve falls to that height. Use the same height for both curves. The twin's curve is
-# never lower, so its score is never lower. That stays true after clipping, and after averaging $n$
-# independent pairs. So whenever the world raises a false alarm, the twin does too:
+# When one survival function is nowhere below another, the first distribution is said to
+# **stochastically dominate** the second. For every $x$, the first is at least as likely to give a
+# score above $x$. That is a statement about one score, and we need one about the mean of $n$ scores.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Step 4: the worst case raises at least as many false alarms
 #
-# $$α_n \text{ of the world} \;\le\; α_n \text{ of the twin}.$$
+# Here is one way to draw a score from any distribution. Pick a height between 0 and 1, uniformly, and
+# read off the $x$ at which the survival function falls to that height. The score is above a given $x$
+# just when the height is below the curve at $x$, and that happens with the right chance.
 #
-# We know the twin completely, so we can compute its error.
+# Now use the *same* height to draw one score from the population and one from the worst case. Drawing
+# two variables from the same random number is called a **coupling**. The worst case's curve is never
+# lower, so it falls to that height no further to the left. So its score is never the lower of the pair.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Draw $n$ such pairs, independently. In each pair the worst case's score is at least the population's.
+# That stays true after clipping, so it is true of the two means as well. Whenever the population's
+# mean reaches γ and raises a false alarm, the worst case's mean does too. So
+#
+# $$α_n \text{ of the population} \;\le\; α_n \text{ of the worst case}.$$
+#
+# We built the worst-case distribution ourselves, so we can compute the right-hand side.
 
 # %%
-bound = alpha_of(twin_above, 0, n, clip)
-print(f"n = {n}, clipped: twin {bound:.1e}, world {alpha_of(sensor.above, 0, n, clip):.1e}")
+bound = alpha_of(worst_above, 0, n, clip)
+true_alpha = alpha_of(sensor.above, 0, n, clip)
+print(f"α at n = {n}, clipped: worst case {bound:.1e}, population {true_alpha:.1e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `test.guarantee(clip)` builds this twin, and its mirror image for H1, whose unseen scores go to
-# $-∞$. It also allows for its own rounding, so that its bounds err on the safe side.
+# `test.guarantee(clip)` builds this worst-case distribution for H0. For H1, where low scores cause the
+# errors, it builds the mirror image, with the unseen scores at $-∞$. It also allows for rounding in
+# its own arithmetic, so that its results are still upper bounds.
 
 # %%
 sure = test.guarantee(clip)
-print(f"Twin's clipped mean: ours {np.clip(values, *clip) @ chances:.4f}, its {sure.h0.mean:.4f}")
+by_hand = np.clip(values, *clip) @ chances
+print(f"The worst case's clipped mean: {by_hand:.4f} by hand, {sure.h0.mean:.4f} by guarantee")
 sure.errors(0.0, [10, 20, n, 50])
 
 # %% [markdown]
-# The bound on α at $n = 35$ matches ours to a few per cent. Read it as you would a confidence interval: **for at least
-# 95% of test sets, all such bounds are true**. The 5% is the risk of an unlucky test set, which is
-# drawn once. What is bounded is the chance of an error in each later sequence.
+# The bound on α at $n = 35$ matches ours to a few per cent. Read it as you would a confidence interval:
+# **for at least 95% of test sets, all such bounds are true**. The 5% is the risk that our one test set
+# was unlucky. The bound itself limits a different chance, that of an error in each later sequence.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2: the twin's mean
+# ### Exercise 2: the mean of the worst case
 #
-# The bound on $α_n$ vanishes only if γ is above the twin's clipped mean. Return that mean, given the
-# `ranked` scores (highest first), their `limits`, and the clip from `low` to `high`. Before you
-# code, work out the scores 1 and −1, with limits 0.2 and 0.7, clipped to $[-2, 2]$.
+# The bound on $α_n$ vanishes as $n$ grows only if γ is above the clipped mean of the worst-case
+# distribution. Write `twin_mean` to return that mean, given the `ranked` scores (highest first), their
+# `limits`, and the clip from `low` to `high`. Before you code, work out a small case by hand: the
+# scores 1 and −1, with limits 0.2 and 0.7, clipped to $[-2, 2]$.
 
 
 # %% tags=["exercise"]
@@ -326,7 +396,7 @@ check("twin_mean", twin_mean)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# The twin has one value more than there are ranks. Where does the clip move it?
+# The worst-case distribution has one value more than there are ranks. Where does the clip move that value?
 #
 # </details>
 
@@ -339,12 +409,12 @@ check("twin_mean", twin_mean)
 #     return values @ np.diff(limits, prepend=0, append=1)
 # ```
 #
-# The small twin has chances 0.2, 0.5 and 0.3 at 2, 1 and −1, so its mean is 0.6.
+# In the small case, the distribution has chances 0.2, 0.5 and 0.3 at 2, 1 and −1, so its mean is 0.6.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Choosing after looking
+# ## Choosing after seeing the scores
 #
 # **Predict.** The explorer draws new test sets from the sensor. A wider clip throws away less of
 # each score. Will it give a better bound? Can more held-out scores make up for a poor clip?
@@ -355,79 +425,46 @@ twin_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - Widen the clip to ±10, and the bound gets far worse. The twin's unseen scores sit at the top of
-#   the clip, where a few of them decide a sequence. With no clip, one would be enough.
+# - Widen the clip to ±10, and the bound gets far worse. The worst case puts its unseen scores at the top
+#   of the clip, where a few of them cause a false alarm. With no clip, one would be enough.
 # - Narrow it to ±0.5, and nearly every score is at one end or the other, as in lesson 12's vote. The
-#   truth gets worse too. At $m = 2000$ the best bound is in between, near ±2.
-# - More scores bring the twin closer to the world, at any clip. With 30, it is far off.
-# - We picked test set 6 for its bad luck: at $m = 2000$ its band just fails. The engineer, who cannot
-#   see the black curve, would not know. The bound happens to stay above the truth even so.
+#   true α gets worse too. At $m = 2000$ the best bound is in between, near ±2.
+# - More scores bring the worst case closer to the population, at any clip. With 30, it is far off.
+# - We picked test set 6 for its bad luck: at $m = 2000$ its band just fails, at the place that is
+#   circled. The engineer, who cannot see the black curve, would not know. The bound happens to stay
+#   above the true α even so.
 # - Moving the clip **never changes whether the band holds**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That last point matters. Lesson 12 made us fix γ before looking, since each γ had its own interval,
-# and the best of many intervals is likely to be a lucky one.
+# That last point matters. Lesson 12 made us fix γ before seeing the scores, since each γ had its own
+# interval, and the best of many intervals is likely to be a lucky one.
 #
-# Here only one event is left to chance: that both bands hold. We built them with no mention of $n$, γ
-# or the clip, and step 4 works for any choice of the three. So if the bands hold, **all the bounds
-# are true at once**, including the one that we like best. We may search as much as we please.
-# `method="guaranteed"` tries many clips, takes a good one, and finds its smallest $n$.
+# Here only one event is left to chance: that the bands of both classes hold. We built the bands without
+# using $n$, γ or the clip, and step 4 works for any choice of those three. So if the bands hold, **all
+# the bounds are true at once**, including the one that we like best.
+#
+# Step 4 does need the rule to be **monotone**: raising a score must never change a decision for H1 into
+# one for H0. Comparing a clipped mean with γ is monotone. A rule such as "discard any score above 3" is
+# not, and the band promises nothing about that rule.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# So we may search among $n$, γ and the clip as much as we please. `method="guaranteed"` tries many
+# clips, takes a good one, and finds the smallest $n$ for that clip.
 
 # %%
 plan = test.plan(alpha=target, beta=target, method="guaranteed")
 print(f"{plan}\nThe true α is {alpha_of(sensor.above, plan.gamma, plan.n, plan.clip):.1e}")
 
 # %% [markdown]
-# The scores that gave a false plan have now given a true one, about half as long again.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## Does it hold on many draws?
-#
-# One success does not test a claim of 95%. Everything rests on one event, so we count how often it
-# happens. (H1 is H0's mirror image, so its band is checked just as a second H0 band would be.)
-
-# %%
-held = {}
-for name, world in worlds.items():
-    drawn = np.sort(world.draw((400, 2, m)))[:, :, m - ranks]  # test set, class, rank
-    held[name] = np.all(world.above(drawn) <= limits, axis=(1, 2))
-    print(f"{name:8}   both bands hold for {held[name].sum()} of {len(drawn)} test sets")
-
-# %% [markdown]
-# The share is above 95%, and about the same in every world. It is above because neighbouring limits
-# tend to fail together, so adding up their risks overstates the total.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## What does certainty cost?
-#
-# We take the Gaussian world, where face value is about right, and plan from more and more held-out
-# scores. Beside the two plans stands lesson 12's guaranteed vote, with γ = 0 fixed beforehand.
-
-# %%
-pool0, pool1 = worlds["Gaussian"].draw(20_000), -worlds["Gaussian"].draw(20_000)
-costs = pd.DataFrame(columns=["face value", "guaranteed mean", "guaranteed vote"], dtype=int)
-for size in (300, 1000, 4000, 20_000):
-    some = SequenceTest(pool0[:size], pool1[:size])
-    means = [some.plan(target, target, method=method).n for method in ("exact", "guaranteed")]
-    votes = vote_bound(some, 0.0, np.arange(1, 300))
-    costs.loc[size] = [*means, votes.n[np.maximum(votes.alpha, votes.beta) <= target].min()]
-
-# %% alt="The planned n against the number of held-out scores. Face value stays near 23. The guaranteed mean falls towards it, and the guaranteed vote levels off higher." slideshow={"slide_type": "slide"}
-ax = sns.lineplot(costs, markers=True, palette=[GREY, GREEN, PURPLE])
-ax.set(xscale="log", ylim=(0, None), xlabel="held-out scores of each class, m", ylabel="planned n")
-plt.show()
-
-# %% [markdown]
-# Someone who knew this world would need $n = 23$. With 300 scores the guarantee needs at least twice
-# that, and with 20,000 only a few more than 23. The vote stays above 35, because it throws away the
-# sizes of the scores however many we have. With few scores it can rival the mean, since it pays for
-# one limit and not for a whole band. Held-out scores are collected once, and shorten every later test.
+# The same test set that gave a false promise has now given a true one. The price is a sequence about
+# half as long again.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
 #
-# Scores are clipped to $[-b, b]$, γ = 0, and the twin has chance $u_1$ at $+∞$. Show that its $α_n$
-# is at least $u_1^{n/2}$ for even $n$. With $u_1 = 0.01$, can this rule guarantee $10^{-6}$ at $n = 4$,
+# Scores are clipped to $[-b, b]$, γ = 0, and the worst-case distribution has chance $u_1$ at $+∞$.
+# Show that its $α_n$ is at least $u_1^{n/2}$ for even $n$.
+# With $u_1 = 0.01$, can this rule guarantee $10^{-6}$ at $n = 4$,
 # if the classifier is good enough?
 
 # %% [markdown] tags=["answers"]
@@ -445,14 +482,15 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What the guarantee still assumes
 #
-# Step 1 needed held-out scores that are **independent** draws from the **same source** as the new
-# ones. Step 4 needed the new scores to be independent too. We break each on new H0 scores, leaving
-# out the glitches. First each sequence gets a random offset of its own, which makes up 30% of a
-# score's variance. Then, instead, all the scores drift up by 0.5.
+# Step 1 needed the held-out scores to be **independent** draws from the **same population** as the new
+# ones. Step 4 needed the new scores to be independent too. We break each assumption in turn, on new H0
+# scores with no glitches. To make the scores dependent, we give each sequence a random offset of its
+# own, which makes up 30% of a score's variance. To change the population, we shift every score up by 0.5.
 
 # %%
-noise = rng.normal(size=(50_000, plan.n))
-shared = np.sqrt(0.3) * rng.normal(size=(50_000, 1)) + np.sqrt(0.7) * noise
+draws = np.random.default_rng(1)
+noise = draws.normal(size=(50_000, plan.n))
+shared = np.sqrt(0.3) * draws.normal(size=(50_000, 1)) + np.sqrt(0.7) * noise
 broken = {"dependent": -1 + shared, "shifted": -0.5 + noise}
 for name, new in broken.items():
     counted = np.mean(np.clip(new, *plan.clip).mean(axis=1) >= plan.gamma)
@@ -460,13 +498,13 @@ for name, new in broken.items():
 
 # %% [markdown]
 # The guarantee protects against an unlucky sample and an unseen tail, and against nothing else. If
-# scores come in groups, as in [lesson 15](15_one_speaker.ipynb), count one observation for each group.
+# scores come in groups, as in [lesson 15](15_one_speaker.ipynb), treat each group as one observation.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Choosing a network
 #
 # A customer's envelopes hold 12 images, and both errors must be at most one in a million. We have two
-# networks, and would rather ship the cheaper. At face value, either will do.
+# networks, and would rather ship the cheaper. By the plug-in estimates, either will do.
 
 # %% tags=["approximate"]
 mnist, networks = load_mnist(), []
@@ -475,11 +513,11 @@ for epochs in (1, 4):
     d3f = train_d3f(mnist, epochs=epochs, rng=0, progress=False)
     networks.append(d3f.split_scores(mnist.test_images, mnist.test_labels))
     length = SequenceTest(*networks[-1]).plan(target, target).n
-    print(f"epochs: {epochs}   n at face value: {length}")
+    print(f"epochs: {epochs}   n of the plug-in plan: {length}")
 
 # %% [markdown]
-# Each network has its own bands, so choosing a network is *not* covered by the one event. To keep 95%
-# confidence in all, the networks must share the 5% risk.
+# Each network has its own scores, and so its own bands, which can fail separately. Choosing a network is
+# therefore *not* free, as choosing a clip was. To keep 95% confidence, the networks must share the 5% risk.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): which network would you sign for?
@@ -521,66 +559,118 @@ check("network_to_ship", network_to_ship)
 #     return bounds, safe[0] if safe else None
 # ```
 #
-# Ship the second network. The cheap one may be good enough, but these scores cannot show it. The
+# Ship the second network. The cheap one may be good enough, but these scores cannot show that. The
 # contract gives the best clip, $n$, γ and the 95%. It also says that the images must be independent,
-# and like the test set's. Twelve digits by one writer are not independent. MNIST's test images share
-# writers too, so the 95% is only approximate here: for a real contract, test on one image a writer.
+# and from the test set's population. Twelve digits by one writer are not independent. MNIST's test
+# images share writers too, so the 95% is only approximate here. For a real contract,
+# test on one image from each writer.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
+# ### Does it hold for 95% of test sets?
+#
+# One success does not test a claim of 95%. Every bound follows from the event that both bands hold, so
+# we draw many test sets, and count how often that event happens. (H1 is H0's mirror image, so its band
+# is checked just as a second H0 band would be.)
+
+# %%
+held = {}
+for name, population in populations.items():
+    drawn = np.sort(population.draw((400, 2, m)))[:, :, m - ranks]  # test set, class, rank
+    held[name] = np.all(population.above(drawn) <= limits, axis=(1, 2))
+    print(f"{name:8}   both bands hold for {held[name].sum()} of {len(drawn)} test sets")
+
+# %% [markdown]
+# The fraction is above 95%, and about the same for every population. It is above because neighbouring
+# limits tend to fail together, so adding up their risks overstates the chance that any of them fails.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### What does the guarantee cost?
+#
+# We take the Gaussian population, for which the plug-in estimate is about right, and plan from more and
+# more held-out scores. We compare three plans: the plug-in plan, the guaranteed plan for the clipped
+# mean, and lesson 12's guaranteed vote, with γ = 0 fixed beforehand.
+
+# %%
+pool0, pool1 = populations["Gaussian"].draw(20_000), -populations["Gaussian"].draw(20_000)
+costs = pd.DataFrame(columns=["plug-in", "guaranteed mean", "guaranteed vote"], dtype=int)
+for size in (300, 1000, 4000, 20_000):
+    some = SequenceTest(pool0[:size], pool1[:size])
+    means = [some.plan(target, target, method=method).n for method in ("exact", "guaranteed")]
+    votes = vote_bound(some, 0.0, np.arange(1, 300))
+    costs.loc[size] = [*means, votes.n[np.maximum(votes.alpha, votes.beta) <= target].min()]
+
+# %% alt="The planned n against the number of held-out scores. The plug-in plan stays near 23. The guaranteed mean falls towards it, and the guaranteed vote levels off higher." slideshow={"slide_type": "slide"}
+ax = sns.lineplot(costs, markers=True, palette=[GREY, GREEN, PURPLE])
+ax.set(xscale="log", ylim=(0, None), xlabel="held-out scores of each class, m", ylabel="planned n")
+plt.show()
+
+# %% [markdown]
+# Someone who knew this population would need $n = 23$. With 300 scores the guarantee needs at least twice
+# that, and with 20,000 only a few more than 23. So a large test set, collected once, shortens every later test.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The vote stays above 35 however many scores we have, because it uses only the side of γ on which each
+# score falls. With few scores it can rival the mean, since the vote needs one confidence limit for each
+# class, while the mean must divide its risk over a whole band.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### The whole procedure, on new test sets
 #
-# We counted bands, since everything follows from them. Here is the whole procedure, search included,
-# in the two hard worlds. Plans are slow, so we draw just two test sets from each. H1 is H0's
-# mirror image, so β is the α of the mirrored rule.
+# So far we have counted only how often the bands hold. Here we test the whole procedure, search
+# included, on the two difficult populations. Planning is slow, so we draw just two test sets from each.
+# H1 is H0's mirror image, so β is the α of the mirrored rule.
 
 # %%
 rows = []
 for name in ["heavy", "sensor"] * 2:
-    world = worlds[name]
-    again = SequenceTest(world.draw(m), -world.draw(m))
-    for label, method in ("face value", "exact"), ("guaranteed", "guaranteed"):
+    population = populations[name]
+    again = SequenceTest(population.draw(m), -population.draw(m))
+    for label, method in ("plug-in", "exact"), ("guaranteed", "guaranteed"):
         rule = again.plan(target, target, method=method)
         mirrored = rule.clip and (-rule.clip[1], -rule.clip[0])  # None if there is no clip
-        alpha = alpha_of(world.above, rule.gamma, rule.n, rule.clip)
-        beta = alpha_of(world.above, -rule.gamma, rule.n, mirrored)
-        rows.append({"world": name, "plan": label, "n": rule.n, "error": max(alpha, beta)})
+        alpha = alpha_of(population.above, rule.gamma, rule.n, rule.clip)
+        beta = alpha_of(population.above, -rule.gamma, rule.n, mirrored)
+        rows.append({"population": name, "plan": label, "n": rule.n, "error": max(alpha, beta)})
 
 # %% slideshow={"slide_type": "slide"}
 plans = pd.DataFrame(rows)
-for (name, label), some in plans.groupby(["world", "plan"]):
+for (name, label), some in plans.groupby(["population", "plan"]):
     errors = "  ".join(f"{error:.0e}" for error in some.error)
-    print(f"{name:6}  {label}   larger true error: {errors}   n: {some.n.tolist()}")
+    print(f"{name:6}  {label:10}   larger true error: {errors}   n: {some.n.tolist()}")
 
 # %% [markdown]
-# Here every plan at face value misses the target, and every guaranteed plan meets it with room to
-# spare. Four test sets cannot confirm 95%, so raise the 2 if you have a few minutes.
+# Here every plug-in plan misses the target, and every guaranteed plan meets it with room to
+# spare. Four test sets cannot confirm 95%, so draw more (raise the 2 in the loop) if you have a few minutes.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - For independent scores and $γ > μ_0$, $α_n = e^{-nI + o(n)}$ with $I > 0$ **if φ is finite for some
-#   $s > 0$**. No sample can show that, and clipping makes it true.
-# - The pessimistic twin puts every chance as far on the wrong side as its band allows. If both
-#   bands hold, the twins' errors bound the world's at every $n$, γ and clip at once.
-# - `plan(method="guaranteed")` searches among those bounds. More held-out scores make it shorter.
-#
+# - For i.i.d. scores and $γ > μ_0$, $α_n = e^{-nI + o(n)}$ with $I > 0$ **if φ is finite for some
+#   $s > 0$**. No sample can show that this condition holds, but clipping makes it hold.
+# - Clopper-Pearson limits at many order statistics form a confidence band. The worst-case distribution
+#   puts its probability as far towards the other class as the band allows.
+# - If both bands hold, the errors of the worst cases bound the true errors at every $n$, γ and clip at
+#   once. The argument covers monotone rules only.
+# - `plan(method="guaranteed")` searches among those bounds. More held-out scores tend to shorten the plan.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The promise holds for at least 95% of test sets, whatever the distribution, provided that:
 #
 # 1. the scores are held out: they played no part in training the classifier, or in choosing it
 #    (unless the risk was shared among the candidates), and $m$ did not depend on them;
-# 2. they are independent of each other, and so are the observations in a sequence;
-# 3. new data come from the same source as the test set;
-# 4. the rule in use is the one that was planned: clip each score, average $n$, and compare with γ.
+# 2. the held-out scores are independent of each other, and so are the observations in a sequence;
+# 3. new data come from the same population as the test set;
+# 4. the rule in use is the one that was planned: clip each score, average $n$ of them, and compare with γ.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
 #
 # 1. A million held-out scores look perfectly Gaussian. Does Cramér's condition hold?
-# 2. Two errors are $e^{-n/2}$ and $n^3 e^{-n/2}$. Do they have the same rate?
+# 2. Two errors are $e^{-n/2}$ and $n^3 e^{-n/2}$. Do they have the same error exponent?
 # 3. You try 50 clips on the same scores, and keep the best bound. What is your confidence?
 # 4. You add held-out scores one at a time, and stop once the guaranteed $n$ is 30. Is that covered?
 
@@ -591,14 +681,15 @@ for (name, label), some in plans.groupby(["world", "plan"]):
 # 2. Yes. The factor $n^3$ is $e^{3 \log n}$, and $3 \log n$ is $o(n)$. Yet at $n = 100$ one error is a
 #    million times the other.
 # 3. Still 95%. All 50 bounds follow from the same event.
-# 4. No. Each $m$ has its own bands, and you stop at a lucky one. Fix $m$ first, or share the risk.
+# 4. No. Each $m$ has its own bands, and you would tend to stop at a lucky one.
+#    Fix $m$ first, or share the risk.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What to read
 #
-# - Nair, Wierman and Zwart (2022), *The Fundamentals of Heavy Tails*, on sums that one term carries.
+# - Nair, Wierman and Zwart (2022), *The Fundamentals of Heavy Tails*, on sums that one large term dominates.
 # - Bahadur and Savage (1956), "The nonexistence of certain statistical procedures in nonparametric
 #   problems", on why nothing useful can be promised about a mean without some limit on the tails.
 # - Phan, Thomas and Learned-Miller (2021), "Towards practical mean bounds for small samples", on
@@ -609,5 +700,5 @@ for (name, label), some in plans.groupby(["world", "plan"]):
 # %% [markdown]
 # ## Next
 #
-# Our plans take all $n$ observations, even when the first few leave no doubt.
+# Our plans take all $n$ observations, even when the first few settle the question.
 # [Lesson 17](17_stop_when_you_know.ipynb) stops as soon as the evidence is enough.

@@ -1,4 +1,4 @@
-"""The pessimistic twin beside the world that it stands for."""
+"""The worst-case distribution in a confidence band, beside the true distribution."""
 
 from functools import cache
 
@@ -7,11 +7,12 @@ from scipy import fft, special
 
 from helpers._core.inputs import Floats
 from helpers._core.messages import Message
+from helpers._core.results import format_bound
 from helpers.explorers.toolkit.base import Explorer, new_figure
 from helpers.explorers.toolkit.controls import slider, stops
 from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.pen import Pen
-from helpers.plots.style import GREEN, H0_COLOUR, INK, key
+from helpers.plots.style import AMBER, GREEN, H0_COLOUR, INK, key
 from helpers.sequences.guarantee import upper_band
 from helpers.sequences.sequence import SequenceTest
 
@@ -21,9 +22,17 @@ SIZES = (30, 100, 300, 1000, 2000, 10_000, 30_000)
 SEEDS = (1, 2, 3, 4, 5, 1627)
 _LENGTHS, _QUOTED = np.array([1, 5, 10, 20, 30, 45]), 4
 _CELLS = 1000
-_WORLD = {"color": INK, "linewidth": 1.6}
-_TWIN = {"color": GREEN, "linewidth": 2.6}
+_POPULATION = {"color": INK, "linewidth": 1.6}
+_WORST_CASE = {"color": GREEN, "linewidth": 2.6}
 _SAMPLE = {"color": H0_COLOUR, "linewidth": 1.6, "linestyle": "--"}
+_FAILURE = {
+    "color": AMBER,
+    "linestyle": "",
+    "marker": "o",
+    "markersize": 16,
+    "fillstyle": "none",
+    "markeredgewidth": 2.5,
+}
 
 
 @cache
@@ -52,15 +61,15 @@ def _true_alphas(clip: float) -> list[float]:
 
 
 def twin_explorer() -> Explorer:
-    """A sensor's H0 scores, their twin, and the false alarms of the clipped mean at γ = 0."""
+    """A sensor's H0 scores, their worst-case distribution, and the clipped mean's α at γ = 0."""
     figure = new_figure(3.4)
     left, right = figure.subplots(1, 2)
     left.set(xlim=(-4, 10.5), ylim=(1e-5, 1.5), yscale="log", xlabel="x")
     left.set_ylabel("P[clipped score > x]")
     right.set(xlim=(0, 46), ylim=(1e-11, 1.5), yscale="log", xlabel="n", ylabel="α at γ = 0")
     for ax, entries in (
-        (left, {"twin": _TWIN, "world": _WORLD, "test set": _SAMPLE}),
-        (right, {"bound, from the twin": _TWIN, "truth": _WORLD}),
+        (left, {"worst case": _WORST_CASE, "population": _POPULATION, "test set": _SAMPLE}),
+        (right, {"worst-case bound": _WORST_CASE, "true α": _POPULATION}),
     ):
         ax.minorticks_off()
         ax.legend(handles=key(entries), loc="lower left", handlelength=1.2, borderaxespad=0)
@@ -71,40 +80,51 @@ def twin_explorer() -> Explorer:
         values, chances = upper_band(scores, 0.025)
         x = np.linspace(-min(clip, 4), clip, 400)
         curves = (
-            ((values > x[:, None]) @ chances, _TWIN),
-            (_above(x), _WORLD),
+            ((values > x[:, None]) @ chances, _WORST_CASE),
+            (_above(x), _POPULATION),
             (1 - np.searchsorted(np.sort(scores), x, side="right") / m, _SAMPLE),
         )
         tails.clear()
         for curve, style in curves:
             tails.plot(np.r_[-4, x[0], x, clip], np.r_[1, 1, curve, 0].clip(1e-9), **style)
+        ranked = values[1:]
+        failures = ranked[_above(ranked) > np.cumsum(chances)[:-1]]
+        if failures.size:
+            tails.plot(failures, _above(failures), **_FAILURE)
+            place = failures[0], _above(failures)[0]
+            left.annotate("the band fails here", place, (14, 8), textcoords="offset points")
         bounds = np.asarray(
             SequenceTest(scores, [1.0]).guarantee((-clip, clip)).errors(0.0, _LENGTHS).alpha
         )
         truths = _true_alphas(clip)
         errors.clear()
-        errors.plot(_LENGTHS, bounds, marker="o", **_TWIN)
-        errors.plot(_LENGTHS, truths, marker=".", **_WORLD)
-        twin = Message(
+        errors.plot(_LENGTHS, bounds, marker="o", **_WORST_CASE)
+        errors.plot(_LENGTHS, truths, marker=".", **_POPULATION)
+        summary = Message(
             "bound",
-            "The twin puts {beyond_highest:.3%} beyond the highest score seen. At n = "
-            "{n} the bound is {bound:.1e}, and the truth is {truth:.1e}.",
+            "The worst case puts {beyond_highest:.3%} above the highest score seen. At n = "
+            "{n} the bound is {bound:.2e}, and the true α is {truth:.1e}.",
             beyond_highest=chances[0],
             n=_LENGTHS[_QUOTED],
-            bound=bounds[_QUOTED],
+            bound=float(format_bound(bounds[_QUOTED])),
             truth=truths[_QUOTED],
         )
-        if np.all(_above(values[1:]) <= np.cumsum(chances)[:-1]):
-            holds = Message("band holds", "The band holds: the twin is nowhere below the world.")
-            return Readout([twin, holds])
-        fails = Message("band fails", "The band fails: somewhere the twin is below the world.")
-        return Readout([twin], warnings=[fails])
+        if not failures.size:
+            holds = Message(
+                "band holds", "The band holds: the worst case is nowhere below the population."
+            )
+            return Readout([summary, holds])
+        fails = Message(
+            "band fails", "The band fails: in the circle, the worst case is below the population."
+        )
+        return Readout([summary], warnings=[fails])
 
     return Explorer(
         figure,
         draw,
-        alt="Left: the twin's staircase lies above the world's tail, and stays level from the "
-        "highest score to the clip. Right: the bound on the error falls with n, above the truth.",
+        alt="Left: the worst case's staircase lies above the population's tail, and stays level "
+        "from the highest score to the clip. A circle marks any place where the band fails. "
+        "Right: the bound on α falls with n, above the true α.",
         m=stops("held-out scores m", 2000, SIZES),
         clip=stops("clip at ±", 5.0, (0.5, 1.0, 2.0, 3.0, 5.0, 7.0, 10.0)),
         test_set=slider("test set", 1, 1, len(SEEDS)),

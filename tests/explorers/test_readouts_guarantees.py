@@ -1,4 +1,4 @@
-"""The twin explorer's numbers, against closed forms and plain convolution."""
+"""The worst-case explorer's numbers, against closed forms and plain convolution."""
 
 import numpy as np
 import pytest
@@ -37,3 +37,18 @@ def test_twin_explorer(m, clip, test_set, holds):
     assert number(readout.printed["bound"]) == pytest.approx(bound, rel=0.06)
     assert np.all(above(ranked) <= limits) == holds == (not readout.warnings)
     assert ("band holds" if holds else "band fails") in readout.named
+
+
+@pytest.mark.slow
+def test_a_circle_marks_the_population_where_the_band_fails():
+    explorer = twin_explorer()
+
+    def circles(test_set):
+        lines = explorer.set(test_set=test_set).figure.axes[0].lines
+        return [
+            line.get_xydata() for line in lines if line.get_visible() and line.get_marker() == "o"
+        ]
+
+    (points,) = circles(6)
+    assert len(points) and points[:, 1] == pytest.approx(above(points[:, 0]))
+    assert not circles(1)

@@ -18,7 +18,7 @@ def risk_with(
 
 
 def mean_from_the_tail(ranked, limits, low, high):
-    """The bottom of the clip, plus the area under the twin's staircase."""
+    """The bottom of the clip, plus the area under the worst case's staircase."""
     edges = np.clip([high, *ranked, low], low, high)
     return low + sum(-np.diff(edges) * [*limits, 1])
 
@@ -39,7 +39,7 @@ def averager(
 
 
 def twin_die(scores, low, high, risk):
-    """The clipped twin's chances of low, low + 1, ..., high, for whole-number scores."""
+    """The clipped worst case's chances of low, low + 1, ..., high, for whole-number scores."""
     m = len(scores)
     ranks = np.unique(np.rint(m * np.sin(np.linspace(0, np.pi / 2, 200)) ** 2).clip(1, m))
     limits = stats.beta.isf(risk / len(ranks), ranks, m - ranks + 1)
@@ -61,7 +61,7 @@ def guaranteed(scores0, scores1, clip, n, confidence):
     return found.alpha, found.beta
 
 
-def at_face_value(scores0, scores1, clip, n, confidence):
+def plug_in(scores0, scores1, clip, n, confidence):
     found = SequenceTest(scores0.clip(*clip), scores1.clip(*clip)).errors(0, n)
     return found.alpha, found.beta
 
@@ -111,14 +111,14 @@ KEYS = {
             ),
         ],
         mistakes={
-            "That is ε, the chance for one score. A sequence has n tries.": risk_with(
+            "That is ε, the chance for one score. A sequence has n scores.": risk_with(
                 in_sequence=lambda chance, n: chance
             ),
-            "n·ε counts a sequence with two wild scores twice. Use (1 − ε)ⁿ.": risk_with(
+            "n·ε counts a sequence with two outliers twice. Use (1 − ε)ⁿ.": risk_with(
                 in_sequence=np.multiply
             ),
-            "That is the chance of no wild score.": lambda m, n: 0.05 ** (n / m),
-            "Seeing no wild score should have chance 0.05, not 0.95.": (
+            "That is the chance of no outlier.": lambda m, n: 0.05 ** (n / m),
+            "Seeing no outlier should have chance 0.05, not 0.95.": (
                 lambda m, n: 1 - 0.95 ** (n / m)
             ),
             "3/m is only an approximation to ε. Solve the equation.": risk_with(
@@ -210,8 +210,10 @@ KEYS = {
             "`confidence_level` is 1 minus the risk.": shipper(
                 confidence=lambda networks, clips: 0.05 / networks
             ),
-            "Those errors are at face value. Ask the guarantee.": shipper(errors=at_face_value),
-            "That looks at α alone. Take the larger of α and β.": shipper(
+            "Those errors are plug-in estimates. Use the bounds from `guarantee`.": shipper(
+                errors=plug_in
+            ),
+            "That uses α alone. Take the larger of α and β.": shipper(
                 of_classes=lambda errors: errors[0]
             ),
             "That is the worst clip. You may choose the best.": shipper(of_clips=max),

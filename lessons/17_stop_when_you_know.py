@@ -9,18 +9,19 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 17 · Why not stop when you know?
 #
-# So far we have fixed the number of images before looking at any. Yet most envelopes are obvious
-# after a few. If every look costs time or money, can we stop early, and still keep the errors small?
+# So far we have fixed the number of images before seeing any. Yet most envelopes are obvious after a
+# few. If every observation costs time or money, can we stop early, and still keep the errors small?
 #
 # **You will learn to**
 #
-# - run a sequential test, and compute its errors and its mean length;
+# - carry out a sequential test, and compute its errors and its expected sample size;
 # - set its thresholds by Wald's formula, and see what miscalibrated scores do to that formula;
 # - weigh the saving against its price, and make a promise that holds for new data.
 #
 # **You need** lessons [07](07_train_a_d3f.ipynb) (likelihood ratios),
 # [09](09_large_deviations.ipynb) (φ and tilting) and [16](16_what_can_be_promised.ipynb) (the
-# pessimistic twin). **Time:** 60 minutes, and 5 more for "Going further".
+# worst-case distribution). **Time:** 65 minutes, and 15 more for "Going further". New terms are in
+# the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -40,11 +41,11 @@ use_style()
 rng = np.random.default_rng(0)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Must we look at every image?
+# ## Must we examine every image?
 #
 # An envelope holds only zeros (H0), or no zeros (H1). The customer wants a false alarm (α) and a
-# miss (β) each at most once in a million. We train our network for just one epoch, so that it needs
-# several looks. Here is the plan of fixed length, and the running sum for one envelope of zeros.
+# miss (β) each at most once in a million. We train our network for just one epoch, so that one image
+# is not enough. Here is the plan of fixed length, and the running sum of the scores for one envelope of zeros.
 
 # %% tags=["approximate"]
 mnist = load_mnist()
@@ -53,41 +54,43 @@ scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
 test = SequenceTest(scores0, scores1)
 fixed = test.plan(alpha=1e-6, beta=1e-6)
 envelope = rng.choice(scores0, 10)
-print(f"The plan looks at {fixed.n} images. Running sum: {envelope.cumsum().round(1)}")
+print(f"The plan takes {fixed.n} images. Running sum: {envelope.cumsum().round(1)}")
 
 # %% [markdown]
 # Halfway through, the sum is so far below 0 that the other images could hardly bring it back.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A **sequential test** decides after each look whether to take another. Abraham Wald's version keeps
-# the running sum $S_n = (t_1 - γ) + \dots + (t_n - γ)$, and has two thresholds, one on each side of 0.
-# It decides H1 as soon as $S_n \ge \text{upper}$, and H0 as soon as $S_n \le \text{lower}$.
+# A **sequential test** decides after each observation whether to take another. Abraham Wald's version
+# keeps the running sum of the scores, $S_n = (t_1 - γ) + \dots + (t_n - γ)$, and has two thresholds, one
+# on each side of 0. It decides H1 as soon as $S_n \ge \text{upper}$, and H0 as soon as $S_n \le \text{lower}$.
 
 
 # %% tags=["approximate"]
 def wald(scores: np.ndarray, gamma: float, lower: float, upper: float) -> tuple[int, int]:
-    """The hypothesis decided, 0 or 1, and the number of looks taken."""
+    """The hypothesis decided, 0 or 1, and the number of observations taken."""
     total = 0.0
-    for looks, score in enumerate(scores, start=1):
+    for n, score in enumerate(scores, start=1):
         total += score - gamma
         if total <= lower or total >= upper:
-            return int(total >= upper), looks
+            return int(total >= upper), n
     raise ValueError("The scores ran out before the test could decide.")
 
 
-print("Decide H{} after {} looks.".format(*wald(envelope, gamma=0, lower=-5, upper=5)))
+print("Decide H{} after {} observations.".format(*wald(envelope, gamma=0, lower=-5, upper=5)))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We subtract γ, a number between the two mean scores, so that the sum drifts down under H0 and up
-# under H1. The number of looks is now random. We call it the test's **length**, and we judge a test
-# by four numbers: α, β, and its mean length under each hypothesis.
+# A sum of i.i.d. steps, such as $S_n$, is called a **random walk**. We subtract γ, a number between the
+# mean scores of the two classes, so that the walk drifts down under H0 and up under H1.
+#
+# The number of observations that the test takes is now random, and its mean is called the **expected
+# sample size**. We judge a test by four numbers: α, β, and the expected sample size under each hypothesis.
 #
 # The explorer uses a weaker classifier than ours, so that the sums wander for long enough to watch.
 # Its scores are independent and Gaussian, with standard deviation 1. Their mean is −0.5 under H0 and
 # +0.5 under H1, and γ = 0.
 #
 # **Predict.** You raise the upper threshold from 3 to 4, and then to 5. Which of the four numbers
-# will change most? Will each step subtract the same amount from the error, or divide it by the
+# will change most? Will each step subtract the same amount from the error, or divide the error by the
 # same factor?
 
 # %% slideshow={"slide_type": "slide"} states=[{"upper": 4}, {"upper": 5}, {"lower": -1, "upper": 1}, {"lower": -6, "upper": 6}]
@@ -98,31 +101,32 @@ stopping_explorer()
 #
 # - The upper threshold controls α. Each step of 1 divides α by about 2.7, and hardly moves β. The
 #   lower threshold does the same for β. We shall see why that factor is $e$.
-# - The cost of a smaller α falls mostly on H1, whose sums have further to climb. They rise by 0.5 a
-#   look on average, so each step of 1 adds about two looks.
-# - With the thresholds at −3 and 3, a test of fixed length needs about twice as many looks for the
-#   same errors. At −6 and 6 the saving is larger still.
-# - Some sequences take far longer than the mean. The test spends its looks on the unclear ones.
+# - The cost of a smaller α falls mostly on H1, whose sums have further to climb. They rise by 0.5 per
+#   observation on average, so each step of 1 adds about two observations.
+# - With the thresholds at −3 and 3, a test of fixed length needs about twice as many observations for
+#   the same errors. At −6 and 6 the saving is larger still.
+# - Some sequences take far longer than the mean. The test spends its observations on the unclear ones.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Computing the errors: the gambler's ruin
 #
-# Simulation is too slow for an error of one in a million, so we need a way to compute it. Start with
-# a *voter*, whose score is +1 or −1. Under H0 it gives a wrong +1 with chance $p = 0.3$, and H1 is
+# Simulation is too slow for an error of one in a million, so we need a way to compute the error. Start
+# with a *voter*, whose score is +1 or −1. Under H0 it gives a wrong +1 with chance $p = 0.3$, and H1 is
 # the mirror image. Take γ = 0, and thresholds of −2 and 3. The sum is like the winnings of a gambler
-# who bets one coin at a time, until two are lost or three are won.
+# who bets one coin at a time, and stops when two coins down or three coins up.
 #
-# While the test runs, the sum is −1, 0, 1 or 2. Let $a_k$ be the chance, under H0, of ending at the
-# upper threshold when the sum is now $k$. The next look moves the sum up or down. The looks are
-# independent, so from there the test starts afresh:
+# Until the test stops, the sum is −1, 0, 1 or 2. Let $a_k$ be the chance, under H0, of ending at the
+# upper threshold when the sum is now $k$. The next score moves the sum to $k + 1$ with chance $p$, and
+# otherwise to $k - 1$. The scores are independent, so what happens after that depends only on the new sum:
 #
 # $$a_k = p\, a_{k+1} + (1 - p)\, a_{k-1}, \qquad \text{with } a_{-2} = 0 \text{ and } a_3 = 1 .$$
 #
 # These are four linear equations in four unknowns. The sum starts at 0, so $α = a_0$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# In matrix form they say `a = moves @ a + exits`. Row $k$ of `moves` holds the chances of stepping
-# from $k$ to each of the four sums, and `exits` holds the chance of reaching the top in one step.
+# In matrix form the equations say `a = moves @ a + exits`. Each row of `moves` holds the chances of
+# stepping from one of the four sums to each of them, and `exits` holds the chances of reaching the upper
+# threshold in one step. Taking `moves @ a` to the left gives `(identity - moves) @ a = exits`, which we solve.
 
 # %%
 p, sums = 0.3, np.arange(-1, 3)
@@ -133,8 +137,8 @@ print(f"{moves}\nFrom the sums {sums}, the chances of a false alarm are {a.round
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # This problem also has a classical formula. With $r = (1 - p)/p$, you can check that
-# $a_k = (r^{k+2} - 1)/(r^5 - 1)$ solves the equations. We compare it with a count, and with
-# `sequential`, which does the same calculation for any scores, on a fine grid of sums if need be.
+# $a_k = (r^{k+2} - 1)/(r^5 - 1)$ solves the equations. We compare the formula with a simulation, and with
+# `sequential`, which does the same calculation for any scores, rounding the sums to a fine grid if need be.
 
 # %%
 voter = np.repeat([-1, 1], [700, 300])
@@ -144,11 +148,11 @@ print(f"α by the formula {(r**2 - 1) / (r**5 - 1):.4f}, and counted {counted:.4
 SequenceTest(voter, -voter).sequential(gamma=0, lower=-2, upper=3)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 1: the mean length
+# ### Exercise 1: the expected sample size
 #
-# Let $m_k$ be the mean number of looks still to come when the sum is $k$. Write its equation, and
-# return $m_0$ for a voter that gives +1 with chance `p`. The thresholds are any whole numbers on
-# either side of 0.
+# Let $m_k$ be the mean number of observations still to come when the sum is $k$. Write an equation for
+# $m_k$, like the one for $a_k$. Then return $m_0$, for a voter that gives +1 with chance `p`. The
+# thresholds are any whole numbers on either side of 0.
 
 
 # %% tags=["exercise"]
@@ -161,7 +165,8 @@ check("mean_looks", mean_looks)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# You take one look for certain, and then start afresh: $m_k = 1 + p\, m_{k+1} + (1 - p)\, m_{k-1}$.
+# You take one observation for certain, and then go on from the new sum:
+# $m_k = 1 + p\, m_{k+1} + (1 - p)\, m_{k-1}$.
 # At either threshold $m$ is 0. So `moves` is built as before, and only `exits` changes.
 #
 # </details>
@@ -174,8 +179,8 @@ check("mean_looks", mean_looks)
 #     sums = np.arange(lower + 1, upper)
 #     size = len(sums)
 #     moves = p * np.eye(size, k=1) + (1 - p) * np.eye(size, k=-1)
-#     looks = np.linalg.solve(np.eye(size) - moves, np.ones(size))
-#     return looks[sums == 0][0]
+#     to_come = np.linalg.solve(np.eye(size) - moves, np.ones(size))
+#     return to_come[sums == 0][0]
 # ```
 #
 # </details>
@@ -183,78 +188,112 @@ check("mean_looks", mean_looks)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Wald's thresholds
 #
-# Where should the thresholds go? Suppose that the score is a **true log-likelihood ratio**,
-# $t = \log(f_1(x)/f_0(x))$, where $f_0$ and $f_1$ are the chances of the observation under H0 and H1.
-# Take γ = 0. Chances of independent looks multiply, so for a whole sequence
+# Where should the thresholds go? Suppose that the score of an observation $x$ is a **true log-likelihood
+# ratio**, $t = \log(f_1(x)/f_0(x))$, where $f_0(x)$ and $f_1(x)$ are the chances of $x$ under H0 and H1.
+# Take γ = 0. The chances of independent observations multiply, so for a whole sequence
 #
-# $$e^{S_n} = \frac{\text{its chance under H1}}{\text{its chance under H0}} .$$
+# $$e^{S_n} = \frac{f_1(x_1)}{f_0(x_1)} \cdots \frac{f_1(x_n)}{f_0(x_n)} = \frac{\text{the sequence's chance under H1}}{\text{the sequence's chance under H0}} .$$
 #
-# List every sequence that ends at the upper threshold, each cut off where the test stops. All have
-# $S_n \ge \text{upper}$, so each one's chance under H0 is at most $e^{-\text{upper}}$ times its chance
-# under H1. Now add over the list. The chances under H0 add up to α, and those under H1 to at most 1:
+# List every sequence that ends at the upper threshold, each cut off where the test stops. All of them
+# have $S_n \ge \text{upper}$, so for each one
 #
-# $$α \le e^{-\text{upper}}, \qquad \text{and in the same way} \qquad β \le e^{\text{lower}} .$$
+# $$\text{its chance under H0} \;\le\; e^{-\text{upper}} \times \text{its chance under H1} .$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# So for targets α and β it is enough to take **Wald's thresholds**,
+# Now add this inequality over the list. On the left we get the chance that the test decides H1 when H0
+# is true, which is α. On the right, the chances under H1 add up to at most 1. So
+#
+# $$α \le e^{-\text{upper}}, \qquad \text{and in the same way} \qquad β \le e^{\text{lower}} .$$
+#
+# For targets α and β it is therefore enough to take **Wald's thresholds**,
 #
 # $$\text{upper} = \log(1/α), \qquad \text{lower} = -\log(1/β) .$$
 #
-# They are the same for every problem, and they already allow for checking the sum after every look.
+# They are the same for every problem, and they already allow for checking the sum after every observation.
 # The explorer's scores are true log-likelihood ratios, which explains its factor of $e$. The errors
 # come out below the targets mainly because the last step **overshoots**: it lands past the threshold.
-#
-# Our voter's +1 has chance 0.7 under H1 and 0.3 under H0, so its true score is $\log(7/3)$. In the
-# same way, that of its −1 is $-\log(7/3)$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Let us try them. Our voter's +1 has chance 0.7 under H1 and 0.3 under H0, so the true log-likelihood
+# ratio of a +1 is $\log(7/3)$. In the same way, that of a −1 is $-\log(7/3)$.
 
 # %%
 true_scores = np.log(7 / 3) * voter
 far = np.log(1 / 1e-4)
-honest = SequenceTest(true_scores, -true_scores)
-result = honest.sequential(gamma=0, lower=-far, upper=far)
-print(f"Thresholds ±{far:.1f} for 1e-4: α = {result.alpha:.1e}, mean length {result.mean_n0:.1f}")
-print(f"A test of fixed length needs n = {honest.plan(alpha=1e-4, beta=1e-4).n}")
+calibrated = SequenceTest(true_scores, -true_scores)
+result = calibrated.sequential(gamma=0, lower=-far, upper=far)
+print(f"Thresholds ±{far:.1f} for 1e-4: α = {result.alpha:.1e}")
+print(f"The expected sample size is {result.mean_n0:.1f}")
+print(f"A test of fixed length needs n = {calibrated.plan(alpha=1e-4, beta=1e-4).n}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When the scores are miscalibrated
 #
 # A network's score is only an estimate of the log-likelihood ratio, and it may be *miscalibrated*
-# ([lesson 14](14_calibration.ipynb)): the odds that it claims may be wrong. Multiply the voter's
-# scores by 3 to make it overconfident, or by 0.5 to make it timid. Its AUC stays the same, and so do
+# ([lesson 14](14_calibration.ipynb)): the odds that it claims may be wrong. Multiply the voter's scores
+# by 3 to make it overconfident, or by 0.5 to make it underconfident. Its AUC stays the same, and so do
 # the errors of a test of fixed length with γ = 0. What happens at Wald's thresholds for $10^{-4}$?
 
 # %%
-voters = {"overconfident": 3 * true_scores, "true": true_scores, "timid": 0.5 * true_scores}
+voters = {
+    "overconfident": 3 * true_scores,
+    "true": true_scores,
+    "underconfident": 0.5 * true_scores,
+}
 results = {name: SequenceTest(t, -t).sequential(0, -far, far) for name, t in voters.items()}
 for name, result in results.items():
-    print(f"{name:13}   α = {result.alpha:.1e}   mean length {result.mean_n0:.1f}")
+    print(f"{name:14}   α = {result.alpha:.1e}   expected sample size {result.mean_n0:.1f}")
 
 # %% [markdown]
 # The overconfident voter reaches a threshold on too little evidence, and its error is over 300 times
-# the target. The timid one is safe, but takes twice as many looks as it needs.
+# the target. The underconfident one is safe, but takes twice as many observations as it needs.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We can repair the argument. It needed $f_0\, e^{t}$ to be a set of chances that add up to 1, as
-# $f_1$ does. So look for a number $θ > 0$ (theta) at which $f_0\, e^{θ(t - γ)}$ adds up to 1. With
-# lesson 09's $φ(s) = \log \mathrm{E}[e^{st}]$ for the H0 scores, that is
+# ### Repairing the bound
 #
-# $$\mathrm{E}\left[e^{θ(t - γ)} \mid H_0\right] = 1, \qquad \text{or} \qquad φ(θ) = θγ .$$
+# Wald's argument used just one fact about the score: the numbers $f_0(x)\, e^{t}$ add up to 1 over all
+# $x$, because they are the chances $f_1(x)$. For a miscalibrated score they need not add up to 1.
 #
-# Those chances are H0 tilted by θ, and we call θ the **exit tilt**. Let them take the place of H1.
-# Then $θ(t - γ)$ *is* a true log-likelihood ratio, of the tilted world against H0. At a false alarm
-# its sum is at least θ × upper, so the same argument gives
+# But we can rescale the score until they do. We look for a number $θ > 0$ (theta) for which the numbers
+#
+# $$g(x) = f_0(x)\, e^{θ(t - γ)}$$
+#
+# add up to 1. Their total is a mean under H0, so we need $\mathrm{E}[e^{θ(t - γ)}] = 1$. Take logs, and
+# recall lesson 09's $φ(s) = \log \mathrm{E}[e^{st}]$ for the H0 scores. The condition becomes
+#
+# $$φ(θ) - θγ = 0 .$$
+#
+# Its positive solution θ is called the **adjustment coefficient**, or Lundberg's exponent.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# With this θ, $g$ is a distribution: in lesson 09's words, it is H0 tilted by θ. Now repeat Wald's
+# argument, with $g$ in the place of $f_1$.
+#
+# 1. By the definition of $g$, $\log(g(x)/f_0(x)) = θ(t - γ)$. So the rescaled score *is* a true
+#    log-likelihood ratio, of $g$ against H0.
+# 2. The rescaled scores of a sequence add up to $θ S_n$, which at a false alarm is at least
+#    $θ \cdot \text{upper}$.
+# 3. So each such sequence has a chance under H0 of at most $e^{-θ \cdot \text{upper}}$ times its chance
+#    under $g$. Adding over those sequences gives
 #
 # $$α \le e^{-θ \cdot \text{upper}} .$$
-#
-# For bounded scores, θ exists whenever γ is above their mean and some of them are above γ. A heavy
-# tail makes φ infinite, and then there is no such θ. The bound on β has a θ of its own: use the H1
-# scores, change the signs of the scores and of γ, and put |lower| for upper.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# At γ = 0, the exit tilt is where φ comes back up to 0. `brentq(f, low, high)` finds where `f` is 0.
+# Textbooks reach the same bound through $e^{θ S_n}$. Each observation multiplies this quantity by a
+# factor whose mean under H0 is 1. So whatever has happened so far, its expected next value is its
+# present value, like a gambler's fortune in a fair game. Such a process is called a **martingale**.
+#
+# Does θ always exist? For bounded scores it does, whenever γ is above their mean and some of them are
+# above γ. A heavy tail makes φ infinite, and then there is no such θ.
+#
+# The bound on β has a θ of its own. To find that one, change the signs of the H1 scores and of γ, and
+# solve the same equation. Then $β \le e^{-θ \cdot |\text{lower}|}$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# At γ = 0, θ is the tilt at which φ comes back up to 0. `brentq(f, low, high)` finds where `f` is 0.
 
 
-# %% alt="Three convex curves start at zero, dip, and cross zero again: the overconfident voter's at one third, the true one's at 1, and the timid one's at 2."
+# %% alt="Three convex curves start at zero, dip, and cross zero again: the overconfident voter's at one third, the true one's at 1, and the underconfident one's at 2."
 def phi(s: float, scores: np.ndarray) -> float:
     return np.log(np.mean(np.exp(s * scores)))
 
@@ -269,26 +308,70 @@ plt.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A true log-likelihood ratio has θ = 1, because $f_0\, e^t = f_1$. Other scores need not, and θ = 1
-# alone does not prove a score true. Wald's thresholds for a target α really promise $α^θ$. For the overconfident voter that is
-# the cube root of $10^{-4}$, or 0.046. What about our network?
+# A true log-likelihood ratio has θ = 1, because $f_0\, e^t = f_1$ adds up to 1. Other scores can have
+# any θ, and θ = 1 alone does not prove that a score is calibrated.
+#
+# Put $\text{upper} = \log(1/α)$ into the bound: Wald's thresholds for a target α really promise $α^θ$.
+# For the overconfident voter that is the cube root of $10^{-4}$, or 0.046.
+#
+# What about our network? We do not know its population of scores, so we put the test set in the
+# population's place. That gives plug-in estimates of θ and of the errors.
 
 # %% tags=["approximate"]
 theta0, theta1 = (brentq(phi, 0.01, 10, args=(scores,)) for scores in (scores0, -scores1))
 by_wald = test.sequential(gamma=0, lower=-np.log(1e6), upper=np.log(1e6))
-print(f"θ = {theta0:.1f} for α, and {theta1:.1f} for β. With Wald's thresholds for 1e-6:")
+print(f"Estimated θ = {theta0:.1f} for α, and {theta1:.1f} for β. With Wald's thresholds for 1e-6:")
 print(f"α = {by_wald.alpha:.0e}, β = {by_wald.beta:.0e}")
-print(f"mean lengths {by_wald.mean_n0:.1f} and {by_wald.mean_n1:.1f}")
+print(f"expected sample sizes {by_wald.mean_n0:.1f} and {by_wald.mean_n1:.1f}")
 
 # %% [markdown]
-# Both θs are above 1, so after one epoch it is timid. On these scores the errors are far below the
-# targets, and we pay for that in looks. Another network may be overconfident.
+# Both estimates of θ are above 1, and the estimated errors are far below the targets. It is tempting to
+# conclude that the network is underconfident, and that we can bring the thresholds closer to 0.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2: a threshold that needs no calibration
+# ### A sample's θ tends to be too high
 #
-# Return the upper threshold at which the bound $e^{-θ \cdot \text{upper}}$ equals `alpha`, for
-# these H0 scores and this γ. You may assume that θ is between 0.01 and 10.
+# **Predict.** We draw 980 scores, as many as our test set has zeros, from a population whose θ is
+# exactly 1. Will the estimate of θ be above 1 in about half of such samples?
+#
+# A Gaussian H0 score with standard deviation σ and mean $-σ^2/2$ has $φ(s) = σ^2 s(s - 1)/2$, so its θ
+# is 1. It is a true log-likelihood ratio. With σ = 4.65, a single score is on the wrong side of 0 with
+# chance 1%.
+
+# %%
+sigma = 4.65
+samples = np.random.default_rng(0).normal(-(sigma**2) / 2, sigma, (1000, 980))
+thetas = np.array([brentq(phi, 0.01, 50, args=(sample,)) for sample in samples])
+print(f"The true θ is 1. The estimate is above 1 in {np.mean(thetas > 1):.0%} of 1,000 samples.")
+print(
+    "Its median is {:.1f}, and 90% lie between {:.1f} and {:.1f}.".format(
+        *np.percentile(thetas, [50, 5, 95])
+    )
+)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The estimate is **biased upwards**. It is too high in about nine samples in ten, and its median is 1.6.
+#
+# The reason is that the mean of $e^{θt}$ depends mostly on rare, very high scores. A typical sample
+# contains none of the highest ones, so its φ is too low, and comes back up to 0 too late.
+#
+# Calibrated scores can therefore give estimates like our network's, so those estimates do not show that
+# the network is underconfident. Our θ for α depends on only a handful of the highest H0 scores.
+#
+# The bias is in the dangerous direction. The bound $α \le e^{-θ \cdot \text{upper}}$ is true for the
+# *population's* θ. An estimate that is too high gives a threshold that is too low. In this simulation,
+# a threshold set from the sample's θ for $α = 10^{-6}$ misses that target in about four samples in
+# five, as "Going further" shows.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 2: a threshold from the adjustment coefficient
+#
+# Treat `scores0` as the whole population of H0 scores. Find its θ for this γ, and return the upper
+# threshold at which the bound $e^{-θ \cdot \text{upper}}$ equals `alpha`. You may assume that θ is
+# between 0.01 and 10.
+#
+# The threshold is safe only for draws from these very scores, as when they list a voter's whole
+# distribution. If they are a sample, it is a plug-in estimate, and promises nothing about new data.
 
 
 # %% tags=["exercise"]
@@ -321,9 +404,9 @@ check("safe_upper", safe_upper)
 # ### Pencil and paper
 #
 # Scores are Gaussian with variance 1, and with mean −1 under H0 and +1 under H1. So under H0,
-# $φ(s) = -s + s^2/2$. Take γ = 0. Find θ, and a safe upper threshold for $α = 10^{-6}$. Ignoring the
-# overshoot, what is the mean length under H1? A test of fixed length needs $n = 23$ for both errors
-# to be that small.
+# $φ(s) = -s + s^2/2$. Take γ = 0. Find θ, and an upper threshold that ensures $α \le 10^{-6}$. Ignoring
+# the overshoot, what is the expected sample size under H1? For comparison, a test of fixed length needs
+# $n = 23$ for both errors to be that small.
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
@@ -331,26 +414,29 @@ check("safe_upper", safe_upper)
 # The equation $φ(θ) = θγ$ is $-θ + θ^2/2 = 0$, whose positive root is θ = 2. So the upper threshold
 # is $\log(10^6)/2 = 6.9$.
 #
-# Under H1 the sum rises by 1 a look on average. With the lower threshold as far away, it almost never
-# ends there, so it takes about 7 looks. The overshoot makes that nearly 8, a third of 23.
+# Under H1 the sum rises by 1 per observation on average. If the lower threshold is −6.9, the sum almost
+# never ends there. To climb to 6.9 it takes about 7 observations.
+# The overshoot makes that nearly 8, a third of 23.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The saving, and its price
 #
-# `plan_sequential` chooses γ, and starts from the thresholds of exercise 2. The bound ignores the
-# overshoot, so the planner then draws each threshold in until the computed error just meets its target.
+# `plan_sequential` chooses γ, and starts from the thresholds of exercise 2. Those ignore the overshoot,
+# so it then moves each threshold towards 0 for as long as the computed error stays within its target.
+# Like the fixed plan, this plan treats the test set as the population, so its errors are plug-in estimates.
 
 # %% tags=["approximate"]
 plan = test.plan_sequential(alpha=1e-6, beta=1e-6)
 plan
 
 # %% [markdown]
-# On average that takes **about a third** of the looks of the fixed plan, for the same errors. We
-# shall return to the cautions. First, a mean does not say how long one envelope may take.
+# On average that takes **about a third** of the observations of the fixed plan, for the same targets.
+# An error can end well below its target: when it depends on a few scores, it changes in jumps as the
+# threshold moves. We shall return to the cautions. First, how long may one envelope take?
 
-# %% alt="Most envelopes are decided in two to four looks, well short of the fixed plan. On a log scale, the shares of longer tests fall along a line that runs past the fixed length." slideshow={"slide_type": "slide"}
+# %% alt="Most envelopes are decided in two to four observations, well short of the fixed plan. On a log scale, the fractions of longer tests fall along a line that runs past the fixed length." slideshow={"slide_type": "slide"}
 lengths = {}
 for name, scores in ("H0", scores0), ("H1", scores1):
     envelopes = rng.choice(scores, (30_000, 50))
@@ -361,35 +447,45 @@ bars = {"discrete": True, "multiple": "dodge", "shrink": 0.8, "common_norm": Fal
 ax = sns.histplot(lengths, stat="proportion", palette=[H0_COLOUR, H1_COLOUR], **bars)
 ax.axvline(fixed.n + 0.5, **THRESHOLD_STYLE)
 ax.text(fixed.n + 0.7, 0.02, "longer than\nthe fixed plan")
-ax.set(yscale="log", xlabel="looks", ylabel="share of envelopes", xticks=range(2, 19, 2))
+ax.set(yscale="log", xlabel="observations", ylabel="fraction of envelopes", xticks=range(2, 19, 2))
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The price is a **random length**, with no upper limit. Fewer than one envelope in a thousand
+# The price is a **random sample size**, with no upper limit. Fewer than one envelope in a thousand
 # outlasts the fixed plan, but that is still far more than one in a million.
 #
-# Our α and β assume that another image is always to be had. If an envelope runs out and you force a
-# decision, you are using another test, whose errors may be larger. You can instead report
+# Our α and β assume that another image is always available. If an envelope has no more images and you
+# force a decision, you are using a different test, whose errors may be larger. You can instead report
 # "undecided", and pass the envelope to a person. That adds no wrong decision, but it adds work.
 #
-# A sequential test suits you if you pay for the total of many decisions. If every decision has the
-# same hard deadline, the fixed plan may serve you better.
+# A sequential test suits you if what matters is the total cost of many decisions. If every decision has
+# the same hard deadline, the fixed plan may serve you better.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A promise for new data
 #
-# The plan's errors are right for draws from the scores at hand. Its caution says that α rests on a
-# handful of them, fewer than in a fixed plan. A fixed test errs when its sum merely fails to drift
-# down. Here the sum must climb, which takes a steeper tilt, and that weights the highest scores more.
+# The plan's errors are right for draws from our test set, but may be far off for new data. Its caution
+# says that α rests on a handful of scores, fewer than in a fixed plan.
 #
-# Lesson 16 has the cure. *Clip* the scores: replace any score outside a range by the nearer end of
-# the range. Then compute with the *pessimistic twin*, a distribution built from the held-out scores
-# that, with 95% confidence, lies higher than the real one under H0, and lower under H1.
+# Why fewer? A fixed test raises a false alarm when the sum merely fails to drift down. Here the sum must
+# climb all the way to the upper threshold. That takes a larger tilt, namely θ, and a larger tilt puts
+# more of the weight on the few highest scores. Those are the scores that a sample represents worst.
 #
-# Why does that cover a sequential test? Take a sequence that ends in a false alarm, and raise some of
-# its scores. Its sum is now at least as high after every look. So it still avoids the lower
-# threshold, and reaches the upper one no later. Higher scores can only add false alarms, so the
-# twin's α bounds the real one, at every γ and pair of thresholds at once. The same goes for β.
+# Lesson 16 has the cure. First *clip* the scores: replace any score outside a range by the nearer end of
+# the range. Then compute the errors from the *worst-case distribution* in a confidence band. With 95%
+# confidence, that distribution lies higher than the true one under H0, and lower under H1.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Lesson 16's argument covers any *monotone* rule: one in which raising a score never changes a decision
+# for H1 into one for H0. Is Wald's test monotone?
+#
+# Take a sequence that ends in a false alarm, and raise some of its scores. The new sum is at least as
+# high as the old one after every observation. So the new sum still avoids the lower threshold, and it
+# reaches the upper one no later. The decision is still H1, so the test is monotone.
+#
+# The worst case's α therefore bounds the true α, at every γ and pair of thresholds at once. The same
+# goes for β. But not every stopping rule is monotone. "Stop when two scores in a row are close, and decide
+# by their sign" is not, and the band promises nothing about such a rule.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 clip = (-2, 2)
@@ -399,41 +495,12 @@ print(f"At this clip, a guaranteed plan of fixed length needs n = {sure.plan(1e-
 promise
 
 # %% [markdown]
-# The promise costs one or two more looks on average, and still needs fewer than half of those of the
-# guaranteed fixed plan. To have it, you must clip every new score before you add it to the sum. Only
-# the errors are guaranteed: the mean lengths are estimates. And MNIST's test images share writers
-# (lesson 12), so for a real contract you would hold out one image from each writer.
+# The promise costs one or two more observations on average, and still needs fewer than half as many as
+# the guaranteed fixed plan. It holds only if you clip every new score before you add it to the sum.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Let us try the bound in a world whose truth we know. Its H0 scores are whole numbers in a bell
-# around −2, and H1 is the mirror image. We hold the whole population, so we can compute the true α
-# of a test on its clipped scores.
-
-# %%
-values = np.arange(-12, 13)
-counts = 20_000 * np.exp(-(((values + 2) / 1.5) ** 2) / 2)
-world = np.repeat(values, counts.round().astype(int)).clip(*clip)
-rule = {"gamma": 0, "lower": -6, "upper": 6}
-true_alpha = SequenceTest(world, -world).sequential(**rule).alpha
-print(f"The true α is {true_alpha:.1e}")
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# Now pretend that we have only 1,000 held-out scores of each class. We compute α from them *at face
-# value*, as if they were the population, and then with the guarantee. We do so 20 times.
-
-# %%
-draws, estimates, bounds = np.random.default_rng(0), [], []
-for _ in range(20):
-    held_out = SequenceTest(draws.choice(world, 1000), -draws.choice(world, 1000))
-    estimates.append(held_out.sequential(**rule).alpha)
-    bounds.append(held_out.guarantee(clip).sequential(**rule).alpha)
-for name, alphas in ("at face value", estimates), ("guaranteed", bounds):
-    too_low = np.sum(np.array(alphas) < true_alpha)
-    print(f"{name:13}  {min(alphas):.0e} to {max(alphas):.0e}, below the truth {too_low} times")
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# The estimate at face value is too hopeful about half of the time. The bound may fail for up to 5% of
-# held-out sets, and here it failed for none of the 20. It pays for that by lying well above the truth.
+# Only the errors are guaranteed: the expected sample sizes are plug-in estimates. And MNIST's test images
+# share writers (lesson 12), so for a real contract you would hold out one image from each writer.
 #
 # Now for a decision. A second customer asks for both errors to be at most $10^{-4}$ on new data.
 # Four pairs of thresholds are on offer, all for our network's clipped scores and γ = 0. The first is
@@ -446,7 +513,7 @@ offers = [(-9.2, 9.2), (-4.0, 4.0), (-2.5, 5.5), (-5.0, 5.5)]
 # ### Exercise 3 (real work): which offer would you sign?
 #
 # Of the offers whose α and β are both guaranteed to be at most `target`, with 95% confidence, return
-# the `(lower, upper)` that takes the fewest looks on average. H0 and H1 are equally common, γ = 0,
+# the `(lower, upper)` with the smallest expected sample size. H0 and H1 are equally common, γ = 0,
 # and at least one offer is safe. When the check passes, call
 # `best_offer(scores0, scores1, clip, offers, 1e-4)` in a new cell. Why does each of the others lose?
 
@@ -463,8 +530,8 @@ check("best_offer", best_offer)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# A guarantee has a `sequential(gamma, lower, upper)` too. Its result has `alpha`, `beta`, `mean_n0`,
-# `mean_n1`, `lower` and `upper`.
+# A guarantee has a `sequential(gamma, lower, upper)` too. Its result has `alpha`, `beta`, `lower`,
+# `upper`, and the expected sample sizes `mean_n0` and `mean_n1`.
 #
 # </details>
 
@@ -482,20 +549,82 @@ check("best_offer", best_offer)
 #     return best.lower, best.upper
 # ```
 #
-# Sign (−5, 5.5), at about four looks. Wald's pair is safe here, but takes about six or seven. The pair
-# (−4, 4) meets the target at face value, but its α cannot be guaranteed, and neither can the β of
-# (−2.5, 5.5). Choosing among offers costs no confidence, since one twin covers them all.
+# Sign (−5, 5.5), at about four observations. Wald's pair is safe here, but takes about six or seven.
+# The pair (−4, 4) meets the target by the plug-in estimates, but its α cannot be guaranteed, and neither
+# can the β of (−2.5, 5.5). Choosing among the offers costs no confidence, since the same two bands
+# cover them all.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
+# ### How often does a threshold from the sample's θ fail?
+#
+# Each of our simulated samples gives an upper threshold of $\log(10^6)/θ$, with its own estimate of θ.
+# We want the true α at that threshold, with Wald's lower threshold. False alarms are too rare to count,
+# so we use importance sampling. The scores are true log-likelihood ratios, so a sequence's chance under
+# H0 is $e^{-S_n}$ times its chance under H1. We simulate under H1, and give each sequence that ends at
+# the upper threshold the weight $e^{-S_n}$. The mean weight estimates α.
+
+
+# %% slideshow={"slide_type": "slide"}
+walks = np.random.default_rng(1).normal(sigma**2 / 2, sigma, (10_000, 12)).cumsum(axis=1)
+
+
+def gaussian_alpha(upper: float) -> float:
+    stopped = (walks >= upper) | (walks <= -np.log(1e6))
+    last_sums = walks[np.arange(len(walks)), stopped.argmax(axis=1)]
+    return np.mean(np.exp(-last_sums) * (last_sums >= upper))
+
+
+true_alphas = np.array([gaussian_alpha(np.log(1e6) / theta) for theta in thetas])
+print(f"With the true θ of 1, α = {gaussian_alpha(np.log(1e6)):.0e}")
+print(f"With a sample's θ, α is above 1e-6 for {np.mean(true_alphas > 1e-6):.0%} of the samples")
+print(f"The median α is {np.median(true_alphas):.0e}")
+
+# %% [markdown]
+# With the true θ the target is met. With a sample's θ, the median α is over ten times the target.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Does the guarantee hold?
+#
+# Let us try the guarantee on a population that we know. Its H0 scores are whole numbers in a bell
+# shape around −2, and H1 is the mirror image. We hold the whole population, so we can compute the true
+# α of a test on its clipped scores.
+
+# %%
+values = np.arange(-12, 13)
+counts = 20_000 * np.exp(-(((values + 2) / 1.5) ** 2) / 2)
+population = np.repeat(values, counts.round().astype(int)).clip(*clip)
+rule = {"gamma": 0, "lower": -6, "upper": 6}
+true_alpha = SequenceTest(population, -population).sequential(**rule).alpha
+print(f"The true α is {true_alpha:.1e}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Now pretend that we have only 1,000 held-out scores of each class. From them we compute the plug-in
+# estimate of α, and the guaranteed bound. We do so 20 times, with new held-out scores each time.
+
+# %%
+draws, estimates, bounds = np.random.default_rng(0), [], []
+for _ in range(20):
+    held_out = SequenceTest(draws.choice(population, 1000), -draws.choice(population, 1000))
+    estimates.append(held_out.sequential(**rule).alpha)
+    bounds.append(held_out.guarantee(clip).sequential(**rule).alpha)
+for name, alphas in ("plug-in", estimates), ("guaranteed", bounds):
+    too_low = np.sum(np.array(alphas) < true_alpha)
+    print(f"{name:10}  {min(alphas):.0e} to {max(alphas):.0e}, below the truth {too_low} times")
+
+# %% [markdown]
+# The plug-in estimate is too low about half of the time. The bound may fail for up to 5% of held-out
+# sets, and here it failed for none of the 20. It pays for that by lying well above the truth.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Can any test be shorter?
 #
-# Wald and Wolfowitz proved that with independent looks and a true log-likelihood ratio, this test
-# cannot be beaten. No test whose two errors are as small has a shorter mean length, under either
-# hypothesis. Books call it the *sequential probability ratio test* (SPRT).
+# Wald and Wolfowitz proved that with i.i.d. observations and a true log-likelihood ratio, this test
+# cannot be beaten. No test whose two errors are as small has a smaller expected sample size, under
+# either hypothesis. Books call this test the **sequential probability ratio test** (SPRT).
 #
 # They often give the thresholds as $\log((1 - β)/α)$ and $\log(β/(1 - α))$. Those are approximations,
 # and for small errors they are almost the same as ours.
@@ -503,39 +632,43 @@ check("best_offer", best_offer)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# Add up $t - γ$, and stop at the first threshold reached. On our scores that saved about two looks
-# in three, at the price of a random length.
+# Add up $t - γ$, and stop at the first threshold reached. On our scores that saved about two observations
+# in three, at the price of a random sample size.
 #
 # | statement | what it needs |
 # | --- | --- |
-# | all of those below | independent looks from one unchanging source, and no forced decision |
+# | all of those below | i.i.d. observations, and no forced decision |
 # | $α \le e^{-\text{upper}}$ and $β \le e^{\text{lower}}$ | a true log-likelihood ratio, and γ = 0 |
-# | $α \le e^{-θ \cdot \text{upper}}$ | a $θ > 0$ with $φ(θ) = θγ$, for the real H0 scores |
-# | `test.sequential`, `test.plan_sequential` | new scores distributed just like those at hand |
-# | `test.guarantee(clip).plan_sequential` | independent held-out scores from that source, and new scores clipped; it has 95% confidence |
+# | $α \le e^{-θ \cdot \text{upper}}$ | a $θ > 0$ with $φ(θ) = θγ$ for the H0 *population*; a sample's θ tends to be too high |
+# | `test.sequential`, `test.plan_sequential` | a population just like the sample: these are plug-in estimates |
+# | `test.guarantee(clip).plan_sequential` | i.i.d. held-out scores from the same population, and new scores clipped; it has 95% confidence |
 #
-# Looks that share a writer or a speaker are not independent ([lesson 15](15_one_speaker.ipynb)), and then
-# none of this holds.
+# Observations that share a writer or a speaker are not independent ([lesson 15](15_one_speaker.ipynb)),
+# and then none of this holds.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
 #
 # 1. You want fewer misses. Which threshold do you move, and under which hypothesis does the test get
 #    much longer?
-# 2. A network has θ = 0.5. You use Wald's thresholds for $10^{-6}$. What can you say about α?
-# 3. Someone applies a fixed test with α = 5% after every look, and stops at its first alarm. Is α
+# 2. A network's population of H0 scores has θ = 0.5. You use Wald's thresholds for $10^{-6}$. What can
+#    you say about α?
+# 3. Someone applies a fixed test with α = 5% after every observation, and stops at its first alarm. Is α
 #    still 5%? Why does Wald's test not have this trouble?
-# 4. An envelope mixes zeros with other digits, so that its mean score is γ. What happens to the length?
+# 4. An envelope mixes zeros with other digits, so that its mean score is γ. How long does the test take?
+# 5. A test set gives θ = 2. May you halve Wald's upper threshold?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
 #
 # 1. Move the lower one further down. The test gets longer under H0, whose sums have further to fall.
 # 2. Only that $α \le (10^{-6})^{0.5} = 10^{-3}$.
-# 3. No. Every look is another chance of a false alarm, so α is larger. Wald's bound adds up over
+# 3. No. Every observation is another chance of a false alarm, so α is larger. Wald's bound adds up over
 #    sequences of every length, so it has counted all those chances already.
-# 4. The sum has no drift, and wanders until chance takes it to a threshold. The mean length can be
-#    far above both planned ones, which speak only of H0 and H1.
+# 4. The sum has no drift, and wanders until chance takes it to a threshold. The expected sample size
+#    can be far above both planned ones, which apply only to H0 and H1.
+# 5. Not on that evidence. A sample's θ is biased upwards, and the population's may be 1 or less. For
+#    thresholds that hold on new data, use the guarantee.
 #
 # </details>
 
@@ -543,7 +676,7 @@ check("best_offer", best_offer)
 # ## What to read
 #
 # - Wald (1945), "Sequential tests of statistical hypotheses", sets out the test, its thresholds and
-#   its mean length.
+#   its expected sample size.
 # - Wald and Wolfowitz (1948), "Optimum character of the sequential probability ratio test", prove
 #   that with a true log-likelihood ratio it cannot be beaten.
 #

@@ -12,12 +12,12 @@ from helpers.explorers.toolkit.readout import Readout
 from helpers.plots.style import HYPOTHESIS_COLOURS, INK, THRESHOLD_STYLE
 
 MEAN = 0.5  # with a standard deviation of 1, scores around ∓0.5 are true log-likelihood ratios
-PATHS, LOOKS_SHOWN = 40, 40
+PATHS, STEPS_SHOWN = 40, 40
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(40)
 
 
 def _error_and_length(lower: float, upper: float) -> tuple[float, float]:
-    """H0's chance of the upper exit, and its mean length: one equation for each of 40 sums."""
+    """α and the expected sample size under H0, from one equation for each of 40 sums."""
     half = (upper - lower) / 2
     sums = np.append(0, lower + half * (_NODES + 1))  # the start, then Gauss–Legendre nodes
     density = np.exp(-((sums - sums[:, None] + MEAN) ** 2) / 2) / np.sqrt(2 * np.pi)
@@ -29,8 +29,8 @@ def _error_and_length(lower: float, upper: float) -> tuple[float, float]:
 
 def _as_one_line(paths: Floats) -> tuple[Floats, Floats]:
     """The part in view of each row, with a NaN after it to lift the pen."""
-    looks = np.append(np.arange(LOOKS_SHOWN + 1), np.nan)
-    return np.tile(looks, len(paths)), paths[:, : len(looks)].ravel()
+    steps = np.append(np.arange(STEPS_SHOWN + 1), np.nan)
+    return np.tile(steps, len(paths)), paths[:, : len(steps)].ravel()
 
 
 def stopping_explorer() -> Explorer:
@@ -39,10 +39,10 @@ def stopping_explorer() -> Explorer:
     axes = figure.subplots(1, 2, sharey=True)
     axes[0].set(ylim=(-9, 9), yticks=range(-6, 7, 3), ylabel="sum of the scores")
     for side, ax in enumerate(axes):
-        ax.set(xlim=(0, LOOKS_SHOWN), xlabel="looks")
+        ax.set(xlim=(0, STEPS_SHOWN), xlabel="observations")
         ax.set_title(f"{PATHS} sequences under H{side}", color=HYPOTHESIS_COLOURS[side])
-        ax.text(LOOKS_SHOWN, 8, "above: decide H1", ha="right", va="center")
-        ax.text(LOOKS_SHOWN, -8, "below: decide H0", ha="right", va="center")
+        ax.text(STEPS_SHOWN, 8, "above: decide H1", ha="right", va="center")
+        ax.text(STEPS_SHOWN, -8, "below: decide H0", ha="right", va="center")
     noise = np.random.default_rng(0).normal(size=(2, PATHS, 200))
     steps = noise + np.array([-MEAN, MEAN])[:, None, None]
     walks = np.pad(steps.cumsum(axis=2), ((0, 0), (0, 0), (1, 0)))
@@ -59,10 +59,10 @@ def stopping_explorer() -> Explorer:
             ax.plot(*_as_one_line(paths[wrong]), color=INK, linewidth=1.8)
             ax.plot(lengths[~wrong], ends[~wrong], "o", color=colour, markersize=4)
             ax.plot(lengths[wrong], ends[wrong], "X", color=INK, markersize=9)
-            ax.plot([0, LOOKS_SHOWN], [[lower, upper]] * 2, **THRESHOLD_STYLE)
+            ax.plot([0, STEPS_SHOWN], [[lower, upper]] * 2, **THRESHOLD_STYLE)
         # H1's walk is H0's, upside down.
         exits = _error_and_length(lower, upper), _error_and_length(-upper, -lower)
-        table = [["truth", "error", "mean length"]]
+        table = [["truth", "error", "expected sample size"]]
         for name, symbol, (error, length) in zip(("H0", "H1"), "αβ", exits, strict=True):
             table.append([name, f"{symbol} = {format_probability(np.log(error))}", f"{length:.1f}"])
         fixed = np.ceil((sum(special.ndtri(error) for error, _ in exits) / (2 * MEAN)) ** 2)
@@ -72,7 +72,7 @@ def stopping_explorer() -> Explorer:
                 "For errors as small as these, a test of fixed length needs n = {fixed_n:.0f}.",
                 fixed_n=fixed,
             ),
-            Message("key", "Black paths are wrong decisions. The table is computed, not counted."),
+            Message("key", "Black paths are wrong decisions. The table is computed exactly."),
         ]
         return Readout(lines, table)
 

@@ -20,7 +20,7 @@ def test_stopping_explorer():
         beta = readout.cell("H1", "error").removeprefix("β = ")
         errors = [number(alpha), number(beta)]
         assert errors == pytest.approx([truth.alpha, truth.beta], rel=0.01)
-        lengths = [number(readout.cell(name, "mean length")) for name in ("H0", "H1")]
+        lengths = [number(readout.cell(name, "expected sample size")) for name in ("H0", "H1")]
         assert lengths == pytest.approx([truth.mean_n0, truth.mean_n1], abs=0.06)
 
         ns = np.arange(1, 100)

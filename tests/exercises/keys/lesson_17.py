@@ -55,7 +55,7 @@ def setter(tilt=tilt_by_bisection, upper=lambda alpha, theta: -math.log(alpha) /
 
 
 def exit_and_length(die, low, lower, upper):
-    """For steps of low, low + 1, ...: the chance of leaving at the top, and the mean length."""
+    """For steps of low, low + 1, ...: the upper exit's chance, and the expected sample size."""
     sums, faces = np.arange(lower + 1, upper), low + np.arange(len(die))
     lands = sums[:, None] + faces
     moves = np.einsum("ifj,f->ij", lands[:, :, None] == sums, die)
@@ -68,7 +68,7 @@ def plain_die(scores, low, high, risk):
 
 
 def judge_with(for_errors=twin_die, for_lengths=plain_die, risk=lambda offers: 0.025):
-    """The errors and the mean lengths of an offer, each with H0's first."""
+    """The errors and the expected sample sizes of an offer, each with H0's first."""
 
     def judge(scores0, scores1, clip, offers, offer):
         errors, lengths = [], []
@@ -131,11 +131,11 @@ KEYS = {
             "That starts from the lowest sum. The test starts from 0.": (
                 lambda *given: looks_from_each_sum(*given)[0]
             ),
-            "That has a length for every sum. Return the one for 0.": looks_from_each_sum,
+            "That has a value for every sum. Return the one for 0.": looks_from_each_sum,
             "The test stops on reaching a threshold, so leave both out of the sums.": (
                 lambda p, lower, upper: gamblers_duration(p, lower - 1, upper + 1)
             ),
-            "Count the last look too.": lambda *given: gamblers_duration(*given) - 1,
+            "Count the last observation too.": lambda *given: gamblers_duration(*given) - 1,
         },
         near_misses=[
             lambda p, lower, upper: -lower * upper,
@@ -170,7 +170,7 @@ KEYS = {
             "Divide by θ: a smaller θ needs a higher threshold.": setter(
                 upper=lambda alpha, theta: -math.log(alpha) * theta
             ),
-            "Subtract γ from the scores before you look for θ.": (
+            "Subtract γ from the scores before you solve for θ.": (
                 lambda scores0, gamma, alpha: setter()(scores0, 0, alpha)
             ),
             "Use the natural log.": setter(upper=lambda alpha, theta: -math.log10(alpha) / theta),
@@ -208,22 +208,22 @@ KEYS = {
             chooser(judge_with(for_lengths=twin_die)),
         ],
         mistakes={
-            "That offer meets the target only at face value. Ask the guarantee.": chooser(
+            "That offer meets the target only by the plug-in estimates. Use `guarantee`.": chooser(
                 judge_with(for_errors=plain_die)
             ),
             "That offer's α is guaranteed, but its β is not.": chooser(error=lambda both: both[0]),
             "That offer's β is guaranteed, but its α is not.": chooser(error=lambda both: both[1]),
             "Both errors must meet the target, and not just one.": chooser(error=min),
-            "That is the first safe offer. Another takes fewer looks.": chooser(
+            "That is the first safe offer. Another takes fewer observations.": chooser(
                 cost=lambda offer, errors, lengths: 0
             ),
-            "That is the shortest under H0 alone. Average the two mean lengths.": chooser(
+            "That is the shortest under H0 alone. Average the two expected sample sizes.": chooser(
                 cost=lambda offer, errors, lengths: lengths[0]
             ),
-            "That is the shortest under H1 alone. Average the two mean lengths.": chooser(
+            "That is the shortest under H1 alone. Average the two expected sample sizes.": chooser(
                 cost=lambda offer, errors, lengths: lengths[1]
             ),
-            "The offers need no share of the risk: one twin covers them all.": chooser(
+            "The offers need no share of the risk: one pair of bands covers them all.": chooser(
                 judge_with(risk=lambda offers: 0.025 / offers)
             ),
         },

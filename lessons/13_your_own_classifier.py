@@ -15,39 +15,38 @@
 # > error will be rarer than **one in a million**.
 #
 # You are asked whether to sign. We will question six suspects, each a way in which the claim could
-# be false, and decide. Then you will put the same questions to [a file of your own](#Your-turn).
+# be false. Then you will put the same questions to [a file of your own](#Your-turn).
 #
 # **You will learn to**
 #
-# - test a claim from nothing but a file of labels and scores;
-# - tell what the file can settle from what it cannot;
-# - write a decision that says what is known, and what is assumed.
+# - test a claim from a file of labels and scores, and tell what the file cannot settle;
+# - write a decision that says what is known, and what is assumed;
+# - save a decision rule, and apply it to new scores.
 #
 # **You need** lessons [01](01_confusion_matrices.ipynb) to [03](03_confidence_intervals.ipynb),
 # [10](10_error_explorer.ipynb) to [12](12_when_to_distrust.ipynb).
-# **Time:** 60 minutes, and 25 more for "Going further".
+# **Time:** 60 minutes, and 35 more for "Going further". New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
 # %% slideshow={"slide_type": "skip"}
 import textwrap
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from IPython.display import display
-from scipy.special import logit
+from scipy.special import expit
 
 # %% slideshow={"slide_type": "skip"}
 from helpers import (
-    GroupedTest,
     LabelledScores,
     SequenceTest,
-    TrustVerdict,
     auc_interval,
+    choose_threshold,
     classifier_scores,
-    confusion_counts,
+    load_rule,
     load_scores,
     sample_scores_path,
     to_log_odds,
@@ -57,34 +56,35 @@ from helpers import (
 # %% slideshow={"slide_type": "skip"}
 from helpers.exercises import check
 from helpers.explorers.errors import error_explorer
-from helpers.plots import H0_COLOUR, H1_COLOUR, use_style
-from helpers.plots.confusion import plot_confusion
-from helpers.plots.roc import plot_roc
-from helpers.plots.verdicts import plot_true_errors
+from helpers.explorers.investigation import investigate
+from helpers.plots import use_style
+from helpers.plots.verdicts import plot_block_means, plot_single_decisions, plot_true_errors
 
 use_style()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The evidence
 #
-# Suppose that an account sends either honest mail (H0) or spam (H1), never both. We are not given the
-# filter, only a file of its scores. The vendor is invented, but the e-mails are real: they come from
-# the Spambase collection of Hopkins, Reeber, Forman and Suermondt.
+# Suppose that an account sends either honest mail (H0) or spam (H1), never both. That matters, because
+# every error that we compute for an average assumes that **all $n$ observations are of one class**.
+#
+# We are not given the filter, only a file of its scores. The vendor is invented, but the e-mails are
+# real: they come from the Spambase collection of Hopkins, Reeber, Forman and Suermondt.
 
 # %%
 path = sample_scores_path()
 print(*path.read_text().splitlines()[:5], sep="\n")
 
 # %% [markdown]
-# **Predict.** Which will give the most trouble: a misread file, bad arithmetic, luck, wild scores,
-# dependence, or mail unlike ours? Write down your guess.
+# **Predict.** Which will give the most trouble: a misread file, bad arithmetic, a lucky sample,
+# outliers, dependence, or mail that is unlike ours? Write down your guess.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Suspect 1: we have misread the file
 #
-# With the wrong column, or the classes swapped, all that follows is nonsense. `load_scores` says
-# what it chose. It refuses a file with a faulty row, and never just skips the row: the cases that a
-# classifier failed to score are often the hard ones.
+# If we read the wrong column, or swap the classes, all that follows is nonsense. So `load_scores` says
+# which columns it chose. It refuses a file with a faulty row, and never just skips that row, because
+# the cases that a classifier failed to score are often the hard ones.
 
 # %%
 mail = load_scores(path)
@@ -94,18 +94,8 @@ mail
 # Those are the right columns, and spam is positive. As a second check, judge each message alone,
 # and call it spam at a probability of 0.5 or more.
 
-
-# %% slideshow={"slide_type": "skip"}
-def show_one_look(cases: LabelledScores, threshold: float) -> None:
-    figure, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), gridspec_kw={"wspace": 0.1})
-    counts = confusion_counts(cases.labels, cases.scores >= threshold)
-    plot_confusion(counts, title=f"at γ = {threshold:.3g}", ax=left)
-    plot_roc(cases.labels, cases.scores, threshold=threshold, ax=right)
-    figure.suptitle(cases.source, parse_math=False)
-
-
 # %% alt="The spam filter's confusion matrix at a threshold of one half, and its ROC curve, which passes close to the top left corner." slideshow={"slide_type": "slide"}
-show_one_look(mail, 0.5)
+plot_single_decisions(mail, 0.5)
 plt.show()
 
 # %% [markdown]
@@ -116,8 +106,8 @@ plt.show()
 # ## Suspect 2: the arithmetic is wrong
 #
 # The file holds probabilities $p$, and the claim is about log-odds, $\log\frac{p}{1-p}$. Here is a
-# trap from [lesson 07](07_train_a_d3f.ipynb): rounding has made some $p$ exactly 0, whose log-odds are
-# $-\infty$. `to_log_odds` makes them finite. Then we can work out the errors for ourselves.
+# trap from [lesson 07](07_train_a_d3f.ipynb): rounding has made some $p$ exactly 0, and the log-odds of 0 are
+# $-\infty$. `to_log_odds` puts a finite number in their place. Then we can compute the errors for ourselves.
 
 # %%
 spam = to_log_odds(mail)
@@ -127,10 +117,454 @@ claimed = test.errors(-0.3, 12)
 claimed
 
 # %% [markdown]
-# Both are below one in a million, as claimed. But we chose where to put those eleven scores.
+# Both errors are below one in a million, as claimed. We had to choose log-odds for eleven scores, but
+# ["Going further"](#Probabilities-of-0-and-1) shows that the choice hardly matters here.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Does the result hang on our choice? To find out, make other choices.
+# A colleague checks the claim with the central limit theorem (CLT), and objects that α is far over the
+# target. On the digits, the CLT's error was too small, so the true α might be larger still.
+
+# %%
+print(f"By the CLT, α = {test.errors(-0.3, 12, 'clt').alpha:.1e}")
+
+# %% [markdown]
+# **Predict.** At small $n$, errors are common enough to count. Will the counts side with the CLT, or
+# with the exact curve? Compare them at $n = 5$, and then raise $n$ to 12.
+
+# %% slideshow={"slide_type": "slide"} states=[{"gamma": -0.3, "n": 12}]
+error_explorer(test, gamma=-0.3, n=5, floor=1e-12)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.**
+#
+# - The counted α follows the exact curve, and so does the large-deviations approximation (LDP).
+# - This time the CLT's α is too *high*, by more than ten times at $n = 12$. Some honest messages score
+#   very low, which inflates the standard deviation σ0. A Gaussian is symmetric, so it puts that extra
+#   spread on the high side too. The CLT can err either way.
+# - At γ = −0.3, both exact errors first fall below one in a million at $n = 12$.
+#
+# **Suspect 2 is cleared.** The claim is true as a *plug-in estimate*: that is, for independent draws
+# from the scores in this file. The counted sequences were drawn in just that way, so they check the
+# arithmetic and nothing else.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Suspect 3: the file was lucky
+#
+# Another file would give other error exponents. By [lesson 12](12_when_to_distrust.ipynb), an exponent $I$
+# that is estimated from $m$ scores has a standard error of about
+# $\text{SE} = \sqrt{1/\text{ESS} - 1/m}$, where ESS is the effective sample size.
+#
+# The error is about $e^{-nI}$. If the true exponent is two standard errors lower than our estimate, then
+# the error is about $e^{-n(I - 2\,\text{SE})} = e^{-nI} \cdot e^{2n\,\text{SE}}$. So we multiply each
+# estimated error by the factor $e^{2n\,\text{SE}}$, and see whether it still meets the target.
+
+# %% slideshow={"slide_type": "slide"}
+ess = np.array([claimed.ess0, claimed.ess1])
+standard_errors = np.sqrt(1 / ess - 1 / np.bincount(spam.labels))
+print(f"ESS: {ess[0]:.0f} for honest mail, and {ess[1]:.0f} for spam")
+for n in (12, 13, 14):
+    errors = test.errors(-0.3, n)
+    alpha, beta = np.exp(n * 2 * standard_errors) * [errors.alpha, errors.beta]
+    print(f"n = {n}: α may be {alpha:.1e}, and β may be {beta:.1e}")
+
+# %% [markdown]
+# **Suspect 3 is not cleared**: if the file was lucky, the errors of 12 messages could be over the target.
+# But the cure is cheap. A **margin** of two more messages brings both errors under the target again.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Suspect 4: outliers that the file lacks
+#
+# A margin allows for luck among scores like those that we have seen. It does not allow for outliers
+# that are too rare to appear in the file.
+#
+# ### Pencil and paper
+#
+# A typical honest message scores −4 in log-odds. Suppose that one in 5,000 trips a bug, and scores 60.
+#
+# 1. What is the mean of one such message and eleven typical ones? So about how large is α?
+# 2. How rare must the bug be for the claim to stand?
+# 3. If $m$ messages show no bug, the bug's chance is below about $3/m$, at 95% confidence. That is
+#    lesson 03's rule of three. How many honest messages would clear this suspect? We have 1,770.
+
+# %% [markdown] tags=["answers"]
+# <details><summary>Worked answer</summary>
+#
+# 1. $(60 - 44)/12 = 1.33$, well above γ. So nearly every account that meets the bug is closed.
+#    Each of an account's 12 messages has a chance of 1/5000 to meet it, so α is about $12/5000$, or 0.24%.
+# 2. If the bug's chance is $q$, then α is about $12q$. We need $12q \le 10^{-6}$, so
+#    $q$ must be below one in 12 million.
+# 3. $3/m \le 1/12{,}000{,}000$ takes 36 million messages. Our 1,770 show only that $q$ is below one in 590.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Our file cannot clear suspect 4.** But we can make outliers harmless, by clipping each score as in lesson 12.
+#
+# `trust_verdict` finds a **rule** that meets our targets. A rule has three parts: a range to clip the
+# scores to, a number $n$ of scores to average, and a threshold. Its bounds hold for the worst-case
+# distribution that the file leaves plausible, so they allow for a lucky file as well as for outliers.
+# ([Lesson 16](16_what_can_be_promised.ipynb) shows how.)
+#
+# The rule is ours, so it need not use the vendor's log-odds. We give `trust_verdict` the probabilities
+# as the file has them, which is what the course's `report` command does too.
+#
+# The rule comes with "95% confidence". This means that if all the conditions under *Provided* are true,
+# then at most one file in twenty gives a rule whose bounds are false.
+
+# %% slideshow={"slide_type": "slide"}
+verdict = trust_verdict(mail, alpha=1e-6, beta=1e-6)
+rule = verdict.rule
+print(f"Verdict: {verdict.level}\n{rule}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The rule takes 18 messages. Let us try it on a population that we know completely: our file's scores,
+# with the bug added to about one honest message in 5,000. `expit` turns log-odds back into probabilities.
+
+# %%
+log_odds = np.append(np.tile(spam.scores0, 3), 60.0), spam.scores1  # honest mail, and spam
+probabilities = expit(log_odds[0]), expit(log_odds[1])
+
+
+def true_error(population: tuple, gamma: float, n: int, clip: tuple = (-np.inf, np.inf)) -> float:
+    """The larger of α and β in a population, given as its H0 scores and its H1 scores."""
+    scores0, scores1 = (np.clip(scores, *clip) for scores in population)
+    errors = SequenceTest(scores0, scores1).errors(gamma, n)
+    return max(errors.alpha, errors.beta)
+
+
+# %% slideshow={"slide_type": "slide"}
+print(f"the claim, 12 messages:     {true_error(log_odds, -0.3, 12):.0e}")
+print(f"with a margin, 14 messages: {true_error(log_odds, -0.3, 14):.0e}")
+print(f"the rule, 18 messages:      {true_error(probabilities, rule.gamma, rule.n, rule.clip):.0e}")
+
+# %% [markdown]
+# The claim misses its target over a thousandfold, and the margin is no help. The rule meets the target,
+# although it was made from a file with no bug. The verdict "supported" is about this rule. It says
+# nothing in favour of a plug-in estimate such as the vendor's.
+#
+# It is tempting to sign now, for 18 messages. But two suspects are left, and both are among the
+# rule's conditions.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Suspect 5: the messages are not independent
+#
+# `trust_verdict` looks for neighbouring rows that are alike, and found none. But look again at the
+# column that we did not use. `message` is each e-mail's place in the collection, and its values are in
+# no order. **The file has been shuffled.** We can undo the shuffle by sorting on that column.
+
+# %%
+order = np.argsort(pd.read_csv(path)["message"].to_numpy())
+unshuffled = LabelledScores(spam.labels[order], spam.scores[order])
+
+# %% [markdown]
+# We cut the honest messages into **blocks** of 12 consecutive scores, and plot each block's mean log-odds.
+# If the scores are independent, about 95% of the means lie within two standard errors, $2σ_0/\sqrt{12}$,
+# of the overall mean $μ_0$, and they show no pattern.
+#
+# **Predict.** The scores are the same in both orders. Can the two pictures differ in any way that matters?
+
+# %% alt="Means of blocks of 12 honest messages, with a grey band for independence. In the file's order they scatter evenly, nearly all inside it. In the collection's order the last sixth lie high, many above the band." slideshow={"slide_type": "slide"}
+_, (left, right) = plt.subplots(1, 2, figsize=(10, 3.2), sharey=True)
+plot_block_means(spam.scores0, 12, title="in the file's order", ax=left)
+plot_block_means(unshuffled.scores0, 12, title="in the collection's order", ax=right)
+plt.show()
+
+# %% [markdown]
+# **Notice.** In the collection's order, the last few hundred honest messages lean towards spam. But eyes
+# find patterns in anything. Could a shuffle look like this by chance?
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 1 (real work): could the order be chance?
+#
+# If scores are i.i.d. (independent draws from one distribution), every order of them is equally likely.
+# Their real order should then look like any shuffle of them.
+#
+# 1. Cut the scores into blocks of `n`, in order, and drop any scores that are left over at the end.
+#    Find the variance of the blocks' means.
+# 2. Do the same for 1,000 shuffles of the scores that you kept.
+# 3. Return two things: the share of shuffles whose variance is at least as large as the real one, and
+#    whether that share is below 1%. If it is, you reject the hypothesis that the scores are i.i.d.
+#
+# Then try blocks of 12 on `spam.scores0`, `unshuffled.scores0` and `unshuffled.scores1`.
+
+
+# %% slideshow={"slide_type": "slide"} tags=["exercise"]
+def order_on_trial(scores: np.ndarray, n: int, rng: np.random.Generator) -> tuple[float, bool]:
+    return ...
+
+
+check("order_on_trial", order_on_trial)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# `scores.reshape(-1, n)` puts one block in each row. `rng.permutation(scores)` gives a shuffled copy.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def order_on_trial(scores: np.ndarray, n: int, rng: np.random.Generator) -> tuple[float, bool]:
+#     kept = scores[: len(scores) // n * n]
+#
+#     def spread(row: np.ndarray) -> float:
+#         return np.var(row.reshape(-1, n).mean(axis=1))
+#
+#     shuffled = np.array([spread(rng.permutation(kept)) for _ in range(1000)])
+#     share = np.mean(shuffled >= spread(kept))
+#     return share, share < 0.01
+# ```
+#
+# This is a **permutation test**, and the share is its p-value. In the collection's order, the means of the
+# honest blocks have twice the variance that independence allows, and no shuffle comes near. The file's
+# order passes the test, which shows only that the file was shuffled. The spam passes too, but a test
+# that finds no dependence does not prove independence.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# `trust_verdict` makes a test of the same kind. We ask it again, with the probabilities in the
+# collection's order. Each of its `reasons` has a `kind`, by which code can pick out a finding.
+# We also try our rule on the last 300 honest messages alone.
+
+# %%
+in_order = LabelledScores(mail.labels[order], mail.scores[order])
+second_verdict = trust_verdict(in_order, alpha=1e-6, beta=1e-6)
+print(f"Verdict: {second_verdict.level}. Rule: {second_verdict.rule}.")
+for reason in second_verdict.reasons:
+    if reason.kind == "dependence in order":
+        print(textwrap.fill(reason, 96))
+late = SequenceTest(np.clip(in_order.scores0[-300:], *rule.clip), mail.scores1)
+print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rule.n).alpha:.0e}.")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# That α is over the target. We picked those 300 messages after seeing the picture, so the number is a
+# warning and not a fair estimate.
+#
+# We do not know what neighbouring messages share: perhaps a mailbox, or a date. But honest mail comes
+# in kinds, and an account may well send just one kind. Its messages are then not independent draws
+# from the whole file.
+#
+# **Suspect 5 is caught.** The rule's promise needs independence, so the verdict now gives no rule.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Suspect 6: this is not the mail that we will meet
+#
+# No calculation on the file can test this suspect. We must ask where the file came from.
+#
+# - **Were the scores held out?** Yes. The filter was trained on other messages of the collection, and
+#   exact copies were removed first.
+# - **Is the mail like ours?** No. It dates from the 1990s, and spammers adapt. The honest messages are
+#   the collectors' own work and personal mail. Their notes warn that the name "George" and the
+#   telephone code 650 mark a message as honest. Our customers are not George.
+#
+# This is the distribution shift of lesson 12. **Suspect 6 is caught**, and we caught it by reading
+# the collection's notes.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## The decision
+#
+# | suspect | evidence | finding |
+# | --- | --- | --- |
+# | 1 a misread file | the columns, and the ROC curve | cleared |
+# | 2 bad arithmetic | exact errors, checked by counting | cleared |
+# | 3 luck | the error exponents' standard errors | cured by 14 messages |
+# | 4 outliers | none that this file could give | made harmless by 18 clipped scores |
+# | 5 dependence | blocks in the collection's order | **caught** |
+# | 6 other mail | the collection's notes | **caught** |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# > **Do not sign.** The claim holds for independent draws from this file, but has not been shown for
+# > accounts. Ask for scores on our own recent mail, with each message's account. Count the errors
+# > account by account, and let a person review each closure until then.
+#
+# We have not proved the claim false. We have found that the evidence is not enough to show it true.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Your turn
+#
+# 1. **Write down your claim first:** the targets for α and β, and how many observations you can afford
+#    for one decision.
+# 2. Save one held-out case a row, under a header such as `label,score`. **Do not shuffle or sort the
+#    rows.** If cases share a patient, a writer or an account, add a column for that.
+# 3. Put the file in this notebook's folder. In JupyterLab, open that folder in the file browser on the
+#    left, and drag the file in, or use the **Upload Files** arrow above it.
+# 4. Name the file and your targets in the cell under "Your file", and choose **Run ▸ Run All Cells**.
+#
+# With no file to hand, keep the sample, and test this claim: 5 messages give α ≤ 0.0001 and β ≤ 0.01.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Your file
+#
+# `investigate` repeats our steps on any file. In its cell below, put your file's name in place of
+# `sample_scores_path()`. Set your targets, and add any options:
+#
+# ```python
+# my_verdict = investigate("my_scores.csv", alpha=1e-4, beta=1e-2, positive="ill", group="patient")
+# ```
+#
+# | option | when you need it |
+# | --- | --- |
+# | `label=`, `score=`, `positive=` | the columns, or the positive class, are not obvious |
+# | `group=` | rows belong together. One observation is then one group's mean, and $n$ counts groups |
+# | `threshold=` | you judge a single case at some threshold other than 0, or 0.5 for probabilities |
+# | `log_odds=True` | you want to turn probabilities into log-odds before you average them |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Each time you run the cell, it reads the file afresh and replaces the whole analysis. For a second
+# file, write a new call in a new cell, with that file's own options.
+#
+# The output has the whole verdict. *Rule* and *Promise* are what you can rely on, if everything under
+# *Assumed* is true. *Estimate* is the plug-in plan of lesson 11, and the explorer opens on that plan.
+# *Margin* is suspect 3's cure. *Why* gives the reasons for the verdict.
+# If the result looks odd, see [Reading a verdict](#Reading-a-verdict).
+
+# %% alt="The analysis of the chosen file: its errors against n, its confusion matrix and ROC curve, and the means of blocks of its rows." slideshow={"slide_type": "skip"}
+my_verdict = investigate(sample_scores_path(), alpha=1e-4, beta=1e-2)
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Your decision
+#
+# Double-click this cell, and fill it in. **File:** … **Claim:** …
+#
+# | suspect | where to look | your finding |
+# | --- | --- | --- |
+# | 1 a misread file | *What was read*, and the ROC curve | … |
+# | 2 bad arithmetic | *Estimate*, and the explorer, which are both plug-in estimates | … |
+# | 3 luck | *Margin*, if any, and the effective sample sizes | … |
+# | 4 outliers | *Rule*, or *Vote* if one is offered: can you afford its $n$? | … |
+# | 5 dependence | *Why*, the blocks' means, and how the rows were ordered | … |
+# | 6 other cases | not in the file: how was it made? | … |
+#
+# **Decision:** sign for the rule, sign for looser targets, or ask for other data? Say what you assume. The
+# analysis sees only the file: in the shuffled sample it still finds no dependence.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Deploy the rule
+#
+# Suppose that a file has passed all six questions. Its rule must now leave the notebook, and decide on
+# new cases. We practise on the sample, although we would not sign for it.
+#
+# `save` writes the rule to a small text file, with its promise and its conditions. `load_rule` reads it
+# back, in any program. `save` replaces a file of the same name, so here we use a temporary folder.
+
+# %%
+rule_to_deploy = trust_verdict(mail, alpha=1e-4, beta=1e-2).rule
+with TemporaryDirectory() as folder:
+    rule_to_deploy.save(Path(folder) / "rule.json")
+    loaded = load_rule(Path(folder) / "rule.json")
+print(textwrap.fill(loaded.procedure, 96))
+
+# %% [markdown]
+# To keep your own file's rule, if it has one, call `my_verdict.rule.save("my_rule.json")`.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# `decide` takes new scores on the scale that the file had, and needs no labels. Each row holds the
+# 7 scores of one decision, and `True` means positive. Here are two accounts that we made up.
+
+# %%
+new_accounts = [
+    [0.02, 0.00, 0.31, 1.00, 0.08, 0.15, 0.01],
+    [0.97, 0.88, 0.12, 1.00, 0.93, 0.64, 0.99],
+]
+loaded.decide(new_accounts)
+
+# %% [markdown]
+# The first account stays open, although one of its messages scored 1. The second is closed.
+#
+# Remember that all the scores in a row must be of one class, though you do not know which. The rule
+# promises nothing about an account that mixes honest mail with spam.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A rule that was made from log-odds also takes the file's probabilities, and converts them itself.
+# It fixes its own mapping of 0 and 1: it stores the finite log-odds that they had in the held-out file.
+
+# %%
+log_odds_rule = trust_verdict(spam, alpha=1e-4, beta=1e-2).rule
+log_odds_rule.rescale([0.0, 0.5, 1.0]).round(1)
+
+# %% [markdown]
+# So do not call `to_log_odds` on new scores. That function places 0 and 1 just beyond the other scores
+# that it is given, so the same message could get a different score in tomorrow's batch.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### One case at a time
+#
+# Most people cannot average: they must decide on each message, payment or patient alone. Then the rule
+# is just a threshold. `choose_threshold` finds one that holds a limit on the false-alarm rate (`max_fpr`)
+# on new cases, with 95% confidence. You save and apply this rule in the same way.
+
+# %%
+one_message_rule = choose_threshold(mail, max_fpr=0.01)
+print(one_message_rule.procedure, one_message_rule.promise, sep="\n")
+one_message_rule.decide([0.02, 0.64, 0.99])
+
+# %% [markdown]
+# In a terminal, `vanishing-errors report my_scores.csv` writes a page about such single decisions, with
+# a table of thresholds to choose from.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The same route in a terminal
+#
+# Two commands make a rule and apply it, with no notebook:
+#
+# ```sh
+# vanishing-errors report my_scores.csv --alpha 1e-4 --beta 1e-2 --rule rule.json
+# vanishing-errors apply rule.json new.csv --sequence account -o decisions.csv
+# ```
+#
+# `report` writes a page for a reviewer, and saves the same rule as `investigate` gives for that file and
+# those targets. `apply` reads new scores, averages those of each `account`, and writes one decision for
+# each account. Neither command replaces a file unless you add `--force`.
+#
+# To decide on one case at a time, put `--max-fpr 0.01` in place of the two targets, and leave out
+# `--sequence account`. The manual has more on [the report](../docs/report.md) and on [rules](../docs/rules.md).
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ## Going further
+#
+# ### Reading a verdict
+#
+# The verdict's level says how far to trust the plug-in estimate. At any level, a rule that is given
+# holds on its conditions. The *factor* below is suspect 3's $e^{2n\,\text{SE}}$, by which an estimated
+# error may be off.
+#
+# | verdict | when | what to do |
+# | --- | --- | --- |
+# | supported | There is a rule, and nothing was found against the scores. Each ESS is 100 or more, and neither factor is over 100. | Use the rule. |
+# | rough | Each ESS is 20 or more, but one of the conditions for "supported" fails. Any finding is a mild one. | Use the rule, if there is one, and read *Why*. |
+# | unsupported | An ESS is below 20, or no margin is large enough, or there is a grave finding. | Read *Why*. Use only the rule, if there is one. |
+# | no plan | There is no plug-in estimate, as when the classes' means are too close, or the wrong way round. | Read *Why*. There may still be a rule. |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A *finding* is something that the scores show against themselves.
+#
+# - The **grave** findings are dependence, swapped classes, an unused column of counts, an outlier and a
+#   heavy tail. An *outlier* lies far from both classes. A *heavy tail* thins out more slowly than an
+#   exponential distribution's tail does.
+# - The **mild** findings include rows that are sorted by score, in which dependence cannot be looked
+#   for, and a *long tail*, which reaches further than a Gaussian's but is not shown to be heavy.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# If the results on your own file look odd:
+#
+# | you see | it may mean | do this |
+# | --- | --- | --- |
+# | "the wrong way round", and no rule | high scores stand for the other class | set `positive=` to that class |
+# | an AUC of 1, and "the data ran out" | the classes do not overlap *in this sample* | look for a [leak](04_cross_validation.ipynb), and trust only the rule |
+# | "Dependence", and no rule | neighbouring rows are alike | name the groups with `group=`, or use the `block=` that it suggests |
+# | "Outlier" | a glitch, or a code for a missing value | look at that case |
+# | an empty column in the matrix | the threshold is outside your scores | change `threshold=` |
+# | curves that zigzag | the scores take few values | read the exact curve at each $n$ |
+# | an $n$ in the thousands | the classes' scores are much alike | improve the classifier first |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Probabilities of 0 and 1
+#
+# Under suspect 2, `to_log_odds` chose finite log-odds for the probabilities that were exactly 0. Does
+# the vendor's α depend on that choice? To find out, we make other choices.
 
 # %%
 for lowest in (-7, -30, -100):
@@ -138,11 +572,12 @@ for lowest in (-7, -30, -100):
     print(f"With p = 0 put at {lowest:4}, α = {moved.errors(-0.3, 12).alpha:.2e}")
 
 # %% [markdown]
-# It hardly moves. All eleven are honest messages, far on the safe side, and errors are made by the
-# scores on the other side. Had one been spam, our choice would have mattered a great deal.
+# The error hardly moves. All eleven are honest messages, far below the threshold, whereas false alarms
+# are caused by the honest messages that score high. Had one been spam, our choice would have mattered
+# a great deal.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 1: log-odds that stay finite
+# ### Exercise 2: log-odds that stay finite
 #
 # If you know how a file was rounded, you can choose the limit yourself. Move every probability
 # into the range from `floor` to `1 - floor`, and return the log-odds.
@@ -176,396 +611,11 @@ check("clipped_log_odds", clipped_log_odds)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A colleague checks the claim with the central limit theorem, and objects that α is far over the
-# target. On the digits, the CLT was too hopeful, so this sounds bad.
-
-# %%
-print(f"By the CLT, α = {test.errors(-0.3, 12, 'clt').alpha:.1e}")
-
-# %% [markdown]
-# **Predict.** At small $n$, errors are common enough to count. Will the counts side with the CLT, or
-# with the exact curve? Look, and then raise $n$ to 12.
-
-# %% slideshow={"slide_type": "slide"} states=[{"gamma": -0.3, "n": 12}]
-error_explorer(test, gamma=-0.3, n=5, floor=1e-12)
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# **Notice.**
-#
-# - The counted α follows the exact curve, and so does the LDP.
-# - This time the CLT's α is too *high*, by more than ten times at $n = 12$. Some very safe messages
-#   inflate σ0, and a bell curve spreads that to both sides. The CLT can err either way.
-# - At γ = −0.3, both exact errors first fall below one in a million at $n = 12$.
-#
-# **Suspect 2 is cleared.** The claim is true *at face value*: for independent draws from the scores in
-# this file. The counts were drawn in just that way, so they check the arithmetic and nothing else.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## Suspect 3: the file was lucky
-#
-# Another file would give other rates. By [lesson 12](12_when_to_distrust.ipynb), a rate from $m$ scores
-# has a standard error of about $\sqrt{1/\text{ESS} - 1/m}$, which $n$ multiplies in the exponent. How
-# large are the errors, if each rate is two standard errors lower than it seems?
-
-# %% slideshow={"slide_type": "slide"}
-ess = np.array([claimed.ess0, claimed.ess1])
-standard_errors = np.sqrt(1 / ess - 1 / np.bincount(spam.labels))
-print(f"ESS: {ess[0]:.0f} honest messages and {ess[1]:.0f} of spam")
-for n in (12, 13, 14):
-    errors = test.errors(-0.3, n)
-    alpha, beta = np.exp(n * 2 * standard_errors) * [errors.alpha, errors.beta]
-    print(f"n = {n}: α may be {alpha:.1e}, and β may be {beta:.1e}")
-
-# %% [markdown]
-# **Suspect 3 is not cleared**, since luck could put 12 messages over the target. But the cure is
-# cheap: a **margin** of two more.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## Suspect 4: wild scores that the file lacks
-#
-# A margin allows for luck among scores like those that we have seen. What of the others?
-#
-# ### Pencil and paper
-#
-# A typical honest message scores −4. Suppose that one in 5,000 trips a bug, and scores 60.
-#
-# 1. What is the mean of one such message and eleven typical ones? So about how large is α?
-# 2. How rare must the bug be for the claim to stand?
-# 3. If $m$ messages show no bug, its chance is below about $3/m$, at 95% confidence. That is lesson 03's
-#    rule of three. How many honest messages would clear this suspect? We have 1,770.
-
-# %% [markdown] tags=["answers"]
-# <details><summary>Worked answer</summary>
-#
-# 1. $(60 - 44)/12 = 1.33$, well above γ. So nearly every account that meets the bug is closed, and
-#    α is about $12/5000$, or 0.24%.
-# 2. If the bug's chance is $q$, we need $12q \le 10^{-6}$, so $q$ must be below one in 12 million.
-# 3. $3/m \le 1/12{,}000{,}000$ takes 36 million messages. Our 1,770 show only that $q$ is below one in 590.
-#
-# </details>
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# **Our file cannot clear suspect 4.** But we can disarm it, by clipping each score as in lesson 12.
-#
-# `trust_verdict` finds a **rule** that meets our targets: a clip, a length and a threshold. It allows
-# for the worst scores that the file leaves plausible, so it covers luck as well.
-# ([Lesson 16](16_what_can_be_promised.ipynb) builds it.) Its **estimate** is lesson 11's plan, at face value.
-#
-# Its "95% confidence" has a condition. If everything under *Assumed* is true, then at most one file in twenty
-# gives a rule whose bounds are false.
-
-# %% slideshow={"slide_type": "slide"}
-verdict = trust_verdict(spam, alpha=1e-6, beta=1e-6)
-verdict
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# The rule takes 17 messages. Let us try it in a world that we know: our file's scores, and the bug,
-# in about one honest message in 5,000.
-
-# %%
-world0, world1 = np.append(np.tile(spam.scores0, 3), 60.0), spam.scores1
-
-
-def true_error(gamma: float, n: int, clip: tuple[float, float] = (-np.inf, np.inf)) -> float:
-    """The larger of α and β in the whole world."""
-    errors = SequenceTest(np.clip(world0, *clip), np.clip(world1, *clip)).errors(gamma, n)
-    return max(errors.alpha, errors.beta)
-
-
-# %% slideshow={"slide_type": "slide"}
-rule = verdict.guarantee
-print(f"the claim, 12 messages:     {true_error(-0.3, 12):.0e}")
-print(f"with a margin, 14 messages: {true_error(-0.3, 14):.0e}")
-print(f"the rule, 17 clipped:       {true_error(rule.gamma, rule.n, rule.clip):.0e}")
-
-# %% [markdown]
-# The claim misses its target over a thousandfold, and the margin is no help. The rule meets it,
-# although it was made from a file with no bug. So "supported" vouches for the rule only.
-#
-# It is tempting to sign now, for 17 messages. But two suspects are left, both under *Assumed*.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## Suspect 5: the messages are not independent
-#
-# The verdict looks for neighbouring rows that are alike, and found none. But look again at the
-# column that we did not use. `message` is each e-mail's place in the collection, and it jumps about.
-# **The file has been shuffled.** We can undo that.
-
-# %%
-order = np.argsort(pd.read_csv(path)["message"].to_numpy())
-unshuffled = LabelledScores(spam.labels[order], spam.scores[order])
-
-# %% [markdown]
-# We cut the honest messages into runs of 12, and plot each run's mean. If scores are independent,
-# about 95% of the means lie within $2σ_0/\sqrt{12}$ of $μ_0$, with no pattern.
-#
-# **Predict.** The scores are the same in both orders. Can the two pictures differ in any way that matters?
-
-
-# %% slideshow={"slide_type": "skip"}
-def show_runs(named: dict[str, np.ndarray], colours: tuple[str, str]) -> None:
-    _, axes = plt.subplots(1, 2, figsize=(10, 3.2), sharey=True)
-    for ax, (title, scores), colour in zip(axes, named.items(), colours, strict=True):
-        n = min(len(scores), max(12, len(scores) // 150))  # longer runs for a large file
-        ax.plot(scores[: len(scores) // n * n].reshape(-1, n).mean(axis=1), "o", ms=4, color=colour)
-        reach = 2 * scores.std() / np.sqrt(n)
-        ax.axhspan(scores.mean() - reach, scores.mean() + reach, color="grey", alpha=0.2)
-        ax.set_title(title, parse_math=False)
-        ax.set_xlabel(f"run of {n} scores")
-    axes[0].set_ylabel("mean score")
-
-
-# %% alt="Means of runs of 12 honest messages, with a grey band for independence. In the file's order they scatter evenly, nearly all inside it. In the collection's order the last sixth lie high, many above the band." slideshow={"slide_type": "slide"}
-orders = {"in the file's order": spam.scores0, "in the collection's order": unshuffled.scores0}
-show_runs(orders, (H0_COLOUR, H0_COLOUR))
-plt.show()
-
-# %% [markdown]
-# **Notice.** In their own order, the last few hundred honest messages lean towards spam. But eyes
-# find patterns in anything. Could a shuffle look like this by chance?
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2 (real work): is the order innocent?
-#
-# If scores are independent draws from one distribution, their own order is just one more shuffle.
-#
-# 1. Drop the last few scores, if they do not fill a run of `n`. Cut the rest into runs, in order, and
-#    find the variance of the runs' means.
-# 2. Do the same for 1,000 shuffles of those scores.
-# 3. Return the share of shuffles whose variance is at least as large. Return with it whether that
-#    share is below 1%. If so, you reject independence.
-#
-# Then try runs of 12 on `spam.scores0`, `unshuffled.scores0` and `unshuffled.scores1`.
-
-
-# %% slideshow={"slide_type": "slide"} tags=["exercise"]
-def order_on_trial(scores: np.ndarray, n: int, rng: np.random.Generator) -> tuple[float, bool]:
-    return ...
-
-
-check("order_on_trial", order_on_trial)
-
-# %% [markdown] tags=["hint"]
-# <details><summary>Hint</summary>
-#
-# `scores.reshape(-1, n)` puts one run in each row. `rng.permutation(scores)` gives a shuffled copy.
-#
-# </details>
-
-# %% [markdown] tags=["solution"]
-# <details><summary>Solution</summary>
-#
-# ```python
-# def order_on_trial(scores: np.ndarray, n: int, rng: np.random.Generator) -> tuple[float, bool]:
-#     kept = scores[: len(scores) // n * n]
-#
-#     def spread(row: np.ndarray) -> float:
-#         return np.var(row.reshape(-1, n).mean(axis=1))
-#
-#     shuffled = np.array([spread(rng.permutation(kept)) for _ in range(1000)])
-#     share = np.mean(shuffled >= spread(kept))
-#     return share, share < 0.01
-# ```
-#
-# This is a **permutation test**, and the share is its p-value. In the collection's order, the honest
-# runs' means have twice the variance that independence allows, and no shuffle comes near. The file's
-# order passes, which shows only that it was shuffled. The spam passes too, which proves nothing.
-#
-# </details>
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# `trust_verdict` runs a test of the same kind. We ask again, with the same scores in their own order.
-# We also try the rule on the last 300 honest messages alone.
-
-# %%
-second_verdict = trust_verdict(unshuffled, alpha=1e-6, beta=1e-6)
-print(f"Verdict: {second_verdict.level}. Rule: {second_verdict.guarantee}.")
-print(second_verdict.reasons[0])
-late = SequenceTest(np.clip(unshuffled.scores0[-300:], *rule.clip), spam.scores1)
-print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rule.n).alpha:.0e}.")
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# That is over the target, though we picked the stretch by eye, so it is only a sign. We do not know
-# what neighbours share: perhaps a mailbox, or a date. But honest mail comes in kinds, and an account
-# may well send just one kind. Its messages are then no fresh draws from the whole file.
-# **Suspect 5 is caught**, and takes the guarantee with it.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## Suspect 6: this is not the mail that we will meet
-#
-# No calculation on the file can question this suspect. We must ask where the file came from.
-#
-# - **Were the scores held out?** Yes. The filter was trained on other messages of the collection, and
-#   exact copies were removed first.
-# - **Is the mail like ours?** No. It dates from the 1990s, and spammers adapt. The honest messages are
-#   the collectors' own work and personal mail. Their notes warn that the name "George" and the
-#   telephone code 650 mark a message as honest. Our customers are not George.
-#
-# **Suspect 6 is caught**, by reading.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## The decision
-#
-# | suspect | evidence | finding |
-# | --- | --- | --- |
-# | 1 a misread file | the columns, and the ROC curve | cleared |
-# | 2 bad arithmetic | exact errors, checked by counting | cleared |
-# | 3 luck | the rates' standard errors | cured by 14 messages |
-# | 4 wild scores | none that this file could give | disarmed by 17, clipped |
-# | 5 dependence | runs in the collection's order | **caught** |
-# | 6 other mail | the collection's notes | **caught** |
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# > **Do not sign.** The claim holds for independent draws from this file, but has not been shown for
-# > accounts. Ask for scores on our own recent mail, with each message's account. Count the errors
-# > account by account, and let a person review each closure until then.
-#
-# We have not proved the claim false. We have found that the evidence does not reach it.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## Your turn
-#
-# 1. **Write down your claim first:** the targets for α and β, and how many looks you can afford.
-# 2. Save one held-out case a row, under a header such as `label,score`. **Do not shuffle or sort the
-#    rows.** If cases share a patient, a writer or an account, add a column for that.
-# 3. Put the file in this notebook's folder. In JupyterLab, open that folder in the file browser on the
-#    left, and drag the file in, or use the **Upload Files** arrow above it.
-# 4. Name the file and your targets in the cell under "Your file", and choose **Run ▸ Run All Cells**.
-#
-# With no file to hand, keep the sample, and test this claim: 5 messages give α ≤ 0.0001 and β ≤ 0.01.
-
-# %% [markdown] slideshow={"slide_type": "skip"}
-# The next four cells gather our steps into one function, `investigate`. You need not change them.
-
-
-# %% slideshow={"slide_type": "skip"}
-def print_findings(cases: LabelledScores, verdict: TrustVerdict) -> None:
-    print(f"WHAT WAS READ from {cases.source}\n{cases}")
-    if not verdict.rows_depend:  # the interval needs independence too
-        auc = auc_interval(cases.labels, cases.scores, groups=cases.groups)
-        if auc.warnings:
-            auc = auc_interval(cases.labels, cases.scores, groups=cases.groups, method="newcombe")
-        print(auc)
-    print(f"\nTHE VERDICT\n{verdict}")
-
-
-# %% slideshow={"slide_type": "skip"}
-def show_errors(cases: LabelledScores, verdict: TrustVerdict) -> None:
-    quick = cases.coarsened()  # rounds a very large file a little, so that the sliders keep up
-    test = SequenceTest(quick.scores0, quick.scores1)
-    if cases.groups is not None:
-        test = GroupedTest(quick).across()
-    gamma, n = (verdict.plan.gamma, verdict.plan.n) if verdict.plan else (None, 5)
-    longest = min(max(2 * n, 30), 500)
-    display(error_explorer(test, gamma=gamma, n=min(n, longest), longest=longest, floor=1e-12))
-
-
-# %% slideshow={"slide_type": "skip"}
-def examine(
-    cases: LabelledScores, alpha: float, beta: float, threshold: float | None, log_odds: bool
-) -> None:
-    threshold = cases.usual_threshold if threshold is None else threshold
-    if log_odds and cases.could_be_probabilities:
-        cases, threshold = to_log_odds(cases), logit(threshold)
-    verdict = trust_verdict(cases, alpha=alpha, beta=beta, gamma=threshold)
-    print_findings(cases, verdict)
-    show_errors(cases, verdict)
-    show_one_look(cases, threshold)
-    runs = {f"H0 in {cases.source}": cases.scores0, f"H1 in {cases.source}": cases.scores1}
-    show_runs(runs, (H0_COLOUR, H1_COLOUR))
-
-
-# %% slideshow={"slide_type": "skip"}
-def investigate(
-    file: str | Path,
-    alpha: float,
-    beta: float,
-    threshold: float | None = None,
-    log_odds: bool = True,
-    **columns: str,
-) -> None:
-    try:
-        cases = load_scores(file, **columns)
-    except ValueError as refusal:
-        print(f"{file} was not loaded. {refusal}")
-    else:
-        examine(cases, alpha, beta, threshold, log_odds)
-
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### Your file
-#
-# In the next cell, put your file's name in place of `sample_scores_path()`. Set your targets, and add any options:
-#
-# ```python
-# investigate("my_scores.csv", alpha=1e-4, beta=1e-2, positive="ill", group="patient")
-# ```
-#
-# | option | when you need it |
-# | --- | --- |
-# | `label=`, `score=`, `positive=` | the columns, or the positive class, are not obvious |
-# | `group=` | rows belong together. One observation is then one group's mean, and $n$ counts groups |
-# | `threshold=` | one look is not judged at 0, or at a probability of 0.5. Give it on the file's scale |
-# | `log_odds=False` | you want to average probabilities as they are |
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# Each run reads the file afresh, and replaces the whole analysis. Save the notebook, and it is there
-# tomorrow. For a second file, write a new call in a new cell, with that file's own options.
-# If the result looks odd, see [Reading a verdict](#Reading-a-verdict).
-
-# %% alt="The analysis of the chosen file: its errors against n, its confusion matrix and ROC curve, and the means of runs of its rows." slideshow={"slide_type": "skip"}
-investigate(sample_scores_path(), alpha=1e-4, beta=1e-2)
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### Your decision
-#
-# Double-click this cell, and fill it in. **File:** … **Claim:** …
-#
-# | suspect | where to look | your finding |
-# | --- | --- | --- |
-# | 1 a misread file | *What was read*, and the ROC curve | … |
-# | 2 bad arithmetic | *Estimate*, and the explorer, both at face value | … |
-# | 3 luck | *Margin*, if any, and the effective sample sizes | … |
-# | 4 wild scores | *Rule*, or *Vote* if one is offered: can you afford its $n$? | … |
-# | 5 dependence | *Why*, the runs, and how the rows were ordered | … |
-# | 6 other cases | not in the file: how was it made? | … |
-#
-# **Decision:** sign for the rule, sign for looser targets, or ask for other data? Say what you assume. The
-# output sees only the file: in the shuffled sample it still finds no dependence.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ## Going further
-#
-# ### Reading a verdict
-#
-# | verdict | when | what to do |
-# | --- | --- | --- |
-# | supported | there is a rule, each ESS is 100 or more, and no doubt is over 100 times | use the rule |
-# | rough | an ESS is from 20 to 100, the doubt is larger, or there is no rule | use the rule, if any, and score more cases |
-# | unsupported | an ESS is below 20, no margin is enough, or the scores show dependence, a heavy tail or a stray score | read *Why*, and use only the rule, if any |
-# | no plan | the classes' means are the wrong way round, or too close | read *Why*, and check the labels |
-#
-# The *doubt* is suspect 3's factor. A *heavy tail* reaches much further than a bell curve's, and a
-# *stray score* lies far from both classes.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# If the results on your own file look odd:
-#
-# | you see | it may mean | do this |
-# | --- | --- | --- |
-# | an AUC below 0.5, and no plan | high scores stand for the other class | set `positive=` to that class |
-# | an AUC of 1, and "the data ran out" | the classes do not overlap *in this sample* | look for a [leak](04_cross_validation.ipynb), then use only the rule |
-# | "Dependence", and no rule | the rows come in bursts | name the column of groups |
-# | "Stray score" | a glitch, or a code for a missing value | look at that case |
-# | an empty column in the matrix | the threshold is outside your scores | change `threshold=` |
-# | curves that zigzag | the scores take few values | read the exact curve at each $n$ |
-# | a plan of thousands | the classes are much alike | improve the classifier first |
-
-# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: a margin
 #
-# A plan of length `n` counts on the exponent `n * rate`. Return the smallest whole length that
-# reaches this exponent even if the rate is two standard errors lower. It is still above 0 then.
+# A plan that averages `n` scores expects an error of about $e^{-nI}$, where $I$ is the error exponent,
+# `rate`. Suppose that the true exponent is two standard errors lower, but still above 0. Return the
+# smallest whole number of scores that brings the error down to $e^{-nI}$ again.
 
 
 # %% tags=["exercise"]
@@ -590,7 +640,7 @@ check("length_with_margin", length_with_margin)
 #     return int(np.ceil(n * rate / (rate - 2 * standard_error)))
 # ```
 #
-# If the rate were below two standard errors, no length would do: the scores would not show that the
+# If the exponent were below two standard errors, no length would do: the scores would not show that the
 # error vanishes at all.
 #
 # </details>
@@ -598,20 +648,21 @@ check("length_with_margin", length_with_margin)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Eight more files
 #
-# Our file's rule held in the world with the bug. Was that luck?
+# Our file's rule met its target in the population with the bug. Was that luck?
 #
-# **Predict.** We draw eight held-out files from that world, of 100 to 1,500 scores a class, and ask
-# for a verdict on each. Will the estimates meet the target, if they are "supported"? Will the rules?
+# **Predict.** We draw eight held-out files of log-odds from that population, with 100 to 1,500 scores in
+# each class, and ask for a verdict on each file. When the verdict is "supported", will the plug-in
+# estimate's plan really meet the target? Will the rule?
 
 # %% slideshow={"slide_type": "slide"}
 rng, verdicts, records = np.random.default_rng(0), [], []
 for size in (100, 100, 400, 400, 1500, 1500, 1500, 1500):
-    drawn = np.append(rng.choice(world0, size), rng.choice(world1, size))
-    said = trust_verdict(LabelledScores(np.repeat([0, 1], size), drawn), alpha=1e-6, beta=1e-6)
-    plan, sure = said.plan, said.guarantee
-    truth = true_error(plan.gamma, plan.n), true_error(sure.gamma, sure.n, sure.clip)
-    verdicts.append(said)
-    records.append((said.level, *truth))
+    drawn = np.append(rng.choice(log_odds[0], size), rng.choice(log_odds[1], size))
+    judged = trust_verdict(LabelledScores(np.repeat([0, 1], size), drawn), alpha=1e-6, beta=1e-6)
+    of_estimate = true_error(log_odds, judged.plan.gamma, judged.plan.n)
+    of_rule = true_error(log_odds, judged.rule.gamma, judged.rule.n, judged.rule.clip)
+    verdicts.append(judged)
+    records.append((judged.level, of_estimate, of_rule))
 trials = pd.DataFrame(records, columns=["verdict", "the estimate", "the rule"])
 
 # %% alt="The true errors of eight estimates and eight rules, on a log scale, grouped by verdict. Most estimates are over a thousand times the target, the supported ones included. Every rule is below the target." slideshow={"slide_type": "slide"}
@@ -621,25 +672,25 @@ plt.show()
 # %% [markdown]
 # **Notice.** Most files hold no score of 60. Their estimates miss the target over a thousandfold,
 # even when "supported", and a margin does not mend that. If a file does hold one, the verdict names it.
-# All eight rules meet the target. (Triangles lie below the chart.) Eight files are too few to check
-# the 95%, so lesson 16 draws many more.
+# All eight rules meet the target. (A triangle marks an error below the chart.) Eight files are too few
+# to check the 95% confidence, so lesson 16 draws many more.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### When the file names its accounts
 #
-# We stage such a file. Each of 300 accounts sends one message four times, with small changes that
-# move its score a little. Told of the groups, the verdict takes each one's mean as an observation.
+# We simulate such a file. Each of 300 accounts sends one message four times, with small changes that
+# move its score a little. When it is given the groups, `trust_verdict` takes each group's mean as one observation.
 
 # %%
 accounts = np.repeat(rng.choice(len(spam.scores), 300, replace=False), 4)
 labels, scores = spam.labels[accounts], spam.scores[accounts] + rng.normal(size=len(accounts))
 by_account = trust_verdict(LabelledScores(labels, scores, groups=accounts), alpha=1e-6, beta=1e-6)
-print(textwrap.fill(dict(by_account.parts())["Rule"], 96))
+print(textwrap.fill(by_account.rule.procedure, 96))
 
 # %% [markdown]
-# There is a rule, but it counts *groups*, all of one class. That would serve to judge a sender
-# whose many accounts are independent. It promises nothing about one account, whose further copies
-# add little evidence. [Lesson 15](15_one_speaker.ipynb) measures how far one group can take you.
+# There is a rule, but it counts *groups*, which must all be of one class. That would serve to judge a sender
+# who has many independent accounts. The rule promises nothing about a single account, whose further copies
+# of one message add little evidence. [Lesson 15](15_one_speaker.ipynb) measures how much one group can tell you.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: how alike are an account's messages?
@@ -672,8 +723,9 @@ check("variance_inflation", variance_inflation)
 #     return np.var(sequences.mean(axis=1)) / (np.var(sequences) / n)
 # ```
 #
-# Independent scores give about 1, and $n$ copies of one score give $n$. Well above 1, a plan that
-# counts messages is void. Near 1 is no proof: a few odd accounts can rule the tail and barely move the variance.
+# Independent scores give about 1, and $n$ copies of one score give $n$. If the ratio is well above 1, a
+# plan that counts messages as independent does not hold. A ratio near 1 does not prove independence: a few
+# unusual accounts can cause most of the errors and barely move the variance.
 #
 # </details>
 
@@ -703,21 +755,23 @@ tumours
 
 # %% slideshow={"slide_type": "slide"}
 print(auc_interval(tumours.labels, tumours.scores))
-print(auc_interval(tumours.labels, tumours.scores, method="newcombe"))
+print(auc_interval(tumours.labels, tumours.scores, method="combined"))
 
 # %% [markdown]
-# The usual interval warns that it tends to be too narrow. Newcombe's holds up better with few cases
-# or an AUC near 1, so we report that one.
+# The usual interval warns that it tends to be too narrow. The `"combined"` interval covers the truth
+# more often with few cases or an AUC near 1, so `investigate` and the report use that one.
 #
 # **Predict.** This AUC is higher than the spam filter's. Will the verdict be better too?
 
 # %% slideshow={"slide_type": "slide"}
 tumour_verdict = trust_verdict(tumours, alpha=1e-6, beta=1e-6)
-tumour_verdict
+for name, judged in ("spam", verdict), ("tumours", tumour_verdict):
+    print(f"{name:8} {judged.level:12} estimate: n = {judged.plan.n:2}   rule: n = {judged.rule.n}")
 
 # %% [markdown]
-# **Notice.** The estimate takes fewer looks than the spam filter's, but the rule takes more: 171 cases
-# say little about a tail. Rule and vote both need independent looks, which one tumour would not give.
+# **Notice.** The estimate takes fewer observations than the spam filter's, but the rule takes more: 171 cases
+# say little about a tail. And a rule needs independent observations, which one tumour would not give.
+# For tumours, you would decide on one case at a time.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A page to hand on
@@ -728,25 +782,26 @@ tumour_verdict
 # pd.DataFrame({"label": tumours.labels, "score": tumours.scores}).to_csv("tumours.csv", index=False)
 # ```
 #
-# In a terminal, one command writes a one-page report on such a file, with its verdict:
+# In a terminal, one command then writes a page on that file, with a threshold that limits false alarms:
 #
 # ```sh
-# vanishing-errors report tumours.csv -o page.html --alpha 1e-4 --beta 1e-2
+# vanishing-errors report tumours.csv -o page.html --max-fpr 0.05
 # ```
 #
-# It takes `--label`, `--score`, `--positive` and `--group` too. [Your own scores](../docs/your-own-scores.md)
-# has the details.
+# The command takes `--label`, `--score`, `--positive` and `--group` too.
+# [Your own scores](../docs/your-own-scores.md) has the details.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Begin with a claim that could be false, and list the ways. End with a decision.
-# - A file can settle what was read, and the arithmetic. That gives the errors at face value, which
-#   are an estimate. A high AUC, a large ESS and a margin do not make it safe.
-# - The clipped rule covers luck and wild scores, at 95% confidence. It needs scores that are held out,
-#   independent and like tomorrow's. "Supported" vouches for the rule only, on those terms.
-# - A file can betray dependence, but cannot prove any of those three terms. Shuffling hides dependence,
+# - Begin with a claim, and list the ways in which it could be false. End with a decision.
+# - A file can settle what was read, and the arithmetic. The errors that result are plug-in estimates.
+#   A high AUC, a large ESS and a margin do not turn them into a promise.
+# - The clipped rule allows for a lucky file and for outliers, with 95% confidence. It needs scores that are
+#   held out, independent and like the new ones, and all $n$ scores of a decision must be of one class.
+# - A file can reveal dependence, but cannot prove any of those conditions. Shuffling hides dependence,
 #   and does not remove it. Ask how the file was made.
+# - A saved rule keeps its scale, its promise and its conditions. For one case at a time, use `choose_threshold`.
 #
 # When you report a result, give the counts of cases, the confusion matrix and its threshold, the AUC
 # with its interval, the rule with its confidence, and what you assumed.
@@ -755,7 +810,8 @@ tumour_verdict
 # ## Test yourself
 #
 # 1. A colleague's file has no score in 2% of its rows. Why not just drop them?
-# 2. You turn probabilities into log-odds. Which of these can change: the AUC, the rates, the plan?
+# 2. You turn probabilities into log-odds. Which of these can change: the AUC, the error exponents,
+#    the plan?
 # 3. On 40 test cases your classes do not overlap, and the plan says $n = 1$ with no errors. What do
 #    you report?
 # 4. The verdict is "supported", but you scored the training set. Can the verdict tell?
@@ -764,12 +820,13 @@ tumour_verdict
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
 #
-# 1. They may be the hard cases, and a tail is made of hard cases. Find out why they have no score,
+# 1. They may be the hard cases, which cause most of the errors. Find out why they have no score,
 #    and what the system will do with such a case in use.
-# 2. The rates and the plan. The AUC depends only on the order of the scores.
+# 2. The error exponents and the plan, which depend on averages. The AUC depends only on the order of
+#    the scores, and a monotone transformation keeps that order.
 # 3. That the data ran out. No errors in so few cases still allows an error of several per cent
 #    ([lesson 03](03_confidence_intervals.ipynb)). Give the verdict's rule, if any, and score more cases.
-# 4. No. It sees only numbers, and training scores look like those of a better classifier.
+# 4. No. The verdict sees only numbers, and training scores look like those of a better classifier.
 # 5. No. A shuffle changes the file, and not the way in which an account's messages arrive.
 #
 # </details>
@@ -778,7 +835,7 @@ tumour_verdict
 # ## What to read
 #
 # - Kapoor and Narayanan (2023), *Leakage and the reproducibility crisis in machine-learning-based
-#   science*: published claims that fell to suspects like ours.
+#   science*: published claims that failed for reasons like our six.
 # - Mitchell and others (2019), *Model cards for model reporting*: what to ask a vendor for, and what
 #   to hand on with a classifier of your own.
 #
@@ -787,6 +844,6 @@ tumour_verdict
 # %% [markdown]
 # ## Next
 #
-# Part III asks whether errors vanish in the world, as they do on the scores at hand. We turned the
-# filter's probabilities into log-odds without asking whether they were right.
+# Part III asks whether errors vanish on new data, as they do on a sample's own scores. We averaged the
+# filter's probabilities without asking whether they were right as probabilities.
 # [Lesson 14](14_calibration.ipynb) begins there: does 90% mean 90%?

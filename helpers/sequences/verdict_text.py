@@ -1,4 +1,4 @@
-"""A verdict in words. Nothing here decides anything."""
+"""The wording of a verdict. Its level and its rule are decided in trust.py."""
 
 from typing import TYPE_CHECKING
 

@@ -24,12 +24,12 @@ def log_odds_one_by_one(probabilities, floor):
     return [math.log(p / (1 - p)) for p in kept]
 
 
-def in_runs(scores, n):
+def in_blocks(scores, n):
     return scores.reshape(*scores.shape[:-1], -1, n)
 
 
 def spread_of_means(scores, n):
-    return in_runs(scores, n).sum(axis=-1).var(axis=-1)
+    return in_blocks(scores, n).sum(axis=-1).var(axis=-1)
 
 
 def trial(spread=spread_of_means, beats=np.greater_equal, shuffles=2000):
@@ -149,8 +149,8 @@ KEYS = {
                 beats=np.less_equal
             ),
             "A shuffle that ties counts too: use >=.": trial(beats=np.greater),
-            "A run is n neighbouring scores: reshape to (-1, n), and average along axis=1.": trial(
-                lambda scores, n: in_runs(scores, scores.shape[-1] // n).sum(axis=-2).var(axis=-1)
+            "A block is n consecutive scores: reshape to (-1, n), and average on axis=1.": trial(
+                lambda scores, n: in_blocks(scores, scores.shape[-1] // n).sum(axis=-2).var(axis=-1)
             ),
             "The share is right. Reject independence when that share is small.": altered(
                 lambda share, rejects: (share, not rejects)
@@ -158,7 +158,7 @@ KEYS = {
         },
         near_misses=[
             trial(lambda scores, n: np.sort(scores).var(axis=-1)),
-            trial(lambda scores, n: in_runs(scores, n).sum(axis=-1).max(axis=-1)),
+            trial(lambda scores, n: in_blocks(scores, n).sum(axis=-1).max(axis=-1)),
             altered(lambda share, rejects: (100 * share, rejects)),
             altered(lambda share, rejects: (share, share < 0.5)),
             altered(lambda share, rejects: share),
@@ -190,10 +190,10 @@ KEYS = {
             "Round up: one observation fewer would miss the target.": (
                 lambda *given: math.floor(stretched(*given))
             ),
-            "Lower the rate by two standard errors, not one.": (
+            "Lower the error exponent by two standard errors, not one.": (
                 lambda *given: math.ceil(stretched(*given, errors=1))
             ),
-            "The risk is a rate lower than it seems: subtract.": (
+            "The true exponent may be lower than its estimate, so subtract the margin.": (
                 lambda *given: math.ceil(stretched(*given, errors=-2))
             ),
             "Round up to a whole number of observations.": stretched,

@@ -10,20 +10,20 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 12 · What could make all this wrong?
 #
-# From 980 zeros we have promised that ten images will err far less than once in a million times.
+# From 980 zeros we have estimated that ten images will err far less than once in a million times.
 # The mathematics is sound. Would you sign your name under the number? Here the two halves of the
-# course meet: a rate is an estimate, and Part I taught us to question estimates.
+# course meet: an error exponent is an estimate, and Part I taught us to question estimates.
 #
 # **You will learn to**
 #
-# - read an effective sample size, and find the images that carry a tail;
-# - put a bootstrap band on a rate, and know when the band itself fails;
-# - see what training images, dependence and a shift in the data do to a prediction;
+# - read an effective sample size, and find the few images that an estimate depends on;
+# - put a bootstrap interval on an error exponent, and know when that interval fails;
+# - see what training images, dependence and a shift in the data do to an estimate;
 # - give a bound that holds at every $n$, and state its confidence and its conditions.
 #
 # **You need** lessons [03](03_confidence_intervals.ipynb), [05](05_bootstrap.ipynb),
 # [09](09_large_deviations.ipynb) and [10](10_error_explorer.ipynb).
-# **Time:** 60 minutes, and 30 more for "Going further".
+# **Time:** 60 minutes, and 30 more for "Going further". New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -55,7 +55,7 @@ use_style()
 rng = np.random.default_rng(0)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## The promise
+# ## The estimate
 #
 # A customer's envelopes hold ten images each. We use lesson 07's network, and decide on the
 # mean score, with γ = 0. How often will ten zeros raise a false alarm?
@@ -65,19 +65,20 @@ mnist = load_mnist()
 d3f = train_d3f(mnist, epochs=30, rng=0, progress=False)
 scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
 test = SequenceTest(scores0, scores1)
-promise = test.errors(0.0, 10)
-promise
+estimate = test.errors(0.0, 10)
+estimate
 
 # %% [markdown]
-# This $α_{10}$ is exact for **independent** draws from **these** scores. To promise it is to assume
-# that the scores are a fair sample, that there are enough of them, that the ten images are
-# independent, and that the customer's zeros are like ours. We will break each assumption in turn.
+# This $α_{10}$ is a plug-in estimate: it is exact for **independent** draws from **these** scores. Before we
+# promise it to the customer, we must assume four things: that the scores are a fair sample, that there are
+# enough of them, that the ten images are independent, and that the customer's zeros are like ours. We
+# will break each assumption in turn.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Is the sample fair? Training images flatter
+# ## Is the sample fair? Training images are too easy
 #
-# [The paper](../docs/sources.md) lets training images into its sample of scores. They flatter the
-# network, but where does the flattery hide? Compare the two upper tails.
+# [The paper](../docs/sources.md) includes training images in its sample of scores. That gives an optimistic
+# bias: the network looks better than it is. To see where the bias lies, compare the two upper tails.
 
 # %% alt="Two falling curves on a log scale. They are close for ordinary scores, but the training zeros' tail ends near the threshold while the held-out tail runs far past it."
 seen0 = d3f(mnist.train_images[mnist.train_labels == 0])
@@ -85,27 +86,30 @@ figures.plot_upper_tails({"held-out zeros": scores0, "training zeros": seen0}, g
 plt.show()
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
-pools = {"held-out": scores0, "both": np.append(seen0, scores0), "training": seen0}
-for name, scores in pools.items():
-    pool = SequenceTest(scores, scores1)
-    mean, rate, alpha = pool.h0.mean, pool.rates(0.0).i0, pool.errors(0.0, 10).alpha
+samples = {"held-out": scores0, "both": np.append(seen0, scores0), "training": seen0}
+for name, scores in samples.items():
+    one = SequenceTest(scores, scores1)
+    mean, rate, alpha = one.h0.mean, one.rates(0.0).i0, one.errors(0.0, 10).alpha
     print(f"{name:9} {len(scores):5} zeros   μ0 = {mean:.1f}   I0 = {rate:.2f}   α = {alpha:.0e}")
 
 # %% [markdown]
-# The means are close, so nothing looks amiss. But training works hardest on the images that it gets
-# wrong, and those *are* the tail. The training zeros promise an $α_{10}$ over a thousand times smaller
-# than the held-out ones do. Mixing the two only dilutes the honest tail.
+# The means are close, so nothing looks amiss. But training works hardest on the images that the network gets
+# wrong, and those images *are* the upper tail. The training zeros give an $α_{10}$ over a thousand times smaller
+# than the held-out ones do. Mixing the two sets only dilutes the held-out tail, so the bias remains.
 #
-# **The cure** is that of [lesson 04](04_cross_validation.ipynb): use scores that training never saw.
+# **The cure** is that of [lesson 04](04_cross_validation.ipynb): use only images that training never saw.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Are there enough? A few digits carry the tail
+# ## Are there enough scores? A few digits decide the estimate
 #
-# Recall from lesson 09 that errors are made of *tilted* scores, with weights $w = e^{st}$. If the
+# Recall from lesson 09 that the scores in a false alarm follow the *tilted* distribution, in which a score
+# $t$ has the weight $w = e^{st}$. The tilt $s$ is chosen to move the weighted mean to γ. If the
 # weights were equal, all $m = 980$ scores would count. If $k$ scores shared all the weight equally,
-# only $k$ would. The **effective sample size** gives $m$ in the first case and $k$ in the second:
+# only $k$ would. The **effective sample size** (ESS) gives $m$ in the first case and $k$ in the second:
 #
 # $$\text{ESS} = \frac{(\sum w)^2}{\sum w^2} .$$
+#
+# To check, give $k$ scores the weight 1, and the rest 0. The ESS is then $k^2/k = k$.
 
 # %% tags=["approximate"]
 weights = np.exp(test.h0.tilt(0.0).s * scores0)
@@ -114,8 +118,8 @@ top_five = np.sort(weights)[-5:].sum() / weights.sum()
 print(f"ESS = {ess:.1f} of {len(weights)}. Five zeros hold {top_five:.0%} of the weight.")
 
 # %% [markdown]
-# **Predict.** What do those five zeros look like? Had they not been in the test set, would the
-# promised error change by a few per cent, by a factor of two, or by more? Remove them, and then move γ.
+# **Predict.** What do those five zeros look like? If they had not been in the test set, would the
+# estimated error change by a few per cent, by a factor of two, or by more? Remove them, and then move γ.
 
 # %% slideshow={"slide_type": "slide"} states=[{"gamma": -8, "removed": 5}, {"gamma": 10, "removed": 5}] stops={"gamma": [-8, 10], "removed": [1, 2, 3, 4, 5]}
 zeros = mnist.test_images[mnist.test_labels == 0]
@@ -124,14 +128,18 @@ explorers.tail_weight_explorer(zeros, scores0)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - The promise rests on a handful of odd zeros. Remove five images of 980, and the promised error
+# - The estimate rests on a handful of odd zeros. Remove five images of 980, and the estimated error
 #   falls more than ten-thousandfold. Another test set would hold other odd zeros, or none.
-# - Near $μ_0$ the weight is spread over hundreds of scores. As γ rises, it gathers on the highest.
-#   The smaller the error you ask about, the fewer data answer you.
-# - Past the highest score, the estimated rate is infinite and $α = 0$. That is no triumph: **the data ran out**.
+# - With γ near $μ_0$, the weight is spread over hundreds of scores. As γ rises, the weight gathers on the
+#   highest scores. So the smaller the error that you ask about, the fewer scores its estimate rests on.
+# - With γ above the highest score, the estimated error exponent is infinite and $α = 0$. That does not
+#   mean that the test is perfect. It means that **the data ran out**.
 #
-# This is the caution that our results have been printing. It appears when the ESS is below 100, and
-# we will soon see why. And never remove awkward test images in earnest: they are the evidence.
+# This explains the caution that our results have been printing. The caution appears when the ESS is below
+# 100, and we will soon see why.
+#
+# We removed images only to see their effect. Never remove awkward images from a real test set: they are
+# your only evidence about the tail.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: the effective sample size
@@ -166,32 +174,39 @@ check("tilt_ess", tilt_ess)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### An error bar on the rate
+# ### A standard error for the error exponent
 #
-# The rate is $I = sγ - \log \bar w$, where $\bar w$ is the mean weight. Another sample would give
-# another $\bar w$. (It would move $s$ too. But $s$ is at the top of a hill, where a small step
-# hardly changes the height, so we hold it fixed.)
+# The error exponent is $I = sγ - φ(s)$, and our estimate of $φ(s)$ is the log of the mean of $e^{st}$. So
+# $I = sγ - \log \bar w$, where $\bar w$ is the mean weight. Another sample would give another $\bar w$, and
+# so another $I$. We find the standard error of $I$ in three steps.
+#
+# (Another sample would move $s$ too. But $s$ maximises $sγ - φ(s)$, and a function is flat at its
+# maximum. A small change in $s$ hardly changes $I$, so we hold $s$ fixed.)
 #
 # **Step 1.** Like any mean of $m$ independent numbers, $\bar w$ has the standard error
 # $\text{std}(w) / \sqrt m$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Step 2.** Close up, a smooth curve is a straight line. The log has the slope $1/\bar w$, so a small
-# change $d$ in $\bar w$ changes $\log \bar w$ by about $d / \bar w$. The standard error is scaled likewise:
+# **Step 2.** Over a short range, a smooth curve is nearly straight. At $\bar w$, the log has the slope $1/\bar w$, so a small
+# change $d$ in $\bar w$ changes $\log \bar w$ by about $d / \bar w$. So we divide step 1's standard error by $\bar w$:
 #
 # $$\text{standard error of } I \approx \frac{\text{std}(w)}{\sqrt m\ \bar w} .$$
 #
-# To carry a standard error through a function, multiply it by the size of the slope. This is the
-# **delta method**.
+# In general, to find the standard error of a function of an estimate, multiply the estimate's standard
+# error by the size of the function's slope. This is the **delta method**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Step 3.** A variance is the mean square less the squared mean, and the ESS is
-# $m\,\bar w^2 / \text{mean}(w^2)$. So $\text{std}(w)^2 / \bar w^2 = m/\text{ESS} - 1$. Divide by $m$, and take the root:
+# **Step 3.** We write this with the ESS. Since $\sum w = m \bar w$ and $\sum w^2 = m \cdot \text{mean}(w^2)$, the ESS is
+# $m\,\bar w^2 / \text{mean}(w^2)$. A variance is the mean square minus the squared mean, so
+#
+# $$\frac{\text{std}(w)^2}{\bar w^2} = \frac{\text{mean}(w^2)}{\bar w^2} - 1 = \frac{m}{\text{ESS}} - 1 .$$
+#
+# Divide by $m$ and take the square root. The left side becomes step 2's formula, so
 #
 # $$\text{standard error of } I \approx \sqrt{\frac{1}{\text{ESS}} - \frac{1}{m}} .$$
 #
-# We check it by the bootstrap of lesson 05: resample the zeros, and find the rate again. We try our
-# own γ, and one nearer to $μ_0$.
+# We check this formula with the bootstrap of lesson 05: resample the zeros, and find the error exponent
+# again. We try our own γ = 0, and γ = −7, which is nearer to $μ_0$.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 resamples = rng.choice(scores0, (400, len(scores0)))
@@ -206,19 +221,24 @@ for gamma, low, high in zip((-7.0, 0.0), lows, highs, strict=True):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Near $μ_0$, where most zeros count, the two 95% intervals are alike. **At our own γ they are not.**
 # The formula is symmetric, and the bootstrap is lopsided. A resample that leaves out the few odd zeros has
-# a far higher rate, while no resample holds a zero worse than our worst. The changes in $\bar w$
-# are no longer small, and the formula gives only the rough size of the doubt.
+# a far higher exponent. But no resample holds a zero worse than our worst, so the exponent cannot fall as far.
 #
-# Even that size matters, since the error is about $e^{-nI}$. If the rate is lower by 0.4, the error
+# The delta method assumed small changes in $\bar w$, and here the changes are large. So the formula gives
+# only the rough size of the uncertainty.
+#
+# Even a rough size is worth knowing, since the error is about $e^{-nI}$. If the exponent is lower by 0.4, the error
 # at $n = 10$ is $e^4$, or about 55, times larger.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Can we trust the bootstrap?
 #
-# `rate_band` makes that interval at several thresholds at once, which gives a **band**. At each γ it
-# should hold the truth 95 times in 100. To count that, we need a world whose truth we know.
-# For standard Gaussian scores an integral gives $φ(s) = s^2/2$. So $sγ - φ(s)$ peaks at $s = γ$, and
-# $I(γ) = γ^2/2$. We draw 150 test sets of 980 scores from that world, and make a band from each.
+# `rate_band` makes that bootstrap interval at several thresholds, and the intervals together form a
+# **confidence band**. At each γ, the band should hold the true exponent 95 times in 100. To count how often
+# it does, we need a simulation in which we know the truth.
+#
+# For standard Gaussian scores, an integral gives $φ(s) = s^2/2$. The slope of $sγ - s^2/2$ is $γ - s$, so
+# the maximum is at $s = γ$, and $I(γ) = γ^2 - γ^2/2 = γ^2/2$. We draw 150 test sets of 980 scores from that
+# Gaussian, and make a band from each set.
 
 # %%
 gammas = np.array([0.5, 1.0, 1.5, 2.0, 2.5, 3.0])
@@ -230,12 +250,12 @@ def true_rate(gamma: np.ndarray) -> np.ndarray:
 
 
 held = np.array([(b.low <= true_rate(gammas)) & (true_rate(gammas) <= b.high) for b in bands])
-print(f"At γ = {gammas[0]}, {held[:, 0].sum()} of {len(bands)} bands hold the true rate.")
+print(f"At γ = {gammas[0]}, {held[:, 0].sum()} of {len(bands)} bands hold the true exponent.")
 
 # %% [markdown]
-# **Predict.** As γ rises the bands widen. Will that keep the coverage up? When a band misses, will
-# its rates be too high (hopeful) or too low (gloomy)? The explorer divides each band by the true
-# rate, so a band that holds the truth crosses 1.
+# **Predict.** As γ rises, the bands widen. Will that keep their coverage at 95%? When a band misses, will
+# its exponents be too high (optimistic) or too low (pessimistic)? The explorer divides each band by the true
+# exponent, so a band that holds the truth crosses 1.
 
 # %% slideshow={"slide_type": "slide"} stops={"gamma": [0.5, 1, 1.5, 2.5, 3]}
 explorers.band_coverage_explorer(bands, true_rate)
@@ -243,30 +263,34 @@ explorers.band_coverage_explorer(bands, true_rate)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - In this Gaussian world, coverage is close to 95% with an ESS in the hundreds. At an ESS near 100
-#   it is slipping. Near 10, about one band in five misses, and at 3 nearly half do. Hence the caution.
-# - At small ESS nearly every miss is **too hopeful**. A sample that lacks the rare high scores
-#   overstates the rate, and no resample can contain a score that the sample lacks.
-# - The ESS comes from the same sample, so it cannot see those scores either. A small ESS is a
-#   warning, but **an ESS in the hundreds is no proof**. A Gaussian has no *wild* scores, far beyond
-#   all the rest. A world that has them, too rarely to show in 980, gives a large ESS and a false promise.
+# - For these Gaussian scores, coverage is close to 95% with an ESS in the hundreds. At an ESS near 100
+#   it is slipping. Near 10, about one band in five misses, and at 3 nearly half do. That is why our results
+#   print a caution below 100.
+# - At small ESS nearly every miss is **too optimistic**. A sample that lacks the rare high scores
+#   overestimates the exponent, and no resample can contain a score that the sample lacks.
+# - The ESS comes from the same sample, so it cannot reveal those missing scores either. A small ESS is a
+#   warning, but **an ESS in the hundreds is no proof**. A Gaussian has no *outliers*, which are scores far
+#   beyond all the rest. Suppose that a population has outliers, but too rarely to show in 980 scores. Its
+#   sample can then have a large ESS, and still give an estimate that is far too small.
 #
-# Our promise has an ESS of a few tens at most, so even its band may be too kind.
+# Our own estimate has an ESS of a few tens at most, so even its band may be too optimistic.
 #
-# **What helps** is more held-out data, or a γ nearer the mean. Wild scores need another defence,
+# **What helps** is more held-out data, or a γ nearer the mean. Outliers need another defence,
 # which we come to below.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): how large a test set?
 #
-# Before you pay for a test set of `m` scores, rehearse it. Let the H0 scores in `world` be the whole
-# truth, with the rate `ScoreDistribution(world).rate(gamma)`. γ is well above their mean.
+# Before you pay for a test set of `m` scores, simulate one. Treat the H0 scores in `world` as the whole
+# population, so that the true error exponent is `ScoreDistribution(world).rate(gamma)`. γ is well above their mean.
 #
-# 1. Draw 200 test sets of `m` scores from `world`, with replacement, and find each one's rate.
-# 2. A set **flatters** if its $e^{-nI}$ is more than ten times smaller than the world's.
-# 3. Return the share of sets that flatter, and whether it is 10% or less. If so, `m` will do.
+# 1. Draw 200 test sets of `m` scores from `world`, with replacement, and find each set's exponent $I$.
+# 2. Call a set *too optimistic* if its estimated error, $e^{-nI}$, is more than ten times smaller than
+#    the population's.
+# 3. Return two things: the share of sets that are too optimistic, and whether that share is 10% or
+#    less. If it is, `m` scores are enough.
 #
-# Then try it on `scores0`, with γ = 0 and $n = 10$. Will 980 zeros do? Will 10,000?
+# Then try your function on `scores0`, with γ = 0 and $n = 10$. Are 980 zeros enough? Are 10,000?
 
 
 # %% slideshow={"slide_type": "slide"} tags=["exercise"]
@@ -281,8 +305,9 @@ check("rehearse_test_set", rehearse_test_set)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# `rng.choice(world, m)` draws one set. Take logs: it flatters if $n$ times the excess of its rate
-# is above `np.log(10)`. A set with no score as high as γ has an infinite rate, and flatters too.
+# `rng.choice(world, m)` draws one set. The ratio of the two errors is $e^{n(I_\text{set} - I_\text{true})}$, so a set is
+# too optimistic if $n(I_\text{set} - I_\text{true})$ is above `np.log(10)`. A set with no score as high as γ has an
+# infinite exponent, and is too optimistic as well.
 #
 # </details>
 
@@ -294,27 +319,30 @@ check("rehearse_test_set", rehearse_test_set)
 #     world: np.ndarray, m: int, gamma: float, n: int, rng: np.random.Generator
 # ) -> tuple[float, bool]:
 #     truth = ScoreDistribution(world).rate(gamma)
-#     flattered = []
+#     too_optimistic = []
 #     for _ in range(200):
 #         rate = ScoreDistribution(rng.choice(world, m)).rate(gamma)
-#         flattered.append(n * (rate - truth) > np.log(10))
-#     share = np.mean(flattered)
+#         too_optimistic.append(n * (rate - truth) > np.log(10))
+#     share = np.mean(too_optimistic)
 #     return share, share <= 0.1
 # ```
 #
-# Of sets of 980 zeros, about a quarter flatter, so ours is too small to quote $α_{10}$ within a factor of
-# ten. Sets of 10,000 hardly ever do. Take that as a first guess, and a hopeful one: this world has no
-# zero worse than our worst, and the real one surely has.
+# Of sets of 980 zeros, about a quarter are too optimistic: they underestimate $α_{10}$ more than tenfold.
+# Our own test set has that size, so we cannot trust its estimate to within a factor of ten. Sets of 10,000
+# are hardly ever too optimistic.
+#
+# Take 10,000 as a first guess that may be too low. The simulated population has no zero worse than the
+# worst in our test set, and the real population surely has.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## Are they independent?
+# ## Are the observations independent?
 #
-# Ten frames of a video are not ten fresh looks. Here is a simple model: with chance ρ (rho) a frame
-# repeats the one before, and otherwise it shows a new zero. Each frame alone has just the same
-# distribution as ever, so **a histogram or a confusion matrix cannot tell the difference**. To see
-# it, you need the order of the frames, or a record of which belong together.
+# Ten frames of a video are not ten independent observations. Here is a simple model: with chance ρ (rho, or
+# `stay` in the code) a frame repeats the one before, and otherwise it shows a new zero. Each frame alone has just the same
+# distribution as before, so **a histogram or a confusion matrix cannot reveal the repeats**. To see
+# them, you need the order of the frames, or a record of which frames belong together.
 
 
 # %%
@@ -335,22 +363,23 @@ plt.show()
 
 # %% [markdown]
 # At ρ = 0.5, ten frames hold five or six different zeros on average. Yet the error is far above
-# that of five independent ones, and over a hundred thousand times the promise.
+# that of five independent ones, and over a hundred thousand times our estimate.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Why so bad? A rare event happens in the least unlikely way, and there is now a cheap one: draw one
-# bad zero, and repeat it $n - 1$ times. So
+# Why is it so bad? Lesson 09 showed that a rare event happens in its least unlikely way, and there is now
+# a much likelier way. The first frame scores γ or more, which has chance $α_1$. Then each of the other $n - 1$
+# frames repeats it, with chance ρ. That is only one way to a false alarm, so
 #
-# $$α_n \ge α_1\, ρ^{\,n-1},$$
+# $$α_n \ge α_1\, ρ^{\,n-1} .$$
 #
-# and the rate is at most $-\log ρ$, however good the network, so long as it ever errs. At ρ = 0.5
-# that is 0.69. At ρ = 1 the error never falls at all.
+# Each further frame multiplies this bound by $ρ = e^{-(-\log ρ)}$. So the error exponent is at most $-\log ρ$,
+# however good the network is, unless it never errs. At ρ = 0.5 that is 0.69. At ρ = 1 the error never falls at all.
 #
-# Ten digits by one writer are dependent too, though none repeats. If one writer in a thousand makes
-# zeros whose mean score is above γ, then $α_n$ levels off near a thousandth.
+# Ten digits by one writer are dependent too, though none repeats. Suppose that one writer in a thousand makes
+# zeros whose mean score is above γ. Averaging more of that writer's zeros cannot help, so $α_n$ levels off near a thousandth.
 #
-# **The cure** is to count as one observation whatever is really drawn afresh (the writer, the
-# video, the patient), and to test on whole real sequences, as [lesson 15](15_one_speaker.ipynb) does.
+# **The cure** is to count each independent unit (the writer, the video, the patient) as one observation,
+# and to test on whole real sequences, as [lesson 15](15_one_speaker.ipynb) does.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Will tomorrow's images be like today's?
@@ -359,38 +388,40 @@ plt.show()
 # between the data that you tested on and the data that you meet is called **distribution shift**.
 
 # %% tags=["approximate"]
-nudged = SequenceTest(d3f(np.roll(zeros, 1, axis=2)), scores1)  # one pixel to the right
-for name, world in ("as tested", test), ("nudged", nudged):
-    once, ten_times = world.errors(0.0, [1, 10]).alpha
+shifted = SequenceTest(d3f(np.roll(zeros, 1, axis=2)), scores1)  # one pixel to the right
+for name, one in ("as tested", test), ("shifted", shifted):
+    once, ten_times = one.errors(0.0, [1, 10]).alpha
     print(f"{name:9}   α at n = 1: {once:.1%}   at n = 10: {ten_times:.0e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A shift of one pixel is hard to see, and multiplies the single-image error by just a few. It
-# multiplies the promised error by more than a hundred. Averaging removes noise, never a bias that all
-# the images share, and no ESS or band on the old scores could have warned us.
+# A shift of one pixel is hard to see, and multiplies the single-image error by just a few. But the same shift
+# multiplies the error of ten images by more than a hundred. Averaging removes noise, but it cannot remove a bias
+# that all the images share. No ESS or band on the old scores could have warned us.
 #
-# **What helps** is to test on data from where the classifier will work, and to keep watching the
+# **What helps** is to test on data from the place where the classifier will work, and to keep watching the
 # histogram of its scores there.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What can be guaranteed?
 #
-# Suppose that the sample is fair, the images independent and the world steady. One worry is left:
-# the scores that we have not seen. A plain mean has no defence against them, since one wild score
-# can outweigh nine others. But we can **clip** each score first: move any score above 10 down to
-# 10, and any below −10 up to −10. We add one wild score to the 980, and then clip.
+# Suppose that the sample is fair, the images are independent, and there is no shift. One worry is left:
+# the scores that we have not seen. A plain mean has no defence against them, since one outlier
+# can outweigh nine other scores. But we can **clip** each score first: move any score above 10 down to
+# 10, and any below −10 up to −10. Statisticians call this **winsorising**, especially when the limits are
+# percentiles of the sample. We add one outlier to the 980 scores, and then clip.
 
 # %% tags=["approximate"]
-wild = np.append(scores0, 100.0)
-worlds = {"as tested": scores0, "one score of 100": wild, "that, clipped": np.clip(wild, -10, 10)}
-for name, scores in worlds.items():
+with_outlier = np.append(scores0, 100.0)
+versions = {"as tested": scores0, "one score of 100": with_outlier}
+versions["that, clipped"] = np.clip(with_outlier, -10, 10)
+for name, scores in versions.items():
     alpha = SequenceTest(scores, scores1).errors(0.0, 10).alpha
     print(f"{name:16}   α at n = 10: {alpha:.0e}   scores ≥ γ: {np.sum(scores >= 0)}")
 
 # %% [markdown]
 # Clipping undoes most of the harm, and [lesson 16](16_what_can_be_promised.ipynb) builds a guarantee
-# on it. But see the last column: clipped or not, a wild score adds just one to the *count* past γ.
-# Our own guarantee will rest on that count.
+# on it. Now read the last column. Clipped or not, an outlier adds just one to the *count* of scores at or
+# above γ. This lesson's guarantee will rest on that count.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -398,7 +429,7 @@ for name, scores in worlds.items():
 # Suppose that one zero in 1,000 scores so high that it outweighs any nine others.
 #
 # 1. What is the chance that 980 independent zeros include none of these?
-# 2. How large is $α_{10}$, at the least?
+# 2. What is the smallest that $α_{10}$ can be?
 # 3. If your test set holds none, will its ESS or its band warn you?
 
 # %% [markdown] tags=["answers"]
@@ -407,20 +438,20 @@ for name, scores in worlds.items():
 # 1. Each zero is ordinary with chance 0.999, and $0.999^{980} \approx e^{-0.98}$, or about 38%.
 # 2. One such zero among the ten makes a false alarm. So $α_{10} \ge 1 - 0.999^{10} \approx 10/1000$,
 #    or about 1%.
-# 3. No. Both are made from the scores in hand, which are just like those of a world with no wild
-#    zeros. More than one tester in three would see no sign of an error of 1%.
+# 3. No. The ESS and the band are computed from your sample, which looks just like a sample from a
+#    population with no outliers. So more than one tester in three would see no sign of an error of 1%.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Let the images vote
 #
-# In the **vote test**, each image with $t \ge γ$ casts one vote for H1, and H1 wins with half of
-# the votes or more. However wild a score is, it has one vote.
+# In the **vote test**, each image with a score $t \ge γ$ casts one vote for H1, and H1 wins if it gets half of
+# the votes or more. However extreme a score is, it has only one vote.
 #
-# A vote is the coin of lesson 09. All that we need to know is its chance $p$ of being wrong, and
-# the Clopper–Pearson interval of lesson 03 bounds that. The vote's error grows with $p$, so the
-# binomial tail at the interval's upper end bounds the error.
+# Each vote is a coin toss, as in lesson 09, so the number of wrong votes is binomial. All that we need to
+# know is the chance $p$ that one vote is wrong. The Clopper–Pearson interval of lesson 03 gives an upper
+# bound on $p$. The vote test's error grows with $p$, so the binomial tail at that upper bound is an upper bound on the error.
 
 # %% tags=["approximate"]
 wrong = int(np.sum(scores0 >= 0))
@@ -429,28 +460,28 @@ guarantee = stats.binom.sf(4, 10, p_high)  # five or more wrong votes in ten
 print(f"{wrong} of {len(scores0)} votes are wrong, so p ≤ {p_high:.4f} and α ≤ {guarantee:.1e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# With a fair sample, independent images and no shift, this fails only if the true $p$ is above its
-# bound, as it is for at most 2.5% of test sets.
-# It is the same $p$ at every $n$, so **one interval covers every $n$ at once**.
-# A bound of the same kind on $β_n$ risks another 2.5%, which leaves 95% confidence in both.
+# With a fair sample, independent images and no shift, the bound on $α_n$ fails only if the true $p$ is above
+# the interval. That happens for at most 2.5% of test sets.
+# The same $p$ serves every $n$, so **one interval gives a bound for every $n$ at once**.
+# A bound of the same kind on $β_n$ has another 2.5% chance to fail, so we have 95% confidence in both bounds together.
 #
-# Read the small print.
+# The guarantee has conditions.
 #
-# - The bound is for the vote, not for the mean. To have it, you must vote.
+# - The bound is for the vote, not for the mean. To have the guarantee, you must decide by voting.
 # - Choose γ **before** you look at the held-out scores.
-# - It answers only "are there enough?". Training images, dependence and shift break it, just as they
-#   break the mean. Our own 980 zeros include several by each writer, so even this bound has not
-#   earned its 95%.
+# - The bound allows only for the size of the sample. Training images, dependence and shift break it, just as they
+#   break the estimate for the mean. Our own 980 zeros include several by each writer, so we cannot claim 95%
+#   confidence even for this bound.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# ### The band on our own rate
+# ### The band on our own error exponent
 #
-# Each γ gets its own interval, so the 95% is not for the whole curve at once. The band widens as the
-# ESS falls, and has no top once many resamples hold no score above γ.
+# Each γ gets its own interval, so the 95% applies to one γ at a time, and not to the whole curve at once.
+# The band widens as the ESS falls, and has no top once many resamples hold no score above γ.
 
-# %% alt="The estimated rate rises with the threshold. Its band is narrow near the mean and opens upwards where the effective sample size is below 100."
+# %% alt="The estimated error exponent rises with the threshold. Its band is narrow near the mean and opens upwards where the effective sample size is below 100."
 band = rate_band(scores0, np.linspace(test.h0.mean, test.h0.largest - 0.2, 50), rng=0)
 figures.plot_rate_band(band)
 plt.show()
@@ -458,8 +489,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: from the exponent to the error
 #
-# The error is about $e^{-nI}$. By what factor does it grow, if the true rate is 1.96 standard errors
-# below the estimate? Use the delta method's standard error.
+# The error is about $e^{-nI}$. By what factor does it grow, if the true exponent is 1.96 standard
+# errors below the estimate? Use the delta method's standard error.
 
 
 # %% tags=["exercise"]
@@ -472,7 +503,7 @@ check("doubt_factor", doubt_factor)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Divide $e^{-n(I - d)}$ by $e^{-nI}$. The rate itself drops out.
+# If the exponent is lower by $d$, divide $e^{-n(I - d)}$ by $e^{-nI}$. The exponent $I$ itself cancels.
 #
 # </details>
 
@@ -485,7 +516,8 @@ check("doubt_factor", doubt_factor)
 # ```
 #
 # With an ESS of 17 among 980 scores, the factor is about 100 at $n = 10$, and $10^{20}$ at
-# $n = 100$. Quote a rate with its interval and its ESS, not an error with three digits.
+# $n = 100$. So report an error exponent with its interval and its ESS. An error with three digits
+# would suggest a precision that you do not have.
 #
 # </details>
 
@@ -493,7 +525,8 @@ check("doubt_factor", doubt_factor)
 # ### Exercise 4: how many frames, at the very least?
 #
 # Frames repeat with chance ρ, which is `stay`. Return the smallest whole $n$ at which
-# $α_1 ρ^{n-1}$ is down to the `target`, which is below `alpha1`. No shorter video can meet the target.
+# $α_1 ρ^{n-1}$ is at or below `target`. The target is below `alpha1`, which is $α_1$.
+# No shorter video can meet the target.
 
 
 # %% tags=["exercise"]
@@ -525,13 +558,13 @@ check("fewest_sticky_frames", fewest_sticky_frames)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A larger shift
 #
-# **Predict.** How many pixels, of 28, will it take before ten looks are *worse* than one?
+# **Predict.** How many pixels, of 28, will it take before ten observations are *worse* than one?
 
 # %% slideshow={"slide_type": "slide"} stops={"right": [1, 3]}
 explorers.shift_explorer(d3f, zeros)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Notice.** At three pixels to the right, $μ_0$ has crossed γ. The error no longer falls: more looks
+# **Notice.** At three pixels to the right, $μ_0$ has crossed γ. The error no longer falls: more observations
 # only make the wrong answer more certain.
 #
 # ### What the vote costs
@@ -543,9 +576,10 @@ bound = vote_bound(test, 0.0, [1, 5, 10, 11, 21, 101])
 bound
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The guaranteed rate is lower than the mean's estimated one. We pay for throwing away the sizes of
-# the scores, and for allowing for bad luck. Here, if the small print holds, 21 votes guarantee
-# less error than ten averaged scores promised. (An odd $n$ avoids ties.)
+# The vote's guaranteed error exponent is lower than the mean's estimated one. There are two reasons: a vote
+# ignores how far each score is from γ, and a guarantee must allow for a lucky sample. We can make up for
+# that with more images. Here, if the guarantee's conditions hold, 21 votes guarantee
+# less error than we estimated for ten averaged scores. (An odd $n$ avoids ties.)
 #
 # **Predict.** With only 30 held-out zeros, will the mean's estimate look better or worse than with
 # 980? And the vote's guarantee?
@@ -557,9 +591,9 @@ explorers.vote_explorer(test)
 # **Notice.**
 #
 # - With few zeros the estimate looks *perfect*, because the data ran out. The guarantee grows
-#   weaker, as an honest statement should when it knows less.
+#   weaker, as it should when it rests on less evidence.
 # - With no wrong vote at all, the bound is still not 0. More held-out zeros would lower it.
-# - The green line speaks of the vote, not of the mean. To have this guarantee, you must vote.
+# - The green line is a bound for the vote only. It guarantees nothing about the mean.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: a guarantee of your own
@@ -607,14 +641,15 @@ print(f"Verdict: {verdict.level}. Guaranteed rule: {verdict.rule}.")
 print(textwrap.fill(verdict.reasons[0], 96))
 
 # %% [markdown]
-# It refuses, and it has a reason: MNIST's test set holds several zeros by each writer, often in
-# neighbouring rows. Our 980 zeros are not 980 independent draws, as the band and the vote's bound
-# both supposed. So neither has earned its 95% here, and we should be counting writers.
-# Our copy of MNIST does not name them. The other advice, blocks of rows, suits a stream such as a
-# video. It would not join one writer's zeros where they lie far apart in the file.
+# The verdict gives no rule, because it has found dependence. MNIST's test set holds several zeros by each
+# writer, often in neighbouring rows. Our 980 zeros are not 980 independent draws, as the band and the vote's bound
+# both supposed. So we cannot claim 95% confidence for either, and we should be counting writers.
 #
-# Shuffling the rows would hide this sign and leave the dependence. A check that finds nothing
-# proves nothing.
+# Our copy of MNIST does not name the writers. The verdict's other advice, blocks of rows, suits a stream such as a
+# video. Blocks would not join one writer's zeros where those lie far apart in the file.
+#
+# Shuffling the rows would hide this sign and leave the dependence. So a check that finds no dependence
+# does not prove that there is none.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
@@ -623,16 +658,17 @@ print(textwrap.fill(verdict.reasons[0], 96))
 #
 # | question | if not | can the scores warn you? | what to do |
 # | --- | --- | --- | --- |
-# | Are they held out? | the tail is too thin | no | keep training images out |
-# | Are there enough? | the rate, and even its band, may be too hopeful | by a small ESS or a wild score | get more data, and clip or vote |
-# | Are they independent? | the rate can collapse | by their order, or their groups | count writers, not images |
+# | Are the scores held out? | the tail is too thin | no | keep training images out |
+# | Are there enough? | the error exponent, and even its band, may be too optimistic | by a small ESS or an outlier | get more data, and clip or vote |
+# | Are they independent? | the error exponent can fall to 0 | by their order, or their groups | count writers, not images |
 # | Are new data like them? | the error may grow with $n$ | no | test where it will be used |
 #
-# In our examples each failure made the promise look *better* than the truth, and $n$ multiplies any
-# mistake in the rate. The scores can warn you, but cannot clear you, even with an ESS in the hundreds.
+# In our examples, each failure made the estimate look *better* than the truth. And since the error is about
+# $e^{-nI}$, a small mistake in $I$ becomes a large factor in the error. The scores can warn you of a failure,
+# but they cannot prove that there is none, even with an ESS in the hundreds.
 #
-# The vote's bound holds at every $n$, with 95% confidence, whatever the tails. It needs a γ chosen
-# beforehand, and a yes to the first, third and fourth questions.
+# The vote's bound holds at every $n$, with 95% confidence, whatever the tails are like. It needs a γ that was
+# chosen beforehand, and a yes to the first, third and fourth questions.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
@@ -647,7 +683,7 @@ print(textwrap.fill(verdict.reasons[0], 96))
 # <details><summary>Answers</summary>
 #
 # 1. The data ran out: no H0 score reached γ. Perhaps they were training scores, too.
-# 2. Neither. Both draw from the same scores, and the trouble is the scores that are not there.
+# 2. Neither. Both methods draw from the same sample, and the trouble is the scores that the sample lacks.
 # 3. Yes, for independent cases like those to come. The 95% interval ends at $p = 0.036$, and six or
 #    more wrong votes in 11 then have a chance below one in a million.
 # 4. About 0.1, by the delta method: the standard error $0.1\,ε$, times the slope $1/ε$.
@@ -670,4 +706,4 @@ print(textwrap.fill(verdict.reasons[0], 96))
 #
 # [Lesson 13](13_your_own_classifier.ipynb) puts these questions to a vendor's claim, and then to a
 # classifier of your own. Part III then takes up what we left open: dependent scores in
-# [lesson 15](15_one_speaker.ipynb), and wild scores in [lesson 16](16_what_can_be_promised.ipynb).
+# [lesson 15](15_one_speaker.ipynb), and outliers in [lesson 16](16_what_can_be_promised.ipynb).

@@ -23,7 +23,7 @@ from helpers.sequences.rate_bands import RateBand
 from helpers.sequences.sequence import SequenceTest, error_tails
 from helpers.sequences.votes import vote_bound
 
-_LOOKS = 10
+_LENGTH = 10
 
 
 def _false_alarms(scores0: Floats) -> SequenceTest:
@@ -56,7 +56,7 @@ def tail_weight_explorer(images: Bytes, scores: Floats) -> Explorer:
     def draw(gamma: float, removed: int) -> Readout:
         kept = ranked[removed:]
         test = _false_alarms(kept)
-        errors, rates = test.errors(gamma, _LOOKS), test.rates(gamma)
+        errors, rates = test.errors(gamma, _LENGTH), test.rates(gamma)
         bar_ax.plot(range(removed), [0.06] * removed, "x", color=INK, markersize=12)
         if gamma < test.h0.largest:
             weights = softmax(kept * (test.h0.tilt(gamma).s if rates.i0 else 0))
@@ -71,7 +71,7 @@ def tail_weight_explorer(images: Bytes, scores: Floats) -> Explorer:
             scores=len(kept),
             i0=rates.i0,
             alpha=probability(errors.log_alpha),
-            n=_LOOKS,
+            n=_LENGTH,
         )
         return Readout([line], warnings=_cautions(test, gamma))
 
@@ -88,17 +88,17 @@ def tail_weight_explorer(images: Bytes, scores: Floats) -> Explorer:
 def band_coverage_explorer(
     bands: Sequence[RateBand], true_rate: Callable[[Floats], Floats]
 ) -> Explorer:
-    """Bands from many samples of one known world, all at the same γs, against its true rate."""
+    """Bands from many samples of one population, at the same γs, and its true error exponent."""
     gammas = bands[0].gamma
     truth = true_rate(gammas)
     lows, highs = np.array([b.low for b in bands]), np.array([b.high for b in bands])
     ess = np.median([band.ess for band in bands], axis=0)
-    hopeful, gloomy = lows > truth, highs < truth
-    coverage = 1 - np.mean(hopeful | gloomy, axis=0)
+    too_high, too_low = lows > truth, highs < truth
+    coverage = 1 - np.mean(too_high | too_low, axis=0)
     figure = new_figure(3.4)
     band_ax, coverage_ax = figure.subplots(1, 2, width_ratios=(2, 1))
     shown = min(len(bands), 80)
-    band_ax.set(xlim=(-1, shown), ylim=(0.5, 2), ylabel="band ÷ true rate")
+    band_ax.set(xlim=(-1, shown), ylim=(0.5, 2), ylabel="band ÷ true exponent")
     band_ax.set_xlabel(f"the first {shown} samples (▲: the whole band is higher still)")
     band_ax.axhline(1, **THRESHOLD_STYLE)
     coverage_ax.semilogx(ess, coverage, "o-", color=H0_COLOUR)
@@ -111,7 +111,7 @@ def band_coverage_explorer(
     def draw(gamma: float) -> Readout:
         k = list(gammas).index(gamma)
         low, high = (np.minimum(ends[:shown, k] / truth[k], 3) for ends in (lows, highs))
-        missed = (hopeful | gloomy)[:shown, k]
+        missed = (too_high | too_low)[:shown, k]
         for which, colour, width in (~missed, H0_COLOUR, 1.5), (missed, AMBER, 4):
             band_ax.vlines(np.flatnonzero(which), low[which], high[which], colour, linewidth=width)
         above = np.flatnonzero(low >= 2)
@@ -119,7 +119,7 @@ def band_coverage_explorer(
         coverage_ax.plot(ess[k], coverage[k], "o", color=INK, markersize=14, fillstyle="none")
         held = Message(
             "coverage",
-            "True rate {true_rate:.3g}, median ESS {ess:.0f}. Of {bands} bands, "
+            "True error exponent {true_rate:.3g}, median ESS {ess:.0f}. Of {bands} bands, "
             "{coverage:.0%} hold the truth.",
             true_rate=truth[k],
             ess=ess[k],
@@ -128,9 +128,9 @@ def band_coverage_explorer(
         )
         misses = Message(
             "misses",
-            "Misses (thick, amber): {too_hopeful} too hopeful, {too_gloomy} too gloomy.",
-            too_hopeful=hopeful[:, k].sum(),
-            too_gloomy=gloomy[:, k].sum(),
+            "Misses (thick, amber): {too_hopeful} too optimistic, {too_gloomy} too pessimistic.",
+            too_hopeful=too_high[:, k].sum(),
+            too_gloomy=too_low[:, k].sum(),
         )
         return Readout([held, misses])
 
@@ -138,7 +138,7 @@ def band_coverage_explorer(
         figure,
         draw,
         alt="Left: bootstrap intervals from many samples, of which most misses lie above the true "
-        "rate. Right: coverage falls as the effective sample size does.",
+        "error exponent. Right: coverage falls as the effective sample size does.",
         gamma=stops("threshold γ", gammas[len(gammas) // 2], gammas),
     )
 
@@ -165,22 +165,22 @@ def shift_explorer(d3f: D3F, images: Bytes) -> Explorer:
 
     def row(name: str, scores: Floats) -> list[str]:
         test = _false_alarms(scores)
-        errors = map(format_probability, test.errors(0, [1, _LOOKS]).log_alpha)
+        errors = map(format_probability, test.errors(0, [1, _LENGTH]).log_alpha)
         return [name, f"{test.h0.mean:.1f}", f"{test.rates(0).i0:.2f}", *errors]
 
-    before, look = scores_at(0, 0), {"color": H0_COLOUR, "alpha": 0.5, "linewidth": 0}
+    before, style = scores_at(0, 0), {"color": H0_COLOUR, "alpha": 0.5, "linewidth": 0}
     score_ax.stairs(shares(before), edges, color=INK, linewidth=1.5, label="as tested")
-    score_ax.fill_between([], [], label="shifted", **look)
+    score_ax.fill_between([], [], label="shifted", **style)
     score_ax.axvline(0, **THRESHOLD_STYLE)
     top = 1.2 * max(shares(scores).max() for scores in extremes)
     score_ax.set(xlim=edges[[0, -1]], ylim=(0, top), xlabel="score t", ylabel="share of zeros")
     score_ax.legend(loc="upper right")
-    table = [["", "μ0", "I0", "α at n = 1", f"α at n = {_LOOKS}"], row("as tested", before)]
+    table = [["", "μ0", "I0", "α at n = 1", f"α at n = {_LENGTH}"], row("as tested", before)]
 
     def draw(right: int, down: int) -> Readout:
         scores = scores_at(right, down)
         strip.set_data(in_a_row(moved(right, down)[:10]))
-        fill_steps(edges, shares(scores), 0, score_ax, **look)
+        fill_steps(edges, shares(scores), 0, score_ax, **style)
         lost = {"crossed": "μ0 has crossed γ: more observations now make the error more likely."}
         return Readout([], [*table, row("shifted", scores)], lost if scores.mean() > 0 else {})
 
@@ -216,8 +216,8 @@ def vote_explorer(test: SequenceTest) -> Explorer:
             ax.text(21, floor * 100, "the estimate is 0 at every n", color=H0_COLOUR, ha="right")
         vote = Message(
             "vote",
-            "Wrong votes: {wrong_votes} of {m:,}, so their chance is at most "
-            "{highest_chance:.3g}. The vote's rate is at least {vote_rate:.2f}.",
+            "Wrong votes: {wrong_votes} of {m:,}, so the chance of a wrong vote is at most "
+            "{highest_chance:.3g}. The vote's error exponent is at least {vote_rate:.2f}.",
             wrong_votes=np.sum(scores[:m] >= gamma),
             m=m,
             highest_chance=bound.p0,
@@ -225,7 +225,7 @@ def vote_explorer(test: SequenceTest) -> Explorer:
         )
         mean = Message(
             "mean",
-            "The mean's estimated rate is {mean_rate:.2f}.",
+            "The mean's estimated error exponent is {mean_rate:.2f}.",
             mean_rate=sample.rates(gamma).i0,
         )
         return Readout([vote, mean], warnings=_cautions(sample, gamma))
@@ -238,6 +238,6 @@ def vote_explorer(test: SequenceTest) -> Explorer:
         draw,
         alt="On a log scale, the vote's guaranteed error falls along a straight line, less steeply "
         "than the mean's estimated error.",
-        m=stops("zeros at hand m", scores.size, sizes),
+        m=stops("sample size m", scores.size, sizes),
         gamma=fitted_threshold(middle - reach, middle + reach, usual=(-6, 6)),
     )

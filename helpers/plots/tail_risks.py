@@ -36,7 +36,7 @@ def plot_upper_tails(
 
 
 def plot_rate_band(band: RateBand, *, ax: Axes | None = None) -> Axes:
-    """The rate and its band over an array of γ. An infinite end runs off the top."""
+    """The error exponent and its band over an array of γ. An infinite end runs off the top."""
     ax, colour = axes_or_new(ax), HYPOTHESIS_COLOURS[band.hypothesis]
     top = 1.3 * np.max(band.value, where=np.isfinite(band.value), initial=0) or 1.0
     low, high = np.minimum([band.low, band.high], top)
@@ -46,7 +46,7 @@ def plot_rate_band(band: RateBand, *, ax: Axes | None = None) -> Axes:
     few = band.ess < SMALL_ESS
     shade = ax.fill_between(band.gamma, 0, top, where=few, color=GREY, alpha=0.15, linewidth=0)
     shade.set(label=f"ESS below {SMALL_ESS}", zorder=0)
-    ax.set(xlabel="threshold γ", ylabel=f"rate $I_{band.hypothesis}$", ylim=(0, top))
+    ax.set(xlabel="threshold γ", ylabel=f"error exponent $I_{band.hypothesis}$", ylim=(0, top))
     ax.legend(loc="upper left")
     return ax
 

@@ -1,4 +1,4 @@
-"""A bootstrap band on the rate: how much it would differ on another sample of scores."""
+"""A bootstrap band on the error exponent: how much it would differ on another sample."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ _TILTS = np.geomspace(0.003, 600, 250)
 
 @dataclass(frozen=True, eq=False)
 class RateBand(Readable):
-    """The rate `value` at each γ, with its percentile interval and effective sample size.
+    """The error exponent `value` at each γ, with its percentile interval and its ESS.
 
     >>> print(rate_band([0] * 900 + [1] * 100, 0.5).ess.round())
     360.0
@@ -139,7 +139,7 @@ def _warnings(ess: Floats, hypothesis: str) -> tuple[str, ...]:
         )
     if np.any((ess > 0) & (ess < SMALL_ESS)):
         warnings.append(
-            f"Where the effective sample size is below {SMALL_ESS}, the true rate is too often "
-            "below the band."
+            f"Where the effective sample size is below {SMALL_ESS}, the true error exponent "
+            "lies below the band more often than it should."
         )
     return tuple(warnings)

@@ -32,14 +32,14 @@ def grid_rates(chances, values, gamma):
         return -np.log(np.min(chances @ np.exp(np.outer(values - gamma, tilts)), axis=-1))
 
 
-def rehearsal(flatters=lambda rates, truth, n: n * (rates - truth) > np.log(10), sets=4000):
+def rehearsal(is_optimistic=lambda rates, truth, n: n * (rates - truth) > np.log(10), sets=4000):
     """Multinomial counts and a grid of tilts, in place of resamples and a root finder."""
 
     def rehearse(world, m, gamma, n, rng):
         values, counts = np.unique(world, return_counts=True)
         chances = counts / len(world)
         rates = grid_rates(rng.multinomial(m, chances, sets) / m, values, gamma)
-        share = np.mean(flatters(rates, grid_rates(chances, values, gamma), n))
+        share = np.mean(is_optimistic(rates, grid_rates(chances, values, gamma), n))
         return share, share <= 0.1
 
     return rehearse
@@ -50,8 +50,8 @@ def rehearse_by_errors(world, m, gamma, n, rng):
         return math.exp(-n * SequenceTest(scores, [99.0]).rates(gamma).i0)
 
     truth, rows = error(world), rng.integers(len(world), size=(m, 200)).T
-    flattering = sum(10 * error(world[row]) < truth for row in rows)
-    return [Fraction(flattering, 200), int(flattering <= 20)]
+    optimistic = sum(10 * error(world[row]) < truth for row in rows)
+    return [Fraction(optimistic, 200), int(optimistic <= 20)]
 
 
 def rehearse_with_other_luck(world, m, gamma, n, rng):
@@ -64,7 +64,7 @@ def altered(change):
     return lambda *given: change(*rehearsal()(*given))
 
 
-def doubt(ess, m):
+def standard_error(ess, m):
     return math.sqrt(1 / ess - 1 / m)
 
 
@@ -111,8 +111,10 @@ KEYS = {
         ],
         mistakes={
             "1/Σw² needs weights that add up to 1.": of_weights(lambda w: 1 / np.sum(w**2)),
-            "Square the sum on top.": of_weights(lambda w: w.sum() / np.sum(w**2)),
-            "That is upside down.": of_weights(lambda w: 1 / ess_of(w)),
+            "Square the sum in the numerator.": of_weights(lambda w: w.sum() / np.sum(w**2)),
+            "That is 1/ESS. Swap the numerator and the denominator.": of_weights(
+                lambda w: 1 / ess_of(w)
+            ),
             "exp(s·t) left the range of floats. Subtract the largest s·t first.": (
                 lambda scores, s: ess_of(np.exp(s * scores))
             ),
@@ -145,16 +147,16 @@ KEYS = {
         ],
         right=[rehearsal(sets=20_000), rehearse_by_errors, rehearse_with_other_luck],
         mistakes={
-            "A set flatters when its rate is too high, which makes its error too small.": rehearsal(
+            "A set is too optimistic when its exponent is too high, not too low.": rehearsal(
                 lambda rates, truth, n: n * (truth - rates) > np.log(10)
             ),
-            "Count only the sets that flatter, not those that are too gloomy.": rehearsal(
+            "Count only the sets that are too optimistic, not the pessimistic ones.": rehearsal(
                 lambda rates, truth, n: n * abs(rates - truth) > np.log(10)
             ),
-            "Compare the errors exp(−nI), in which n multiplies the rate.": rehearsal(
+            "Compare the errors exp(−nI), in which n multiplies the exponent I.": rehearsal(
                 lambda rates, truth, n: rates - truth > np.log(10)
             ),
-            "The share is right. m will do when that share is small.": altered(
+            "The share is right. m scores are enough when that share is small.": altered(
                 lambda share, will_do: (share, not will_do)
             ),
         },
@@ -185,30 +187,30 @@ KEYS = {
         ],
         right=[
             lambda ess, m, n: math.exp(1.96 * math.sqrt((m - ess) / (m * ess))) ** n,
-            lambda ess, m, n: np.exp(-n * (2 - 1.96 * doubt(ess, m))) / np.exp(-n * 2),
-            lambda ess, m, n: math.exp(n * stats.norm.ppf(0.975) * doubt(ess, m)),
+            lambda ess, m, n: np.exp(-n * (2 - 1.96 * standard_error(ess, m))) / np.exp(-n * 2),
+            lambda ess, m, n: math.exp(n * stats.norm.ppf(0.975) * standard_error(ess, m)),
         ],
         mistakes={
-            "That is for one observation. The exponent is n·I, so n multiplies its error.": (
-                lambda ess, m, n: math.exp(1.96 * doubt(ess, m))
+            "That is for one observation. In exp(−nI), n multiplies the change in I.": (
+                lambda ess, m, n: math.exp(1.96 * standard_error(ess, m))
             ),
-            "That is the doubt in the exponent. Take exp of it.": (
-                lambda ess, m, n: n * 1.96 * doubt(ess, m)
+            "That is the change in n·I. Take exp of it, to get the factor.": (
+                lambda ess, m, n: n * 1.96 * standard_error(ess, m)
             ),
             "That is one standard error. A 95% interval reaches 1.96 of them.": (
-                lambda ess, m, n: math.exp(n * doubt(ess, m))
+                lambda ess, m, n: math.exp(n * standard_error(ess, m))
             ),
             "Subtract 1/m under the root.": lambda ess, m, n: math.exp(n * 1.96 / math.sqrt(ess)),
-            "A lower rate makes the error grow, so the factor is above 1.": (
-                lambda ess, m, n: math.exp(-n * 1.96 * doubt(ess, m))
+            "A lower exponent makes the error grow, so the factor is above 1.": (
+                lambda ess, m, n: math.exp(-n * 1.96 * standard_error(ess, m))
             ),
         },
         near_misses=[
-            lambda ess, m, n: math.exp(n * 2 * doubt(ess, m)),
-            lambda ess, m, n: math.exp(n * 1.96 * doubt(ess, m) ** 2),
-            lambda ess, m, n: math.exp(math.sqrt(n) * 1.96 * doubt(ess, m)),
-            lambda ess, m, n: 10 ** (n * 1.96 * doubt(ess, m)),
-            lambda ess, m, n: 1 + n * 1.96 * doubt(ess, m),
+            lambda ess, m, n: math.exp(n * 2 * standard_error(ess, m)),
+            lambda ess, m, n: math.exp(n * 1.96 * standard_error(ess, m) ** 2),
+            lambda ess, m, n: math.exp(math.sqrt(n) * 1.96 * standard_error(ess, m)),
+            lambda ess, m, n: 10 ** (n * 1.96 * standard_error(ess, m)),
+            lambda ess, m, n: 1 + n * 1.96 * standard_error(ess, m),
         ],
         rtol=1e-3,
     ),

@@ -57,7 +57,8 @@ def investigate(
     try:
         _require_known_options(reading)
         cases = load_scores(file, **reading)
-        ScoreDistribution(cases.scores)  # refuses huge scores before any sum of them overflows
+        # This refuses huge scores, before any sum of them overflows.
+        ScoreDistribution([cases.scores.min(), cases.scores.max()])
         if threshold is not None:
             threshold = _checked_threshold(threshold, cases)
         if log_odds and cases.could_be_probabilities:

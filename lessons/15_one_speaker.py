@@ -9,9 +9,10 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 15 · What if one speaker said it all?
 #
-# Our forecasts have assumed that the observations are **i.i.d.**: independent and identically
-# distributed. But the frames of one recording come from one voice at one moment, as the scans in one
-# file come from one patient. Here we test a forecast on real sequences of speech.
+# Our estimates of a sequence's error have assumed that the observations are **i.i.d.**: independent
+# and identically distributed. But all the parts of one recording come from one voice, as all the
+# scans in one file come from one patient. Here we use the i.i.d. assumption to forecast an error,
+# and test the forecast on real sequences of speech.
 #
 # **You will learn to**
 #
@@ -21,8 +22,8 @@
 # - say why a result on nine speakers does not cover a tenth.
 #
 # **You need** lessons [03](03_confidence_intervals.ipynb), [09](09_large_deviations.ipynb) and
-# [12](12_when_to_distrust.ipynb). **Time:** 75 minutes, and 20 more for "Going further". The
-# [glossary](../docs/glossary.md) has the terms and the notation.
+# [12](12_when_to_distrust.ipynb). **Time:** 60 minutes, and 35 more for "Going further". New terms
+# are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -49,10 +50,10 @@ style.use_style()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A lock that listens
 #
-# Nine people share an office, and a lock should open for only one of them, its owner. Someone speaks.
-# Either it is one of the eight others (H0), or it is the owner (H1). A false alarm opens the lock for
-# the wrong person, and the customer allows that once in a million attempts. Can we promise so little?
-# We will follow this error, α, and leave β aside.
+# Nine people share an office, and a lock should open for only one of them, its owner. Someone
+# speaks. The speaker is either one of the eight others (H0) or the owner (H1). A false alarm opens
+# the lock for the wrong person, and the customer allows that once in a million attempts. Can we
+# promise so few false alarms? We will follow this error, α, and leave the miss, β, aside.
 #
 # Mineichi Kudo, Jun Toyama and Masaru Shimbo recorded nine men, who each said the vowels "ae" many
 # times. One recording is an **utterance**. It is cut into 7 to 29 **frames**, 6.4 milliseconds apart.
@@ -107,8 +108,9 @@ print(f"H0: {len(others):,} frames in {others.utterance.nunique()} utterances")
 # The lock averages the scores of $n$ frames, and opens if the mean is γ = 0 or more. Every utterance
 # has at least seven frames, so $n$ can be as large as 7.
 #
-# First we do as we always have. We **pool** the test scores: we put them all in one sample, forget
-# which utterance each came from, and ask for the error of $n$ i.i.d. draws from that sample.
+# First we do as we always have. We **pool** the test scores: we put them all in one sample, and
+# forget which utterance each came from. Our *forecast* is the plug-in estimate, which is the error
+# of $n$ i.i.d. draws from that sample.
 
 # %% tags=["approximate"]
 pooled = SequenceTest(others.score, owner.score)
@@ -147,38 +149,26 @@ for n in (1, 2, 4, 7):
 # At $n = 1$ the count agrees with the forecast. At $n = 7$ the count is $6 \times 10^{-3}$, about two
 # million times the forecast. Could that be bad luck? We need an interval.
 #
-# The windows of one utterance overlap and sound alike, so they are not independent trials. A set of
-# cases with a common source is called a **group**, or a cluster. Here a group is an utterance. We
-# assume that separate utterances by these speakers are independent, and return to the speakers later.
-# So we have $G = 339$ independent values, the shares, and each lies between 0 and 1.
+# The windows of one utterance overlap and sound alike, so they are not independent. A set of cases
+# with a common source is called a **group**, or a cluster. Here a group is an utterance. We assume
+# that separate utterances by these speakers are independent, and return to the speakers later. So
+# we have $G = 339$ independent values, the shares, and each lies between 0 and 1.
+#
+# **Hoeffding's inequality** gives a confidence interval for the mean of any such values, as "Going
+# further" shows. The interval's width depends on the number of groups, and not on the number of
+# frames.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Write $a$ for the mean of our shares, and suppose that the true error is $p$. If each share were a
-# coin's 0 or 1, Chernoff's bound (lesson 09) would apply. It says that a mean as far from $p$ as $a$
-# is, on the same side, has a chance of at most $e^{-GI}$, where
-#
-# $$I = a \log\frac{a}{p} + (1 - a) \log\frac{1 - a}{1 - p} .$$
-#
-# Hoeffding proved that the same bound holds for any independent values between 0 and 1. So we try many
-# values of $p$, and reject each one under which our result has a chance below 2.5%. We can reject the
-# true $p$ by mistake on either side, so the values that we keep make a 95% confidence interval.
-
-# %% tags=["approximate"]
-a, p = shares.mean(), np.geomspace(1e-9, 0.5, 100_000)  # the shares at n = 7
-rate = rel_entr(a, p) + rel_entr(1 - a, 1 - p)  # rel_entr(a, p) is a·log(a/p)
-kept = p[np.exp(-len(shares) * rate) >= 0.025]
-print(f"α at n = 7 lies between {kept.min():.1e} and {kept.max():.1e}")
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# The interval is wide, and yet both the forecast and the target lie far below it. Bad luck is not the
-# explanation.
-#
-# `GroupedTest` makes the same count and interval for any groups, and for β too. It takes each group's
-# scores in the order of the rows, which here is the order of time.
+# `GroupedTest` makes the same count for any groups, with that interval, and for β too. It takes
+# each group's scores in the order of the rows, which here is the order of time.
 
 # %% tags=["approximate"]
 grouped = GroupedTest(LabelledScores(test.speaker == 1, test.score, groups=test.utterance))
 grouped.errors(0.0, [1, 7])
+
+# %% [markdown]
+# The interval for α at $n = 7$ is wide, and yet both the forecast and the target lie far below it.
+# Bad luck is not the explanation.
 
 # %% slideshow={"slide_type": "slide"}
 ns = np.arange(1, 13)
@@ -220,7 +210,7 @@ left.set_ylabel("score (the line is γ)")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Each real utterance has a level of its own, and another frame mostly shows that level again. So we
+# Each real utterance has a level of its own, and all of its frames stay near that level. So we
 # write a frame's score $t$ as the sum of three parts:
 #
 # $$t = μ_0 + b + e .$$
@@ -263,15 +253,18 @@ print(f"intraclass correlation ρ = {rho:.2f}")
 # of only $7/5.4 = 1.3$ independent frames.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# As $n$ grows, $T$ settles on the utterance's own mean, and not on $μ_0$. An utterance whose own mean is
-# below γ is in the end always judged rightly, and one whose own mean is above γ always wrongly:
+# As $n$ grows, the noise averages away, so $T$ tends to the utterance's own mean, $μ_0 + b$, and
+# not to $μ_0$. With enough frames, an utterance whose own mean is below γ is always judged rightly,
+# and one whose own mean is above γ is always judged wrongly:
 #
 # $$α_n \to \text{the share of utterances whose own mean is above } γ .$$
 #
-# That limit is the **error floor**. If the floor is above 0, the error does not vanish, and its rate is 0.
+# That limit is the **error floor**. If the floor is above 0, the error does not vanish, and its
+# error exponent is 0.
 #
-# The pooled scores could not have warned us. Deal the same scores out to the utterances at random, and
-# the random effects disappear. Yet the pooled sample, its ROC curve and its forecast stay as they were.
+# The pooled scores could not have warned us. If we shuffled the same scores among the utterances,
+# the random effects would disappear. Yet the pooled sample would be the same, and so would its ROC
+# curve and its forecast.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: a model with a floor
@@ -279,7 +272,8 @@ print(f"intraclass correlation ρ = {rho:.2f}")
 # Suppose that $b$ and $e$ are Gaussian, so that $T$ is too. Return $α_n$ for $n$ scores of one new group.
 # `mean` is $μ_0$, and `sd_between` and `sd_within` are $σ_b$ and $σ_w$.
 #
-# Then try it with our estimates, at $n = 7$ and at a huge $n$. Does the model agree with the count?
+# Then try your function with our estimates, at $n = 7$ and at a huge $n$. Is the model consistent
+# with the count and its interval?
 
 
 # %% tags=["exercise"]
@@ -304,8 +298,9 @@ check("group_alpha", group_alpha)
 #     return stats.norm.sf(gamma, mean, np.sqrt(sd_between**2 + sd_within**2 / n))
 # ```
 #
-# The model gives $α_7 = 6.5 \times 10^{-3}$, which lies inside the count's interval, so the two agree.
-# At a huge $n$ only $σ_b$ is left, and the model's floor is $5.5 \times 10^{-3}$.
+# The model gives $α_7 = 6.5 \times 10^{-3}$, which lies inside the count's interval. So the count
+# is consistent with the model, although so wide an interval cannot prove the model right. At a huge
+# $n$ only $σ_b$ is left, and the model's floor is $5.5 \times 10^{-3}$.
 #
 # That floor is an extrapolation, since no utterance is so long. The model also simplifies: in the
 # picture of real utterances the noise drifts, so it is not independent from frame to frame. "Going
@@ -314,99 +309,25 @@ check("group_alpha", group_alpha)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## What can 339 utterances show?
-#
-# The errors at $n = 7$ come from just eight utterances. Suppose that we had been luckier, and had
-# recorded none like them. What could we have reported?
-
-# %% tags=["approximate"]
-window_means = others.groupby("utterance").score.rolling(7).mean()
-erring = window_means[window_means >= 0].index.unique("utterance")
-rest = test[~test.utterance.isin(erring)]
-lucky = GroupedTest(LabelledScores(rest.speaker == 1, rest.score, groups=rest.utterance))
-print(f"α at n = 7: {lucky.errors(0.0, 7).h0}")
-
-# %% [markdown]
-# With $a = 0$, the rate is $I = -\log(1 - p)$, and so the bound $e^{-GI}$ is $(1 - p)^G$. That is the
-# chance of missing, $G$ times over, a kind of utterance that makes up a share $p$. It is close to
-# $e^{-Gp}$, which is down to 2.5% at $p = 3.7/G$. So **331 utterances without an error show only that α
-# is below about 1%**, however many frames each of them has.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# A few hundred groups can refute one in a million, as ours did, but they cannot confirm it.
-#
-# Does the interval keep its promise? We try it on data simulated from the Gaussian model of exercise 1,
-# where we know the true error. These scores have variance 1, and an intraclass correlation of 0.3.
-
-
-# %%
-def simulate_groups(mean: float, groups: int, size: int) -> LabelledScores:
-    """Each class has `groups` groups of `size` scores. H0's mean is −mean, and H1's is +mean."""
-    own_means = rng.normal(np.repeat([-mean, mean], groups), np.sqrt(0.3))
-    group = np.repeat(np.arange(2 * groups), size)
-    return LabelledScores(group >= groups, rng.normal(own_means[group], np.sqrt(0.7)), groups=group)
-
-
-# %% slideshow={"slide_type": "slide"}
-truth = stats.norm.sf(0, -1.5, np.sqrt(0.3 + 0.7 / 7))
-studies = [GroupedTest(simulate_groups(1.5, 339, 15)).errors(0.0, 7).h0 for _ in range(100)]
-held = sum(study.low <= truth <= study.high for study in studies)
-print(f"The true α is {truth:.4f}. {held} of {len(studies)} intervals hold it.")
-
-# %% [markdown]
-# The promise is *at least* 95%. The interval does better, because it rests on a bound that must
-# allow for any shares whatever. We pay for that with its width.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2: how many groups would it take?
-#
-# Suppose that no group errs. Return the smallest whole $G$ for which the interval's upper end is
-# `target` or less. At a `confidence_level` of 0.95, each side of the interval gets 0.025.
-
-
-# %% tags=["exercise"]
-def groups_needed(target: float, confidence_level: float) -> int:
-    return ...
-
-
-check("groups_needed", groups_needed)
-
-# %% [markdown] tags=["hint"]
-# <details><summary>Hint</summary>
-#
-# Solve $(1 - \text{target})^G \le (1 - \text{confidence level})/2$ by taking logs, and round up.
-#
-# </details>
-
-# %% [markdown] tags=["solution"]
-# <details><summary>Solution</summary>
-#
-# ```python
-# def groups_needed(target: float, confidence_level: float) -> int:
-#     return int(np.ceil(np.log((1 - confidence_level) / 2) / np.log(1 - target)))
-# ```
-#
-# To confirm one in a million by counting takes about 3.7 million utterances, none of which errs.
-#
-# </details>
-
-# %% [markdown] slideshow={"slide_type": "slide"}
 # ## More utterances help
 #
-# Averaging cannot remove one random effect, but it can average several. Let the lock ask for several
-# utterances, and let *one observation* be one utterance's mean of $k$ frames. If the utterances are
-# i.i.d., all of Part II applies again, with $n$ counting utterances.
+# More frames cannot remove an utterance's random effect. But different utterances have different
+# random effects, which tend to cancel in a mean. So let the lock ask for several utterances, and
+# let *one observation* be one utterance's mean of $k$ frames. If the utterances are i.i.d., all of
+# Part II applies again, with $n$ counting utterances.
 #
 # For now we draw each utterance afresh from all 339, whoever said it. Here are six frames, taken as
 # two from each of three utterances.
 
 # %% tags=["approximate"]
-pairs = [scores[:2].mean() for scores in by_utterance]
-print(f"by hand    α = {SequenceTest(pairs, [1.0]).errors(0.0, 3).alpha:.1e}")  # H1 is unused
+means_of_two = [scores[:2].mean() for scores in by_utterance]
+by_hand = SequenceTest(means_of_two, [1.0])  # α needs no H1 scores, so [1.0] fills their place
+print(f"by hand    α = {by_hand.errors(0.0, 3).alpha:.1e}")
 print(f"by across  α = {grouped.across(per_group=2).errors(0.0, 3).alpha:.1e}")
 
 # %% [markdown]
-# `across` builds that `SequenceTest` from the first $k$ scores of each group that has so many.
+# `across` builds that `SequenceTest` from the first $k$ scores of each group. It leaves out any
+# group with fewer than $k$.
 #
 # **Predict.** You may use six frames. An utterance's mean of three is less noisy than a single frame.
 # Does that make two utterances with three frames each better than six utterances with one each?
@@ -424,8 +345,8 @@ groups_explorer(grouped, group="utterance", observation="frame")
 # - Raise the frames in all. Each further utterance divides the error again.
 # - One frame from each utterance is the case that the pooled forecast describes. Our curve still
 #   differs, because it uses only each utterance's first frame, and first frames are more spread out.
-# - The effective sample size (ESS) now counts utterances, and it is tiny. These errors are estimates,
-#   and lesson 12 showed that such estimates tend to be too hopeful.
+# - The effective sample size (ESS) now counts utterances, and it is tiny. These errors are
+#   estimates, and lesson 12 showed that estimates with a small ESS tend to be too low.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -469,10 +390,10 @@ for speaker, frames in others.groupby("speaker"):
     )
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The argument for the floor applies again, one level up. As one speaker says more utterances, their
-# mean settles on that speaker's own mean. All eight of these means lie well below γ, and **that is why
-# more utterances help with these speakers**. The estimated error falls most slowly for speaker 9,
-# whose mean is the nearest to γ.
+# The argument for the floor now applies to speakers. As one speaker says more utterances, the mean
+# of their scores tends to that speaker's own mean. All eight of these means lie well below γ, and
+# **that is why more utterances help with these speakers**. The estimated error falls most slowly
+# for speaker 9, whose mean is the nearest to γ.
 
 # %% tags=["approximate"]
 ninth_speaker = SequenceTest(utterance_means(others[others.speaker == 9]), [1.0])  # H1 is unused
@@ -481,14 +402,19 @@ for n in (1, 3, 6):
     print(f"n = {n} utterances   α = {alone:.0e} for speaker 9, {mixed:.0e} for mixed speakers")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Now a visitor comes: a tenth speaker, whom the classifier has never heard. Is the visitor's own mean
-# below γ too? For that question the groups are speakers, and we have only $G = 8$. Even if they were a
-# random sample of visitors, eight without an error would show only that the floor is below 37%, since
-# $(1 - 0.37)^8$ is about 0.025. More utterances from the same eight cannot lower that limit.
+# Now a visitor comes: a tenth speaker, whom the classifier has never heard. Is the visitor's own
+# mean below γ too? For that question the groups are speakers, and we have only $G = 8$.
 #
-# Nor are they a fair sample, because the classifier was *trained* to give these eight low scores. We
-# can imitate a visitor by leaving one speaker out of the training, as in lesson 04. We do so for each
-# of the 72 pairs of an owner and a visitor, and find the visitor's mean score on the test frames.
+# Suppose that a share $p$ of all visitors have their own mean above γ, so that the floor is $p$. A
+# random sample of $G$ visitors includes none of them with the chance $(1 - p)^G$. A 95% interval
+# rules $p$ out only if that chance is below 0.025, and $(1 - 0.37)^8$ is about 0.025. So eight
+# random visitors would show only that the floor is below 37%. More utterances from the same eight
+# cannot lower that limit.
+#
+# Our eight are not even a random sample, because the classifier was *trained* to give them low
+# scores. We can imitate a visitor by leaving one speaker out of the training, as in lesson 04. We
+# do so for each of the 72 pairs of an owner and a visitor, and find the visitor's mean score on the
+# test frames.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 found = []
@@ -524,21 +450,26 @@ for n in (1, 3, 6):
     print(f"n = {n} utterances   α = {intruder.errors(0.0, n).alpha:.2f}")
 
 # %% [markdown]
-# The error *rises* towards 1, because averaging only makes the lock surer of this visitor's own mean.
-# Against such a visitor, only a better score or a higher γ helps. To measure how common such visitors
-# are, we need more speakers: our 72 pairs share nine voices, so they are not independent trials.
+# The error *rises* towards 1, because averaging brings $T$ nearer to this visitor's own mean, which
+# is above γ. Against such a visitor, only a better score or a higher γ helps. To measure how common
+# such visitors are, we need more speakers: our 72 pairs share nine voices, so they are not
+# independent.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 3 (real work): is a vote of eleven enough?
+# ### Exercise 2 (real work): is a vote of eleven enough?
 #
-# For a guarantee, let utterances vote, as images did in lesson 12. A group votes wrongly if the mean of
-# its first `k` scores is 0 or more. Leave out groups with fewer scores. Take the top of the 95%
-# Clopper–Pearson interval for the chance of a wrong vote. Return the chance that over half of an odd
-# number of independent `votes` are wrong.
+# For a guarantee, let utterances vote, as images did in lesson 12. All the `scores` come from H0.
 #
-# Then try it with `k = 7` and eleven votes, first on the scores and utterances of `others`, and then
-# on speaker 9's alone. (`.to_numpy()` turns a column into an array.) The customer asks whether eleven
-# utterances keep each colleague out, for one in a million. What do you answer?
+# 1. Leave out the groups with fewer than `k` scores. Each other group votes wrongly if the mean of
+#    its first `k` scores is 0 or more.
+# 2. Find the upper end of the 95% Clopper–Pearson interval for the chance of a wrong vote.
+# 3. With that chance, return the probability that over half of `votes` independent votes are wrong.
+#    The number `votes` is odd.
+#
+# Try your function with `k = 7` and eleven votes, first on the scores and utterances of `others`,
+# and then on speaker 9's alone. (`.to_numpy()` turns a column into an array.) The customer asks
+# whether eleven utterances keep each colleague's false alarms below one in a million. What do you
+# answer?
 
 
 # %% tags=["exercise"]
@@ -551,7 +482,7 @@ check("group_vote_bound", group_vote_bound)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# `scores[groups == g]` are the scores of group `g`, in order. The interval's top is
+# `scores[groups == g]` are the scores of group `g`, in order. The interval's upper end is
 # `stats.binomtest(wrong, voters).proportion_ci().high`. End with `stats.binom.sf`.
 #
 # </details>
@@ -578,6 +509,107 @@ check("group_vote_bound", group_vote_bound)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
+# ### Where the count's interval comes from
+#
+# Write $a$ for the mean of our $G$ shares of wrong windows, and suppose that the true error is $p$.
+# If each share were 0 or 1, like the toss of a coin, Chernoff's bound (lesson 09) would apply. For
+# $a$ above $p$, it says that a mean of $a$ or more has a chance of at most $e^{-GI}$, where
+#
+# $$I = a \log\frac{a}{p} + (1 - a) \log\frac{1 - a}{1 - p} .$$
+#
+# For $a$ below $p$, the same bound holds for a mean of $a$ or less. Hoeffding proved that both
+# bounds hold for any independent values between 0 and 1.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# So we try many values of $p$, and reject each one for which the bound is below 2.5%. We reject the
+# true $p$ with a chance of at most 2.5% on each side. The values that we keep therefore make a 95%
+# confidence interval, the one that `GroupedTest` gave.
+
+# %% tags=["approximate"]
+a, p = shares.mean(), np.geomspace(1e-9, 0.5, 100_000)  # the shares at n = 7
+rate = rel_entr(a, p) + rel_entr(1 - a, 1 - p)  # rel_entr(a, p) is a·log(a/p)
+kept = p[np.exp(-len(shares) * rate) >= 0.025]
+print(f"α at n = 7 lies between {kept.min():.1e} and {kept.max():.1e}")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### What can 339 utterances show?
+#
+# The errors at $n = 7$ come from just eight utterances. Suppose that we had been luckier, and had
+# recorded none like them. What could we have reported?
+
+# %% tags=["approximate"]
+window_means = others.groupby("utterance").score.rolling(7).mean()
+erring = window_means[window_means >= 0].index.unique("utterance")
+rest = test[~test.utterance.isin(erring)]
+lucky = GroupedTest(LabelledScores(rest.speaker == 1, rest.score, groups=rest.utterance))
+print(f"α at n = 7: {lucky.errors(0.0, 7).h0}")
+
+# %% [markdown]
+# With $a = 0$, the exponent is $I = -\log(1 - p)$, and so the bound $e^{-GI}$ is $(1 - p)^G$. That
+# is the chance that none of $G$ utterances errs, if a share $p$ of all utterances do. This chance
+# is close to $e^{-Gp}$, which is down to 2.5% at $p = 3.7/G$. So **331 utterances without an error
+# show only that α is below about 1%**, however many frames each of them has.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A few hundred groups can refute one in a million, as ours did, but they cannot confirm it.
+#
+# Does the interval keep its promise? We try it on data simulated from the Gaussian model of exercise 1,
+# where we know the true error. These scores have variance 1, and an intraclass correlation of 0.3.
+
+
+# %%
+def simulate_groups(mean: float, groups: int, size: int) -> LabelledScores:
+    """Each class has `groups` groups of `size` scores. H0's mean is −mean, and H1's is +mean."""
+    own_means = rng.normal(np.repeat([-mean, mean], groups), np.sqrt(0.3))
+    group = np.repeat(np.arange(2 * groups), size)
+    return LabelledScores(group >= groups, rng.normal(own_means[group], np.sqrt(0.7)), groups=group)
+
+
+# %% slideshow={"slide_type": "slide"}
+truth = stats.norm.sf(0, -1.5, np.sqrt(0.3 + 0.7 / 7))
+trials = [GroupedTest(simulate_groups(1.5, 339, 15)).errors(0.0, 7).h0 for _ in range(100)]
+held = sum(trial.low <= truth <= trial.high for trial in trials)
+print(f"The true α is {truth:.4f}. {held} of {len(trials)} intervals hold it.")
+
+# %% [markdown]
+# The promise is *at least* 95%. The interval does better, because Hoeffding's bound must hold for
+# every distribution of the shares. For the same reason, the interval is wider than this simulation
+# needs.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Exercise 3: how many groups would it take?
+#
+# Suppose that no group errs. Return the smallest whole $G$ for which the interval's upper end is
+# `target` or less. At a `confidence_level` of 0.95, each side of the interval gets 0.025.
+
+
+# %% tags=["exercise"]
+def groups_needed(target: float, confidence_level: float) -> int:
+    return ...
+
+
+check("groups_needed", groups_needed)
+
+# %% [markdown] tags=["hint"]
+# <details><summary>Hint</summary>
+#
+# Solve $(1 - \text{target})^G \le (1 - \text{confidence level})/2$ by taking logs, and round up.
+#
+# </details>
+
+# %% [markdown] tags=["solution"]
+# <details><summary>Solution</summary>
+#
+# ```python
+# def groups_needed(target: float, confidence_level: float) -> int:
+#     return int(np.ceil(np.log((1 - confidence_level) / 2) / np.log(1 - target)))
+# ```
+#
+# To confirm one in a million by counting takes about 3.7 million utterances, none of which errs.
+#
+# </details>
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### The same floor in handwriting
 #
 # MNIST has groups too. Chhavi Yadav and Léon Bottou traced each image to its writer, and published the
@@ -621,24 +653,26 @@ print(f"cluster bootstrap: α at n = 7 lies between {low:.1e} and {high:.1e}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Dependence that fades
 #
-# Dependence need not make a floor. In this model there is no random effect. Each frame keeps $r = 0.8$
-# of the last frame's noise and adds some of its own, so frames $j$ apart have the correlation $r^j$.
-# The model is called **AR(1)**, or autoregressive of order 1. We simulate 400 long clips of each class.
+# Dependence need not make a floor. In our next model there is no random effect. Each frame's noise
+# is $r = 0.8$ times the previous frame's noise, plus some fresh noise. So frames that are $j$ apart
+# have the correlation $r^j$. The model is called **AR(1)**, or autoregressive of order 1. We
+# simulate 400 long recordings of each class, with mean scores of −1 and +1.
 
 # %%
-r, clips, length = 0.8, 400, 120
-noise = rng.normal(size=(2 * clips, length))
+r, each, length = 0.8, 400, 120
+noise = rng.normal(size=(2 * each, length))
 for i in range(1, length):
     noise[:, i] = r * noise[:, i - 1] + np.sqrt(1 - r**2) * noise[:, i]  # the variance stays 1
-clip = np.repeat(np.arange(2 * clips), length)
-frame_scores = np.where(clip >= clips, 1, -1) + noise.ravel()
-fading = GroupedTest(LabelledScores(clip >= clips, frame_scores, groups=clip))
+recording = np.repeat(np.arange(2 * each), length)
+frame_scores = np.where(recording >= each, 1, -1) + noise.ravel()
+fading = GroupedTest(LabelledScores(recording >= each, frame_scores, groups=recording))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The variance of a sum is the sum of all the covariances. One frame contributes 1 with itself, $r$ with
-# each of its two neighbours, $r^2$ with each of the next two, and so on:
-# $1 + 2r + 2r^2 + \dots = (1 + r)/(1 - r) = 9$. So at large $n$, the mean's variance is about $9/n$ in
-# place of $1/n$. The design effect levels off at 9, whereas a random effect's grows without limit.
+# The variance of a sum is the sum of the covariances of all pairs of its terms. One frame has the
+# covariance 1 with itself, $r$ with each of its two neighbours, $r^2$ with each of the next two,
+# and so on. These add up to $1 + 2r + 2r^2 + \dots = (1 + r)/(1 - r) = 9$. So at large $n$, the
+# sum's variance is about $9n$, and the mean's is about $9/n$ in place of $1/n$. The design effect
+# levels off at 9, whereas with a random effect it grows without limit.
 
 # %%
 for n in (10, 20, 40):
@@ -647,10 +681,10 @@ for n in (10, 20, 40):
     print(f"n = {n}   counted {count:.3f}   n/9 frames {ninth:.3f}   n frames {independent:.0e}")
 
 # %% [markdown]
-# The error keeps falling, roughly as if there were $n/9$ independent frames: the rate is a ninth of the
-# i.i.d. rate. That factor belongs to this Gaussian model, but counting windows needs no model. Real
-# speech has both kinds of dependence, and utterances as short as ours cannot fully separate a slow
-# drift from a random effect.
+# The error keeps falling, roughly as if there were $n/9$ independent frames: the error exponent is
+# a ninth of the i.i.d. one. That factor belongs to this Gaussian model, but counting windows needs
+# no model. Real speech has both kinds of dependence, and utterances as short as ours cannot fully
+# separate a slow drift from a random effect.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The AUC's interval, with groups
@@ -682,8 +716,9 @@ for name, use in ("without groups", False), ("with groups", True):
     print(f"{name:14}  {coverage[name]:.0%} of the 95% intervals hold the true AUC")
 
 # %% [markdown]
-# Without groups, the interval treats 40 groups as 2,000 independent cases, and misses more often than not. With
-# them it is close to 95%, within the luck of 200 test sets. `compare_auc` takes `groups=` too.
+# Without groups, the interval treats 40 groups as 2,000 independent cases, and misses more often
+# than not. With groups, its coverage is close to 95%, within the sampling noise of 200 trials.
+# `compare_auc` takes `groups=` too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
@@ -699,7 +734,7 @@ for name, use in ("without groups", False), ("with groups", True):
 #   Hold out whole groups, and keep each group's scores in the order in which they came.
 # - The interval needs independent groups, drawn from the population that you will meet, and a γ and
 #   an $n$ chosen beforehand. It speaks only for groups that have $n$ scores.
-# - $G$ groups without an error show that the error is below about $3.7/G$, and no more.
+# - $G$ groups without an error rule out only those errors $p$ for which $(1 - p)^G$ is below 0.025.
 # - An exponential fall needs a γ between the two classes' means, and tails that are not heavy (lesson
 #   16). Errors from `across` are estimates, so read their ESS. For a guarantee, let the groups vote.
 

@@ -115,7 +115,7 @@ KEYS = {
             "Square the standard deviations, to get variances.": alpha_with(
                 lambda b, w, n: (b + w / n) ** 0.5
             ),
-            "It is the variance within a group that n divides.": alpha_with(
+            "Divide only the variance within a group by n.": alpha_with(
                 lambda b, w, n: true_spread(w, b, n)
             ),
             "That is the chance of a mean below γ.": alpha_with(true_spread, stats.norm.cdf),
@@ -212,14 +212,14 @@ KEYS = {
             "A mean of exactly 0 is a vote for H1, and so is wrong.": bounder(
                 vote=lambda own, k: own[:k].mean() > 0
             ),
-            "Leave out a group who has fewer than k scores.": bounder(
+            "Leave out any group with fewer than k scores.": bounder(
                 has_enough=lambda size, k: True
             ),
             "A group with exactly k scores has enough.": bounder(has_enough=np.greater),
-            "That uses the share of wrong votes. Use the top of its interval.": bounder(
+            "That uses the share of wrong votes. Use the upper end of its interval.": bounder(
                 chance=np.divide
             ),
-            "That is a one-sided limit. Use the top of the two-sided 95% interval.": bounder(
+            "That is a one-sided limit. Use the upper end of the two-sided 95% interval.": bounder(
                 chance=top_of(confidence_level=0.9)
             ),
             "That gives each score a vote. Each group has one.": (

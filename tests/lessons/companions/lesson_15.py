@@ -47,8 +47,9 @@ def about_the_count(lesson):
         assert forecast[6] < 1e-6 < counted.low[6] / 100
     with lesson.says("levels off at a few in a thousand"):
         assert np.all((counted.value[5:] > 2e-3) & (counted.value[5:] < 8e-3))
-    with lesson.says("`GroupedTest` makes the same count and interval"):
+    with lesson.says("`GroupedTest` makes the same count"):
         assert lesson.shares.mean() == approx(counted.value[6])
+    with lesson.says("the one that `GroupedTest` gave"):
         assert lesson.kept[[0, -1]] == approx([counted.low[6], counted.high[6]], rel=1e-3)
     with lesson.says("Beyond $n = 7$, the count uses only the utterances that are long enough"):
         assert counted.groups[0] == counted.groups[6] > counted.groups[-1]
@@ -86,7 +87,7 @@ def about_what_groups_show(lesson):
         assert lucky.erring == 0
     with lesson.says("The interval does better"):
         assert lesson.held >= 98
-        assert np.mean([study.value for study in lesson.studies]) == approx(lesson.truth, rel=0.15)
+        assert np.mean([trial.value for trial in lesson.trials]) == approx(lesson.truth, rel=0.15)
     lesson.quotes("about {} million utterances", lesson.groups_needed(1e-6, 0.95) / 1e6)
     lesson.quotes("the error is below about {}%, since", 100 * (1 - 0.025 ** (1 / 20)))
 
@@ -96,7 +97,7 @@ def about_more_utterances(lesson):
     errors = [test.errors(0.0, 6 // k) for k, test in tests.items()]
     alphas = np.array([one.alpha for one in errors])
     with lesson.says("`across` builds that `SequenceTest`"):
-        assert tests[2].h0.scores == approx(lesson.pairs)
+        assert tests[2].h0.scores == approx(lesson.means_of_two)
     lesson.quotes("from one utterance, the error is near {}%", 100 * alphas[0])
     with lesson.says("the error falls by over four orders of magnitude"):
         assert np.all(np.diff(alphas) < 0) and alphas[-1] < alphas[0] / 1e4
@@ -172,5 +173,5 @@ def about_going_further(lesson):
         assert lesson.by_hand**2 == approx(lesson.with_groups.variance)
     with lesson.says("misses more often than not"):
         assert lesson.coverage["without groups"] < 0.5
-    with lesson.says("close to 95%, within the luck of 200 test sets"):
+    with lesson.says("close to 95%, within the sampling noise of 200 trials"):
         assert lesson.coverage["with groups"] == approx(0.95, abs=0.03)

@@ -1,4 +1,4 @@
-"""A run of one digit: which rivals cause its errors, and how tight the union bound is."""
+"""A sequence of one digit: which rivals cause its errors, and how tight the union bound is."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from helpers.explorers.toolkit.readout import Readout, probability
 from helpers.plots.style import GREEN, GREY, INK, METHOD_STYLES, PURPLE, key
 
 FLOOR = 1e-8
-FEWEST_ERRORS = 10  # a smaller count is too rough to draw
+FEWEST_ERRORS = 10  # a smaller count is too noisy to draw
 STYLES = {
     "sum (union bound)": {"color": PURPLE, **METHOD_STYLES["exact"]},
     "counted": {"color": INK, **METHOD_STYLES["empirical"]},
@@ -23,11 +23,11 @@ def rival_explorer(ns: Integers, pairwise: Floats, counts: Integers, runs: int) 
 
     Parameters
     ----------
-    ns : the lengths of a run, in rising order.
-    pairwise : at [k, j, i], the chance that digit j beats the true digit k in a run of ns[i].
-        It is 0 where j is k.
-    counts : at [k, i], how many simulated runs of ns[i] images of digit k were decided wrongly.
-    runs : how many runs were simulated for each count.
+    ns : the lengths of a sequence, in increasing order.
+    pairwise : at [k, j, i], the chance that digit j beats the true digit k in a sequence of
+        ns[i] images. It is 0 where j is k.
+    counts : at [k, i], how many simulated sequences of ns[i] images of digit k were misread.
+    runs : how many sequences were simulated for each count.
     """
     digits, lengths = np.arange(len(pairwise)), ns.tolist()
     largest, total = pairwise.max(axis=1), pairwise.sum(axis=1)
@@ -36,7 +36,7 @@ def rival_explorer(ns: Integers, pairwise: Floats, counts: Integers, runs: int) 
     bars.set(xlim=(-0.6, digits[-1] + 0.6), ylim=(0, 1), xticks=digits)
     bars.set(xlabel="rival", ylabel="share of the sum")
     curves.set(xlim=(0, ns[-1] + 1), ylim=(FLOOR, 1), yscale="log", xticks=ns)
-    curves.set(xlabel="images in the run, n", ylabel="error")
+    curves.set(xlabel="images in the sequence, n", ylabel="error")
     curves.legend(handles=key(STYLES), loc="upper right", borderaxespad=0)
 
     def draw(digit: int, n: int) -> Readout:
@@ -51,13 +51,16 @@ def rival_explorer(ns: Integers, pairwise: Floats, counts: Integers, runs: int) 
         ending = ", or {error:.2g}." if count >= FEWEST_ERRORS else ", too few to draw."
         counted = Message(
             "counted",
-            "Counted: {wrong_runs:,} of {runs:,} runs went wrong" + ending,
+            "Counted: {wrong_runs:,} of {runs:,} sequences were misread" + ending,
             wrong_runs=count,
             runs=runs,
             error=count / runs,
         )
         if high == 0:
-            ran_out = Message("data ran out", "No rival ever wins: the data ran out.")
+            ran_out = Message(
+                "data ran out",
+                "The data ran out: no rival wins in this sample, but one may on new images.",
+            )
             return Readout([counted], warnings=[ran_out])
         rival = pairwise[digit, :, at].argmax()
         colours = np.where(digits == rival, GREEN, GREY).tolist()
@@ -77,7 +80,7 @@ def rival_explorer(ns: Integers, pairwise: Floats, counts: Integers, runs: int) 
         figure,
         draw,
         alt="Bars show each rival's share of the union bound. Beside them, counted errors follow "
-        "two falling bounds, which draw together as the run grows.",
+        "two falling bounds, which draw together as the sequence grows.",
         digit=slider("true digit", len(digits) // 2, 0, len(digits) - 1),
         n=stops("images n", lengths[0], lengths),
     )

@@ -133,7 +133,7 @@ KEYS = {
             ),
         ],
         mistakes={
-            "Leave out the true digit, which is no rival of its own.": judge(
+            "Leave out the true digit: only the other digits are rivals.": judge(
                 leads=lambda own, digit: own.T - own[:, digit]
             ),
             "The lead is the rival's score minus the true digit's.": judge(
@@ -197,7 +197,7 @@ KEYS = {
             "That is safe but wasteful: it treats every rival as the closest.": shortest_with(
                 lambda rates, n: len(rates) * math.exp(-n * rates.min())
             ),
-            "Add up the terms, and not the rates.": shortest_with(
+            "Add up the rivals' bounds exp(−nI), and not their rates.": shortest_with(
                 lambda rates, n: math.exp(-n * rates.sum())
             ),
             "That is the last n that fails. Return the first that works.": (

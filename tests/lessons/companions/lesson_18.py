@@ -1,6 +1,7 @@
 import numpy as np
 from pytest import approx
 from scipy import stats
+from statsmodels.stats.proportion import confint_proportions_2indep
 
 from helpers import ScoreDistribution
 
@@ -34,7 +35,7 @@ def about_one_image(lesson):
         assert errors.argmax() == 5
     with lesson.says("The two are close, because the classes are of much the same size"):
         assert lesson.micro == approx(lesson.macro, abs=0.005)
-    with lesson.says("The reader is the same, yet its micro error has fallen to a quarter"):
+    with lesson.says("The classifier is the same, yet its micro error has fallen to a quarter"):
         assert 1 - lesson.recall == approx(lesson.macro)
         weighted = np.average(lesson.decisions != lesson.labels, weights=lesson.weights)
         assert weighted / lesson.micro == approx(0.25, abs=0.03)
@@ -48,22 +49,27 @@ def about_the_subgroups(lesson):
         assert np.mean(ink[labels == 1] < np.median(ink)) > 0.95
     with lesson.says("Both subgroups then have the same mix of digits"):
         assert np.bincount(labels[lesson.light]) / lesson.sizes == approx(0.5, abs=0.002)
-    light, heavy = lesson.intervals["light"], lesson.intervals["heavy"]
-    with lesson.says("The two intervals are far apart: this reader serves light strokes worse"):
-        assert heavy[1] + 0.03 < light[0]
-    with lesson.says("They would still be apart if they were twice as wide"):
-        assert np.mean(heavy) + np.ptp(heavy) < np.mean(light) - np.ptp(light)
+    wrong, light = lesson.decisions != labels, lesson.light
+    tallies = wrong[light].sum(), light.sum(), wrong[~light].sum(), np.sum(~light)
+    with lesson.says("hundreds of errors, so the Gaussian interval of ±1.96 standard errors will"):
+        assert min(tallies) > 200
+        ends = lesson.gap + np.array([-1, 1]) * lesson.half_width
+        assert ends == approx(confint_proportions_2indep(*tallies, method="newcomb"), abs=2e-4)
+    with lesson.says("lies well above 0: this classifier is worse on light strokes"):
+        assert lesson.gap - lesson.half_width > 0.03
+    with lesson.says("It would still exclude 0 if it were three times as wide"):
+        assert lesson.gap > 3 * lesson.half_width
 
 
 def about_the_bounds(lesson):
-    fives, ns, counts, runs = lesson.fives, lesson.ns, lesson.counts, lesson.runs
+    fives, ns, counts, trials = lesson.fives, lesson.ns, lesson.counts, lesson.trials
     largest, total, pairwise = lesson.largest, lesson.total, lesson.pairwise
     beaten, read_as_8 = np.sum(fives[:, 8] >= fives[:, 5]), lesson.matrix[5, 8]
     lesson.quotes(
         "The 8 beats the 5 on {} fives, but only {} of them are read as 8", beaten, read_as_8
     )
     lesson.quotes("Ten digits make {} pairs", np.isfinite(lesson.rates).sum() / 2)
-    with lesson.says("each test gives two pairwise errors"):
+    with lesson.says("each pair's test gives two pairwise errors"):
         for k in range(10):
             own = lesson.scores[lesson.labels == k]
             assert pairwise[k, :, 0] == approx(np.mean(own > own[:, [k]], axis=0), rel=0.01)
@@ -71,11 +77,11 @@ def about_the_bounds(lesson):
         "A class's error lies between the largest of its pairwise errors and their sum"
     ):
         # All 80 counts agree with both bounds, within their noise and the 1% of "exact".
-        assert stats.binom.cdf(counts, runs, 0.99 * largest).min() > 1e-4
-        assert stats.binom.sf(counts - 1, runs, 1.01 * total).min() > 1e-4
-    tightness = counts[5] / runs / total[5]
+        assert stats.binom.cdf(counts, trials, 0.99 * largest).min() > 1e-4
+        assert stats.binom.sf(counts - 1, trials, 1.01 * total).min() > 1e-4
+    tightness = counts[5] / trials / total[5]
     with lesson.says(
-        "all nine rivals have a share, and the union bound is about twice the counted"
+        "all nine rivals add to the sum, and the union bound is about twice the counted"
     ):
         assert np.count_nonzero(pairwise[5, :, 0]) == 9 and tightness[0] == approx(0.5, abs=0.06)
     with lesson.says("the circles move up to the sum"):
@@ -95,7 +101,7 @@ def about_the_bounds(lesson):
         assert counts[5, -1] == 0
     with (
         lesson.says(
-            "digit 2. Two rivals are almost tied, so even in long runs the factor stays near 2"
+            "Two rivals are almost tied, so even in long sequences the factor stays near 2"
         ),
         lesson.says("digit 2, and ask why its bounds stay a factor of 2 apart"),
     ):
@@ -115,7 +121,7 @@ def about_exercise_2(lesson):
 
 def about_the_rates(lesson):
     rates = lesson.rates
-    lesson.quotes("its rate is the smallest of all {}", np.isfinite(rates).sum())
+    lesson.quotes("the rate is the smallest of all {}", np.isfinite(rates).sum())
     lesson.quotes("the closest pair is 5 → 8, at {}", rates[5, 8])
     with (
         lesson.says("with the smallest rate, is true digit 5 against rival 8"),
@@ -145,7 +151,7 @@ def about_the_worked_answers(lesson):
     with lesson.says("The rates are $1/2$ and $9/32$"), lesson.says("$e^{-n/2} + e^{-9n/32}$"):
         assert rates.tolist() == [1 / 2, 9 / 32]
     lesson.quotes(r"$n \ge \log(10^6) \times 32/9 = {}$", np.log(1e6) / rates[1])
-    lesson.quotes("At $n = 50$ it is ${}$", np.exp(-50 * rates[1]))
+    lesson.quotes("At $n = 50$ that term is ${}$", np.exp(-50 * rates[1]))
     lesson.quotes("only $e^{-25}$, about ${}$", np.exp(-50 * rates[0]))
     lesson.quotes("So the answer is {}", lesson.images_for_all_rivals(rates, 1e-6))
 
@@ -163,7 +169,7 @@ def about_the_envelopes(lesson):
 
 def about_the_voices(lesson):
     misheard, tally, bound = lesson.misheard, lesson.tally, lesson.union_bounds.max()
-    with lesson.says("a run is the first seven frames of one utterance"):
+    with lesson.says("a sequence is the first seven frames of one utterance"):
         assert min(map(len, lesson.utterances)) >= 7
         assert lesson.frames.groupby("utterance").frame.is_monotonic_increasing.all()
     lesson.quotes("We counted an error of {}%", 100 * np.mean(misheard))
@@ -173,8 +179,8 @@ def about_the_voices(lesson):
     widening = np.ptp(lesson.cluster_interval(tally)) / np.ptp(lesson.wilson_interval(tally))
     lesson.quotes("interval is about {} times as wide", widening, rel=0.1)
     lesson.quotes("Let our {} utterances be the population", len(tally))
-    lesson.quotes("Draw {} of them with replacement", lesson.studies.shape[1])
-    with lesson.says("Counting frames gives far too much confidence"):
+    lesson.quotes("Draw {} of them with replacement", lesson.samples.shape[1])
+    with lesson.says("Wilson's interval is far too narrow"):
         assert lesson.coverage["Wilson"] < 0.75
-    with lesson.says("Counting utterances comes close to 95%"):
+    with lesson.says("The cluster bootstrap's coverage comes close to 95%"):
         assert 0.9 < lesson.coverage["cluster"] < 0.96

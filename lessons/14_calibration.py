@@ -11,21 +11,22 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 14 · Does 90% mean 90%?
 #
-# A classifier says that an image has a 90% chance of being an odd digit. Of all the images about
-# which it says so, are nine in ten odd? We will test that, mend it, and then see what the mending
-# does to the rate at which errors vanish.
+# A classifier says that an image has a 90% chance of being an odd digit. Of all the images that get
+# this prediction, are nine in ten odd? We will test such predictions and correct them. Then we will
+# see what the correction does to the rate at which errors vanish.
 #
 # **You will learn to**
 #
-# - judge stated chances with a reliability diagram, the Brier score and the log loss;
+# - judge predicted probabilities with a reliability diagram, the Brier score and the log loss;
 # - recalibrate a score, and correct it when the mix of classes changes;
-# - tell which recalibrations change the rate;
-# - compare two detectors by their rates, and know when the comparison fails.
+# - tell which recalibrations change the error exponent;
+# - compare two detectors by their error exponents, and know when the comparison fails.
 #
 # **You need** the bootstrap of [lesson 05](05_bootstrap.ipynb), log-odds from
-# [lesson 07](07_train_a_d3f.ipynb), the balanced rate of [lesson 11](11_training_buys_exponent.ipynb)
-# and the ESS of [lesson 12](12_when_to_distrust.ipynb). **Time:** 60 minutes, and 15 more for
-# "Going further".
+# [lesson 07](07_train_a_d3f.ipynb), the balanced rate of
+# [lesson 11](11_training_buys_exponent.ipynb) and the effective sample size (ESS) of
+# [lesson 12](12_when_to_distrust.ipynb). **Time:** 60 minutes, and 30 more for "Going further". New
+# terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -54,12 +55,12 @@ rng = np.random.default_rng(0)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two detectors of odd digits
 #
-# Zeros are too easy for this lesson, which needs plenty of doubtful cases. So H1 is now "the digit
-# is odd", and H0 is "it is even". The two are about equally common.
+# Zeros are too easy for this lesson, which needs plenty of uncertain cases. So H1 is now "the digit
+# is odd", and H0 is "the digit is even". The two are about equally common.
 #
-# We draw 20,000 MNIST images at random, shrink each to 14 × 14 pixels, and split them three ways. Half
-# are for training, a quarter are for testing, and a quarter form the **calibration set**, on which
-# we will mend the stated chances.
+# We draw 20,000 MNIST images at random, shrink each to 14 × 14 pixels, and split them three ways.
+# Half are for training, and a quarter are for testing. The other quarter is the **calibration
+# set**, which we will use to correct the predictions.
 
 # %%
 mnist = load_mnist()
@@ -69,10 +70,12 @@ x_train, x_cal, x_test = np.split(pixels, [10_000, 15_000])
 y_train, y_cal, y_test = np.split(odd, [10_000, 15_000])
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The *linear* detector is a logistic regression. The *quadratic* one fits a Gaussian to the pixels
-# of each class, and compares the two densities. Each gives a score $t$ that claims to be the
-# log-odds of H1, $\log(p / (1 - p))$. `expit` turns $t$ into the stated chance $p$, and `logit` turns
-# it back.
+# The *linear* detector is a logistic regression. The *quadratic* detector fits a Gaussian
+# distribution to the pixels of each class, and asks which of the two makes an image more likely.
+#
+# Each detector gives an image a **predicted probability** $p$ of being odd. Its score is the
+# log-odds of that probability, $t = \log(p / (1 - p))$. The function `expit` turns $t$ into $p$,
+# and `logit` turns $p$ back into $t$.
 
 # %% tags=["approximate"]
 linear = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(x_train, y_train)
@@ -83,42 +86,45 @@ for name, t in ("linear", t_linear), ("quadratic", t_raw):
     print(f"{name:9}   AUC {roc_auc_score(y_test, t):.3f}")
 
 # %% [markdown]
-# The quadratic detector ranks the images slightly better. But the AUC sees only the order of the
-# scores, so it cannot tell us whether to believe the chances.
+# The quadratic detector ranks the images slightly better. But the AUC depends only on the order of
+# the scores, so it cannot tell us whether to believe the probabilities.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Count what happened
 #
-# A detector is **calibrated** if, for every $p$, a share $p$ of the cases to which it gives the
-# chance $p$ are positive. Hardly any case gets exactly 90%, so we gather those that come near it.
+# Take all the cases to which a detector gives the probability $p$. The detector is **calibrated**
+# if a share $p$ of those cases are positive, and the same holds for every $p$. Hardly any image
+# gets exactly 90%, so we gather the images that get between 85% and 95%.
 
 # %% tags=["approximate"]
 for name, p in chances.items():
     near = (p >= 0.85) & (p < 0.95)
     share, count = y_test[near].mean(), near.sum()
-    print(f"{name:9} states {p[near].mean():.0%} for {count:3} images, and {share:.0%} are odd")
+    print(f"{name:9} predicts {p[near].mean():.0%} for {count:3} images, and {share:.0%} are odd")
 
 # %% [markdown]
 # The linear detector is about right. When the quadratic one says 90%, the digit is more often even
 # than odd, though we have only a few dozen such images to go by.
 #
-# A **reliability diagram** repeats this count in each of several *bins*, or ranges of $p$. It plots
-# the share of positives against the mean stated chance. A calibrated detector follows the diagonal.
+# A **reliability diagram**, or calibration curve, repeats this count in several *bins*, or ranges
+# of $p$. For each bin, it plots the share of positives against the mean predicted probability. A
+# calibrated detector follows the diagonal.
 
-# %% alt="The linear detector follows the diagonal. The quadratic one lies far below it in the upper bins, and nearly all its chances fall in the two end bins." slideshow={"slide_type": "slide"}
+# %% alt="The linear detector follows the diagonal. The quadratic one lies far below it in the upper bins, and nearly all its predictions fall in the two end bins." slideshow={"slide_type": "slide"}
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.6))
 for name, p in chances.items():
     CalibrationDisplay.from_predictions(y_test, p, n_bins=10, name=name, ax=left)
     right.hist(p, bins=10, range=(0, 1), histtype="step", linewidth=2, log=True)
-left.set(xlabel="stated chance", ylabel="share that are odd")
+left.set(xlabel="predicted probability", ylabel="share that are odd")
 left.legend(loc="upper left")
-right.set(xlabel="stated chance", ylabel="images in the bin")
+right.set(xlabel="predicted probability", ylabel="images in the bin")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Always read the diagram beside the counts. Each point is a proportion, and with 16 images in its
-# bin its standard error can be $\sqrt{0.5 \times 0.5 / 16} = 0.125$. That explains the zigzag in the
-# quadratic detector's curve. It does not explain a whole run of points far below the diagonal.
+# Always read the diagram beside the counts, because each point is a proportion from a sample. With
+# 16 images in a bin, the point's standard error can be $\sqrt{0.5 \times 0.5 / 16} = 0.125$. Such
+# noise explains the zigzag in the quadratic detector's curve. It does not explain several
+# neighbouring points far below the diagonal.
 #
 # The counts also show that this detector puts nearly every image in an end bin. Let us look there.
 
@@ -127,20 +133,22 @@ sure = chances["quadratic"] > 0.999
 print(f"{sure.sum():,} images are given over 99.9%, and {y_test[sure].mean():.1%} are odd")
 
 # %% [markdown]
-# It promises less than one mistake in a thousand, and makes about eighty. A detector whose chances
-# are too near 0 and 1 is **overconfident**. Here the cause is that pixels are far from Gaussian.
+# On these images the detector promises less than one mistake in a thousand, and makes about eighty
+# in a thousand. A detector whose probabilities are too near 0 and 1 is **overconfident**. This one
+# is overconfident because it assumes that pixels are Gaussian, and they are far from that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two losses that need no bins
 #
-# Calibration is not all that we want. A detector that gives every image 50% is calibrated here, and
-# useless. These two losses reward chances that are both true and decisive. With the label $y$ as 0
-# or 1, and lower as better:
+# Calibration is not all that we want. A detector that gives every image 50% is calibrated here, but
+# useless. We want probabilities that are calibrated and also near 0 or 1. Two losses reward both
+# qualities, and for each a lower value is better. Write the label $y$ as 0 or 1.
 #
-# - the **Brier score** is the mean of $(p - y)^2$;
-# - the **log loss**, lesson 07's cross-entropy, is the mean of $-\log$ (the chance given to the true class).
+# - The **Brier score** is the mean of $(p - y)^2$.
+# - The **log loss**, which is lesson 07's cross-entropy, is the mean of $-\log p$ for a positive
+#   case and $-\log(1 - p)$ for a negative one.
 #
-# Both are **proper**: the expected loss is lowest when you state the true chance.
+# Both losses are **proper**: the expected loss is lowest when you predict the true probability.
 
 # %% tags=["approximate"]
 p = chances["linear"]
@@ -149,53 +157,58 @@ print(f"Brier {np.mean((p - y_test) ** 2):.3f}, log loss {-np.log(given_to_truth
 
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
-def print_losses(labels: np.ndarray, stated: dict[str, np.ndarray]) -> None:
-    for name, p in stated.items():
+def print_losses(labels: np.ndarray, predictions: dict[str, np.ndarray]) -> None:
+    for name, p in predictions.items():
         print(f"{name:10} Brier {brier_score_loss(labels, p):.3f}   log {log_loss(labels, p):.2f}")
 
 
 print_losses(y_test, chances | {"always 50%": np.full(len(y_test), 0.5)})
 
 # %% [markdown]
-# By the Brier score the quadratic detector is a little worse than the linear one. By the log loss it
-# is worse than knowing nothing. One confident mistake adds at most 1 to the Brier score's sum, but
-# can add any amount to the log loss's. (`log_loss` caps it at about 36, to keep it finite.)
+# By the Brier score the quadratic detector is a little worse than the linear one. By the log loss
+# it is worse than always predicting 50%. The losses differ in how they treat a confident mistake.
+# Its squared error is at most 1, but its log loss has no upper limit. (`log_loss` caps it at about
+# 36, to keep it finite.)
 #
-# A loss mixes calibration with the skill of telling the classes apart. So a lower loss does not
-# prove better calibration, and you still need the diagram.
+# Each loss measures two things at once: calibration, and how well the detector separates the
+# classes. So a lower loss does not prove better calibration, and you still need the diagram.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
 #
-# A case is positive with chance $q$, and you state $p$. Show that your expected Brier score is
-# $(p - q)^2 + q(1 - q)$. Which $p$ is best? Then find the expected value of the loss $|p - y|$ at
-# $q = 0.7$. Is that loss proper?
+# A case is positive with probability $q$, and you predict $p$. Show that your expected Brier score
+# is $(p - q)^2 + q(1 - q)$. Which $p$ is best? Then find the expected value of the loss $|p - y|$
+# at $q = 0.7$. Is that loss proper?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# With chance $q$ the label is 1, and you lose $(1 - p)^2$. Otherwise you lose $p^2$. So you expect
+# With probability $q$ the label is 1, and you lose $(1 - p)^2$. Otherwise you lose $p^2$. So your
+# expected loss is
 #
 # $$q(1 - p)^2 + (1 - q)p^2 = p^2 - 2pq + q = (p - q)^2 + q(1 - q).$$
 #
-# Only the first term depends on $p$, and it is 0 at $p = q$. The Brier score is proper.
+# Only the first term depends on $p$, and that term is 0 at $p = q$. So the Brier score is proper.
 #
-# The other loss has the mean $0.7(1 - p) + 0.3p = 0.7 - 0.4p$. Stating the true chance costs 0.42,
-# while stating $p = 1$ costs only 0.3. It rewards overconfidence, and so is not proper.
+# The other loss has the expected value $0.7(1 - p) + 0.3p = 0.7 - 0.4p$. Predicting the true
+# probability costs 0.42, while predicting $p = 1$ costs only 0.3. This loss rewards overconfidence,
+# so it is not proper.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recalibration
 #
-# The quadratic detector ranks well, so we keep it, and learn what its scores really mean. To
-# **recalibrate** is to fit a rising curve from the score to the share of positives.
+# The quadratic detector ranks well, so we keep it, and learn what its raw scores really mean. To
+# **recalibrate** is to fit a curve that turns a score into the share of positives among cases with
+# that score. There are two usual methods.
 #
-# - **Platt scaling** takes the log-odds to be a straight line, $at + b$. That is a logistic
-#   regression with the score as its only input.
-# - **Isotonic regression** finds the staircase, never falling, with the lowest Brier score. It can
-#   take any rising shape, and so it needs more data. Its end steps are often exactly 0 and 1, which
-#   no sample can justify, so we hold it between 0.001 and 0.999.
+# - **Platt scaling** takes the new log-odds to be a straight line in the score, $at + b$. That is a
+#   logistic regression with the score as its only input.
+# - **Isotonic regression** fits a staircase: of all curves that never fall, it finds the one with
+#   the lowest Brier score. It is more flexible than a line, and so it needs more data. Its first
+#   and last steps are often exactly 0 and 1. No sample can justify such certainty, so we keep the
+#   steps between 0.001 and 0.999.
 
 # %% tags=["approximate"]
 t_cal = quadratic.decision_function(x_cal)
@@ -204,43 +217,48 @@ isotonic = IsotonicRegression(y_min=0.001, y_max=0.999, out_of_bounds="clip").fi
 print(f"Platt's line: a = {platt.coef_.item():.3f}, b = {platt.intercept_.item():.2f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Platt's line divides every score by about fifteen. Both curves were fitted on the calibration set,
-# and we judge them on the test set. Three sets are needed, for two reasons:
+# Platt's line divides every score by about fifteen. We fitted both curves on the calibration set,
+# and we judge them on the test set. Why three separate sets?
 #
-# - A detector tends to be right more often on its training images than on new ones. A curve fitted
-#   there would learn too much confidence.
-# - On the cases that it was fitted to, each step of the staircase *is* the share of positives, apart
-#   from our two limits. Its diagram there looks perfect, however bad it is on new cases.
+# - We cannot recalibrate on the training set. A detector tends to be right more often on its
+#   training images than on new ones, so a curve fitted there would be overconfident.
+# - We cannot judge on the calibration set. There, the height of each step *is* the share of
+#   positives on that step, apart from our two limits. So the staircase's diagram there looks
+#   perfect, however badly the staircase does on new cases.
 
 # %% tags=["approximate"]
-mended = {"Platt": platt.predict_proba(t_raw[:, None])[:, 1], "isotonic": isotonic.predict(t_raw)}
-print_losses(y_test, chances | mended)
+by_platt = platt.predict_proba(t_raw[:, None])[:, 1]
+recalibrated = {"Platt": by_platt, "isotonic": isotonic.predict(t_raw)}
+print_losses(y_test, chances | recalibrated)
 
 # %% alt="Left: Platt's straight line, and the isotonic staircase, which is steeper near zero and flat far from it. Right: Platt's reliability curve winds around the diagonal, and the isotonic one stays closer." slideshow={"slide_type": "slide"}
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.3))
 grid = np.linspace(-200, 200, 801)
 left.plot(grid, platt.decision_function(grid[:, None]), grid, logit(isotonic.predict(grid)))
 left.set(xlabel="raw score t", ylabel="new log-odds")
-for name, p in mended.items():
+for name, p in recalibrated.items():
     CalibrationDisplay.from_predictions(y_test, p, n_bins=10, name=name, ax=right)
-right.set(xlabel="stated chance", ylabel="share that are odd")
+right.set(xlabel="predicted probability", ylabel="share that are odd")
 right.legend(loc="upper left")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Both methods remove most of the log loss, and the staircase now beats the linear detector on both
-# losses. Its shape shows why Platt's line does less well. Near 0, a change in the raw score means a
-# great deal. Far from 0 it means little: a score of 100 is hardly better evidence than one of 50.
-# No straight line can say both.
+# losses.
+#
+# The staircase's shape shows why Platt's line does less well. Near 0 the staircase is steep: a
+# small change in the raw score changes the probability a great deal. Far from 0 it is nearly flat:
+# a score of 100 is hardly better evidence than one of 50. A straight line has only one slope, so it
+# cannot fit both parts.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1 (real work): which method, with few labels?
 #
-# Labels cost money. Fit both methods, with the settings above, to the first `m` cases. Return their
-# log losses on the *remaining* cases, Platt's first.
+# Labels cost money, so a calibration set is often small. Fit both methods, with the settings above,
+# to the first `m` cases. Return their log losses on the *remaining* cases, with Platt's loss first.
 #
-# Then try your function in a new cell on `t_cal` and `y_cal`, with `m` = 50 and 2,500. Which method
-# would you choose with each budget? Shuffle the cases and try again before you decide.
+# Then try your function in a new cell on `t_cal` and `y_cal`, with `m` = 50 and with `m` = 2,500.
+# Which method would you choose with each budget? Shuffle the cases and try again before you decide.
 
 
 # %% tags=["exercise"]
@@ -253,8 +271,9 @@ check("recalibration_losses", recalibration_losses)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# `LogisticRegression` wants a column, `scores[:m, None]`, and its chances of H1 are column 1 of
-# `predict_proba`. `IsotonicRegression` takes a flat array, and its `predict` gives chances.
+# `LogisticRegression` wants a column, `scores[:m, None]`, and its probabilities of H1 are column 1
+# of `predict_proba`. `IsotonicRegression` takes a flat array, and its `predict` gives
+# probabilities.
 #
 # </details>
 
@@ -271,47 +290,61 @@ check("recalibration_losses", recalibration_losses)
 # ```
 #
 # With 2,500 labels, choose isotonic regression: it wins shuffle after shuffle. With 50, the winner
-# changes with the shuffle, so there is no clear choice. Fifty labels are too few to show the staircase
-# what shape to take, and it loses its advantage.
+# changes with the shuffle, so there is no clear choice. Fifty labels are too few to estimate the
+# staircase's shape, so its flexibility is no longer an advantage.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When the mix of classes changes
 #
-# Our chances are calibrated for a world in which half of the digits are odd. Suppose that only one
-# in ten is, where the detector is used. By Bayes' rule (lesson 07), the log-odds are the
-# log-likelihood ratio plus the log-odds of the **prior** π, the share of positives. So we take out
-# the old prior, and put in the new:
+# Our probabilities are calibrated for a population in which half of the digits are odd. Suppose
+# that the detector is used where only one digit in ten is odd, but **each class looks as it did
+# before**. Such a change is called **label shift**, or prior shift.
+#
+# The **prior** π is the share of positives. By Bayes' rule (lesson 07),
+#
+# $$\text{log-odds of H1} = \text{log-likelihood ratio} + \text{logit}(π).$$
+#
+# The likelihood ratio depends only on how each class looks, so label shift leaves it alone. We only
+# have to subtract the old prior's term, and add the new one's:
 #
 # $$\text{new log-odds} = \text{old log-odds} - \text{logit}(π_\text{old}) + \text{logit}(π_\text{new}).$$
-#
-# This needs **each class to look as it did before**, with only their shares changed. We make such a
-# world by keeping every even test image and one in nine of the odd ones.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# We imitate label shift by keeping every even test image, and one in nine of the odd ones. Then we
+# correct the probabilities from isotonic regression, and draw the reliability diagram before and
+# after the correction.
 
 # %%
 kept = (y_test == 0) | (np.cumsum(y_test) % 9 == 0)
-as_fitted = mended["isotonic"][kept]
+as_fitted = recalibrated["isotonic"][kept]
 corrected = expit(logit(as_fitted) - logit(y_cal.mean()) + logit(0.1))
 
-# %% alt="With one odd digit in ten, the chances as fitted lie far below the diagonal. The corrected ones lie much nearer." slideshow={"slide_type": "slide"}
+# %% alt="With one odd digit in ten, the probabilities as fitted lie far below the diagonal. The corrected ones lie much nearer." slideshow={"slide_type": "slide"}
 _, ax = plt.subplots(figsize=(8, 3.2))
 for name, p in ("as fitted", as_fitted), ("corrected", corrected):
     CalibrationDisplay.from_predictions(y_test[kept], p, n_bins=5, name=name, ax=ax)
-ax.set(xlabel="stated chance", ylabel="share that are odd")
+ax.set(xlabel="predicted probability", ylabel="share that are odd")
 ax.legend(loc="upper left")
 plt.show()
 
-# %% [markdown]
-# The odds have fallen ninefold, so a stated 90% now means 50%. The correction needed the new prior,
-# but no new labelled images. The corrected curve's middle bins hold few images, so those points are
-# rough.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The prior odds have fallen from 1 to 1/9, so every image's odds are divided by 9. A prediction of
+# 90% has odds of 9, which become odds of 1. So a predicted 90% now means 50%.
+#
+# Lesson 01 met the same effect: precision, or **positive predictive value**, falls when positives
+# become rarer.
+#
+# The correction needed the new prior, but no new labelled images. The corrected curve's middle bins
+# hold few images, so those points are noisy.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2: a new prior, for any chances
+# ### Exercise 2: correct for label shift
 #
-# `chances` are calibrated where a share `old` of the cases are positive. Return those for a share
-# `new`. Other people's detectors may state exactly 0 or 1, and those must stay as they are.
+# The probabilities in `chances` are calibrated for a population in which a share `old` of the cases
+# are positive. Return the probabilities for a population with the share `new`. Other people's
+# detectors may predict exactly 0 or 1, and those predictions must stay as they are.
 
 
 # %% tags=["exercise"]
@@ -324,8 +357,8 @@ check("move_prior", move_prior)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Use the formula above. Or multiply $p$ by `new / old`, do the like for $1 - p$, and scale the two
-# so that they add up to 1.
+# Use the formula above. Or multiply $p$ by `new / old`, multiply $1 - p$ by
+# `(1 - new) / (1 - old)`, and scale the two results so that they add up to 1.
 #
 # </details>
 
@@ -344,14 +377,28 @@ check("move_prior", move_prior)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What does recalibration do to the rate?
 #
-# Now we average the scores of $n$ independent images, all odd or all even. Shifting or rescaling a
-# score leaves lesson 11's balanced rate $I^*$ alone, since γ can move with it. But a **bend**, any
-# rising curve other than a straight line, can change it. Our raw score is a bad one, so a bend may help.
+# Now we average the scores of $n$ i.i.d. images, which are all odd or all even. At the threshold γ
+# where the two errors have the same **error exponent**, both fall roughly like $e^{-nI^*}$. This
+# exponent $I^*$ is lesson 11's balanced rate, and we will call it "the rate".
 #
-# The explorer makes new log-odds from the quadratic detector's scores. It raises the size of each
-# score to a power $k$, keeping its sign. Then it rescales them all, so that their median size is
-# the *typical size* that you choose. It opens close to the raw scores. To choose the sliders is to
-# fit a curve, so we give it the calibration set. Its log loss has no cap.
+# Adding a constant to every score, or multiplying by a positive one, does the same to the mean. We
+# can move γ to match, so the decisions and the rate stay as they were.
+#
+# Any other **monotone transformation**, or increasing function of the score, keeps the order of
+# single scores. But it can change the order of their *means*, and so it can change the rate. For
+# example, the scores 0 and 9 have a higher mean than 4 and 4, but their square roots have a lower
+# one.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The explorer makes new log-odds from the quadratic detector's scores, in two steps.
+#
+# 1. It raises the absolute value of each score to a power $k$, and keeps the score's sign.
+# 2. It multiplies all the results by one factor, so that their median absolute value is the
+#    *typical size* that you choose.
+#
+# The explorer opens close to the raw scores. Choosing the sliders' values is a way of fitting a
+# curve, so we give it the calibration set. Unlike `log_loss`, it puts no cap on the loss of one
+# image.
 #
 # **Predict.** Which of the two sliders can change the log loss? Which can change the AUC, and which
 # the rate? Will the best $k$ be above 1 or below it?
@@ -362,25 +409,52 @@ recalibration_explorer(y_cal, t_cal)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - Lower the typical size from 40 to 3, much as Platt scaling does. The log loss falls to a fraction
-#   of what it was, and the rate stays put. The threshold γ has undone the rescaling.
+# - Lower the typical size from 40 to 3, much as Platt scaling does. The log loss falls to a
+#   fraction of what it was. The rate does not change, because γ is rescaled with the scores.
 # - Now lower $k$ to 0.5. The rate rises by over a third. A few raw scores are huge and on the wrong
-#   side, and one of them can outweigh many good scores in a mean. The bend pulls them in.
-# - Go on to $k = 0.1$, and the rate falls again. All scores now have nearly the same size, so the
-#   mean is nearly a vote, and ignores how sure each score is.
+#   side, and one such outlier can outweigh many good scores in a mean. The square root shrinks the
+#   largest scores most.
+# - Go on to $k = 0.1$, and the rate falls again. All scores now have nearly the same size, so their
+#   mean does little more than count their signs. Strong evidence counts no more than weak.
 # - The AUC never moves, since the order of the scores never changes.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Which transformation is best?
 #
-# Which bend is best? By lesson 07, the best thing to add up is the log-likelihood ratio of whatever
-# we observe, which here is the score. Calibrated log-odds are that ratio plus a constant. So **no
-# function of a score has a higher rate than its truly calibrated log-odds.** A fitted curve only
-# estimates them, so we check ours on the test set.
+# Treat the score $t$ itself as the observation. Let $f_0$ and $f_1$ be its densities under H0 and
+# H1. By lesson 07, the best thing to add up is the observation's log-likelihood ratio. By Bayes'
+# rule,
+#
+# $$\log\frac{P(\text{H1} \mid t)}{P(\text{H0} \mid t)} = \log\frac{f_1(t)}{f_0(t)} + \text{logit}(π).$$
+#
+# The left side is the log-odds of H1 given the score. It differs from the score's log-likelihood
+# ratio only by a constant, which γ can absorb. So **no function of the score has a higher rate than
+# the log-odds of H1 given the score.**
+#
+# Being calibrated is not enough for that. "Always 50%" is calibrated, and its rate is 0. A
+# calibrated curve can lose information, by giving one probability to scores that are unequal
+# evidence.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Recalibration tries to estimate the log-odds of H1 given the score. A fitted curve may fall short
+# of the best rate, for two reasons:
+#
+# - **Its shape is restricted.** Platt scaling can only fit a line. Isotonic regression can never
+#   fall, even where a more extreme score is weaker evidence.
+# - **It is fitted to a sample.** Its errors are largest at extreme scores, where there are few
+#   cases, and the rate is sensitive to just those scores.
+#
+# So we measure the rates on the test set. For comparison we also try **clipping** (lesson 12),
+# which needs no labels. We move every raw score that lies beyond ±40 to the nearer of those limits.
+# We take 40 because it is about the median absolute score in the calibration set.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 scores = {
     "linear": t_linear,
     "quadratic, raw": t_raw,
+    "quadratic, clipped": np.clip(t_raw, -40, 40),
     "Platt log-odds": platt.decision_function(t_raw[:, None]),
-    "isotonic log-odds": logit(mended["isotonic"]),
+    "isotonic log-odds": logit(recalibrated["isotonic"]),
 }
 rates = {}
 for name, t in scores.items():
@@ -388,31 +462,54 @@ for name, t in scores.items():
     curve = rate_curve(test)
     rates[name], at = curve.balanced_rate, test.rates(curve.balanced_gamma)
     auc, ess = roc_auc_score(y_test, t), min(at.ess0, at.ess1)
-    print(f"{name:17}   AUC {auc:.3f}   I* = {rates[name]:.2f}   smaller ESS {ess:.0f}")
+    print(f"{name:18}   AUC {auc:.3f}   I* = {rates[name]:.2f}   smaller ESS {ess:.0f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# - The raw quadratic score has a higher AUC than the linear one, and a much lower rate. Lesson 11's
-#   rule, $n = \log(10^6) / I^*$, asks for about 34 images against 20, for errors of one in a million.
-# - Platt's log-odds are a straight line, so they have exactly the raw rate. A change of prior is a
-#   shift, and would not change it either.
-# - The staircase nearly doubles the rate, with no new training of the detector. Its AUC moves very
-#   slightly, because scores on one step become ties.
+# - The raw quadratic score has a higher AUC than the linear one, and a much lower rate. For errors of
+#   one in a million, lesson 11's rule $n = \log(10^6) / I^*$ asks for about 34 images against 20.
+# - Platt's log-odds are a straight line in the score, so they have exactly the raw rate. A correction
+#   for label shift adds a constant, and would not change the rate either.
+# - Isotonic regression raises the rate from 0.41 to 0.75, with no new training of the detector. Its
+#   AUC moves very slightly, because scores on one step become ties.
+# - Clipping alone reaches 0.71. So most of the gain comes from limiting the extreme scores, and
+#   little from making the probabilities calibrated.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# How much of the gain depends on a single outlier? We leave out the one test image whose raw score is
+# furthest on the wrong side, and estimate the rates again.
+
+# %% tags=["approximate"]
+worst = np.argmax(np.where(y_test == 1, -t_raw, t_raw))
+print(f"The image has the label {y_test[worst]}, and a raw score of {t_raw[worst]:.0f}.")
+y_rest, rates_without = np.delete(y_test, worst), {}
+for name in "quadratic, raw", "quadratic, clipped", "isotonic log-odds":
+    t = np.delete(scores[name], worst)
+    rates_without[name] = rate_curve(SequenceTest(t[y_rest == 0], t[y_rest == 1])).balanced_rate
+    print(f"{name:18}   I* = {rates[name]:.2f} with it, {rates_without[name]:.2f} without it")
+
+# %% [markdown]
+# Without that one image in 5,000, the raw rate is 0.56, while the other two rates hardly move. So
+# isotonic regression gains about 85% with the image, and about 35% without it. The gain remains, but
+# its size is very uncertain. The image is real, so we keep it: new data will have outliers too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is one rate really higher?
 #
-# The recalibrated detector now seems to beat the linear one, but both rates are estimates. Both come
-# from the same images, and an image that misleads one detector often misleads the other. So we use a
-# **paired bootstrap**: resample the *images* within each class, score both detectors on the same
-# resample, and keep the difference of their rates.
+# The recalibrated detector now seems to beat the linear one, but both rates are estimates. We need
+# an interval for their difference. Both estimates come from the same images, and an image that
+# misleads one detector often misleads the other. So we use a **paired bootstrap**: resample the
+# *images* within each class, find both detectors' rates on the same resample, and keep the
+# difference.
 
 # %% [markdown]
-# That needs thousands of rates, and `rate_curve` is too slow. The function below finds the balanced
-# rate of every resample at once, by trying a grid of tilts. You need not follow its last two lines
-# now: "Going further" derives them.
+# That needs thousands of rates, and `rate_curve` is too slow. The function `resampled_rates`,
+# below, finds the balanced rate of every resample at once, by trying a grid of tilts $s$. You need
+# not follow its last two lines now: "Going further" derives them.
 #
-# A resample only changes how often each image counts. So we store it as a row of *shares*, one for
-# each image, and the mean of $e^{st}$ inside φ becomes a matrix product.
+# A resample only changes how often each image counts. So we store a resample as a row of *shares*:
+# an image that is drawn twice in $m$ draws has the share $2/m$. The rate needs lesson 09's $φ(s)$,
+# the log of the mean of $e^{st}$. That mean is the sum of share × $e^{st}$ over the images, so one
+# matrix product gives it for all the resamples.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -430,8 +527,8 @@ def resampled_rates(t0: np.ndarray, t1: np.ndarray, shares: list[np.ndarray]) ->
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Giving every detector the same `shares` is what makes the bootstrap paired. To see what that is
-# worth, we also break the pairs, by reversing the order of one detector's resamples.
+# Giving every detector the same `shares` is what makes the bootstrap paired. To see how much
+# pairing helps, we also break the pairs, by reversing the order of one detector's resamples.
 
 # %% tags=["approximate"]
 shares = [draw_shares(np.sum(y_test == label), 1000) for label in (0, 1)]
@@ -443,67 +540,35 @@ for name in "quadratic, raw", "isotonic log-odds":
         print(f"   {kind:8} 95% interval [{low:+.2f}, {high:+.2f}]")
 
 # %% [markdown]
-# The raw quadratic score is clearly worse than the linear one. Recalibrated, it is probably a little
-# better: the paired interval only just clears 0, and the wider, unpaired one does not. These
-# intervals cover the luck of the test images only, and not that of training or recalibrating.
+# The raw quadratic score is clearly worse than the linear one. After isotonic regression it is
+# probably a little better: the paired interval only just excludes 0, and the wider, unpaired one
+# does not. These intervals allow for the random choice of test images, but not for that of the
+# training and calibration sets.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Does 95% mean 95%?
+# This bootstrap has a weakness. When a detector's ESS is small, its rate depends on a few rare
+# scores on the wrong side. A test set often lacks such scores, and then so does every resample. The
+# rate comes out too high, and the interval is **optimistically biased** in favour of that detector.
+# "Going further" shows this in a simulation.
 #
-# We should ask of our interval what we asked of the detectors. Take a world where a detector's
-# scores are Gaussian around $-d$ and $+d$, with variance 1, so that its true rate is $d^2/2$. Two
-# such detectors, A and B, share part of their noise. Each test set has 500 cases of each class.
-
-
-# %%
-def one_comparison(d_a: float, d_b: float, shares: list[np.ndarray]) -> tuple[float, ...]:
-    """From a fresh test set: the interval for A's rate less B's, and the ESS of A."""
-    noise = rng.multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], size=(2, 500))
-    sides = np.array([[-1], [1]])
-    a, b = noise[..., 0] + d_a * sides, noise[..., 1] + d_b * sides
-    leads = resampled_rates(*a, shares) - resampled_rates(*b, shares)
-    return *np.quantile(leads, [0.025, 0.975]), SequenceTest(*a).h0.effective_sample_size(0)
-
-
-# %% [markdown]
-# **Predict.** A larger $d$ makes a better detector, with a smaller ESS. Will the intervals
-# still hold the truth? If they miss, will they flatter A or B?
-
-# %% slideshow={"slide_type": "slide"}
-small_shares, coverage = [draw_shares(500, 250), draw_shares(500, 250)], {}
-for d_a, d_b in (1.0, 0.9), (2.0, 1.8), (2.0, 1.0):
-    low, high, ess = np.transpose([one_comparison(d_a, d_b, small_shares) for _ in range(200)])
-    truth = (d_a**2 - d_b**2) / 2
-    over, under = np.sum(low > truth), np.sum(high < truth)
-    coverage[d_a, d_b] = 1 - (over + under) / 200, over, under, np.median(ess)
-    print(
-        f"d = {d_a} and {d_b}, ESS of A {np.median(ess):3.0f}: {200 - over - under} of 200 hold"
-        f" the truth, {over:2} are too high, {under} too low"
-    )
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# **Notice.** A true 95% would give 190 of 200, give or take 6 or so.
+# So report the smallest ESS beside the interval, and distrust the interval if that ESS is below
+# 100.
 #
-# - With an ESS near 200, the coverage is close to what was promised.
-# - With an ESS near 20, a test set often lacks a detector's rare bad scores, and its rate comes out
-#   too high (lesson 12). When the detectors are alike, both are flattered, and this partly cancels.
-# - When only A has a small ESS, nothing cancels. About one interval in five misses, and nearly every
-#   miss **flatters the detector with the small ESS**. More resamples cannot mend that.
-#
-# So report the smallest ESS beside the interval, and distrust the interval if that is below 100.
-# Ours are in the hundreds. That is reassuring but no proof, since an ESS cannot see a kind of score
-# that the sample lacks. The raw quadratic score, with its huge strays, is the one most at risk: its
-# rate was about 0.5 on the calibration set, and about 0.4 on the test set.
+# Ours are in the hundreds. That is reassuring, but it is no proof, since an ESS is computed from
+# the sample and cannot reveal scores that the sample lacks. The raw quadratic score, with its huge
+# outliers, is the one most at risk: its rate was about 0.5 on the calibration set, and about 0.4 on
+# the test set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: is the change worth making?
 #
-# The arrays hold two detectors' rates on the same resamples. Take each detector to need
-# $\log(1 / \text{target}) / I^*$ images, without rounding. Return the 95% percentile interval for the
-# number of images that the new detector saves.
+# The two arrays hold the old and the new detector's rates, on the same resamples. Assume that a
+# detector needs $\log(1 / \text{target}) / I^*$ images, and do not round that number. Return the
+# 95% percentile interval for the number of images that the new detector saves.
 #
-# A customer uses the linear detector, with a target of $10^{-6}$. Changing pays only if it saves at
-# least four images for each decision. Try your function on the arrays in `boot`. What do you advise?
+# A customer uses the linear detector, with a target error of $10^{-6}$. A change of detector is
+# worth its cost only if it saves at least four images for each decision. Try your function on the
+# arrays in `boot`. What do you advise?
 
 
 # %% tags=["exercise"]
@@ -533,7 +598,8 @@ check("images_saved", images_saved)
 # ```
 #
 # Keep the linear detector. With isotonic log-odds the whole interval lies between 0 and 3 images,
-# so the gain is probably real, and too small to pay. With raw scores the change would cost images.
+# so the saving is probably real, but too small to be worth the change. With raw scores the change
+# would cost images.
 #
 # </details>
 
@@ -542,21 +608,23 @@ check("images_saved", images_saved)
 #
 # ### Recalibration in one line
 #
-# `CalibratedClassifierCV` packs a detector and its curve into one classifier. `FrozenEstimator` keeps
-# it from training the detector again. Use `method="sigmoid"` for Platt scaling. Its staircase is
-# ours without the two limits, so clip its chances before you take their log-odds.
+# `CalibratedClassifierCV` joins a detector and its fitted curve into one classifier.
+# `FrozenEstimator` stops it from training the detector again. Use `method="sigmoid"` for Platt
+# scaling. With `method="isotonic"`, its staircase is ours without the two limits. So clip its
+# probabilities before you take their log-odds, which would be infinite at 0 and 1.
 
 # %% tags=["approximate"]
-packed = CalibratedClassifierCV(FrozenEstimator(quadratic), method="isotonic").fit(x_cal, y_cal)
-p_packed = packed.predict_proba(x_test)[:, 1].clip(0.001, 0.999)
-print_losses(y_test, {"packed": p_packed, "ours": mended["isotonic"]})
+joined = CalibratedClassifierCV(FrozenEstimator(quadratic), method="isotonic").fit(x_cal, y_cal)
+p_joined = joined.predict_proba(x_test)[:, 1].clip(0.001, 0.999)
+print_losses(y_test, {"one line": p_joined, "ours": recalibrated["isotonic"]})
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: the diagram in one number
 #
-# Cut the range from 0 to 1 into `bins` equal bins, with a chance of 1 in the last. In each bin that
-# holds any cases, find the distance between the share of positives and the mean stated chance.
-# Return the mean of these distances, weighted by the number of cases in each bin.
+# Cut the range from 0 to 1 into `bins` equal bins. A probability of exactly 1 belongs in the last
+# bin. In each bin that holds any cases, find the distance between the share of positives and the
+# mean predicted probability. Return the mean of these distances, weighted by the number of cases in
+# each bin.
 
 
 # %% tags=["exercise"]
@@ -569,8 +637,8 @@ check("calibration_gap", calibration_gap)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# `(chances * bins).astype(int)` numbers the bins from 0, but gives a chance of 1 a bin of its own.
-# `np.minimum` mends that, and `np.unique` lists the bins that are in use.
+# `(chances * bins).astype(int)` numbers the bins from 0, but gives a probability of 1 a bin of its
+# own. `np.minimum` corrects that, and `np.unique` lists the bins that are in use.
 #
 # </details>
 
@@ -584,46 +652,106 @@ check("calibration_gap", calibration_gap)
 #     return np.sum(gaps) / len(labels)
 # ```
 #
-# This is known as the *expected calibration error*. It depends on the bins, and the luck of the
-# sample keeps it above 0 even for a calibrated detector.
+# This number is the **expected calibration error** (ECE). It depends on the choice of bins, and
+# sampling noise keeps it above 0 even for a calibrated detector.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### Does 95% mean 95%?
+#
+# A confidence level is a predicted probability too, so we should test it. We simulate a detector
+# whose scores are Gaussian with variance 1, and with mean $-d$ under H0 and $+d$ under H1. At γ =
+# 0, lesson 09's Gaussian rate $(γ - μ)^2/(2σ^2)$ is $d^2/2$ for both errors, so we know the true
+# rate.
+#
+# We compare two such detectors, A and B, whose scores on the same case are correlated. Each trial
+# draws a fresh test set, with 500 cases of each class.
+
+
+# %%
+def one_comparison(d_a: float, d_b: float, shares: list[np.ndarray]) -> tuple[float, ...]:
+    """From a fresh test set: the interval for A's rate minus B's, and the ESS of A."""
+    noise = rng.multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], size=(2, 500))
+    sides = np.array([[-1], [1]])
+    a, b = noise[..., 0] + d_a * sides, noise[..., 1] + d_b * sides
+    gaps = resampled_rates(*a, shares) - resampled_rates(*b, shares)
+    return *np.quantile(gaps, [0.025, 0.975]), SequenceTest(*a).h0.effective_sample_size(0)
+
+
+# %% [markdown]
+# **Predict.** A larger $d$ makes a better detector, with a smaller ESS. Will the intervals still
+# hold the true difference? If they miss, will they favour A or B?
+
+# %% slideshow={"slide_type": "slide"}
+small_shares, coverage = [draw_shares(500, 250), draw_shares(500, 250)], {}
+for d_a, d_b in (1.0, 0.9), (2.0, 1.8), (2.0, 1.0):
+    low, high, ess = np.transpose([one_comparison(d_a, d_b, small_shares) for _ in range(200)])
+    truth = (d_a**2 - d_b**2) / 2
+    over, under = np.sum(low > truth), np.sum(high < truth)
+    coverage[d_a, d_b] = 1 - (over + under) / 200, over, under, np.median(ess)
+    print(
+        f"d = {d_a} and {d_b}, ESS of A {np.median(ess):3.0f}: {200 - over - under} of 200 hold"
+        f" the truth, {over:2} are too high, {under} too low"
+    )
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Notice.** A true 95% would give 190 of 200, give or take 6 or so.
+#
+# - With an ESS near 200, the coverage is close to what was promised.
+# - With an ESS near 20, a test set often lacks a detector's rare bad scores, so the estimated rate
+#   is too high (lesson 12). When the detectors are alike, both estimates are too high, and the two
+#   biases partly cancel in the difference.
+# - When only A has a small ESS, nothing cancels. About one interval in five misses, and nearly
+#   every miss **favours the detector with the small ESS**. More resamples cannot cure that, because
+#   they all come from the same test set.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### The balanced rate from a pair of tilts
 #
-# Take a tilt $s_0$ for H0 and a tilt $-s_1$ for H1, with $s_0$ and $s_1$ positive. Chernoff's
-# exponents, $s_0γ - φ_0(s_0)$ and $-s_1γ - φ_1(-s_1)$, are straight lines in γ, one rising and one
-# falling. Set them equal, and you find that they cross at the height
+# Take a tilt $s_0$ for H0 and a tilt $-s_1$ for H1, with $s_0$ and $s_1$ positive. By Chernoff's
+# bound, the exponent of α is at least $s_0γ - φ_0(s_0)$, and that of β is at least
+# $-s_1γ - φ_1(-s_1)$. These are straight lines in γ, one rising and one falling. They are equal at
+# $γ = (φ_0(s_0) - φ_1(-s_1))/(s_0 + s_1)$. Put that γ into either line, and you get the height
 #
 # $$-\frac{s_1\, φ_0(s_0) + s_0\, φ_1(-s_1)}{s_0 + s_1}.$$
 #
-# At that γ both rates are at least so high, and the best pair of tilts gives $I^*$ itself.
-# `resampled_rates` tries tilts from a quarter to four times the one that Gaussian scores would need.
-# It can only fall short of $I^*$, and on our test scores it does so by less than 1%. On other scores,
-# check it against `rate_curve`.
+# At that γ both exponents are at least this height, so the height is a lower bound on $I^*$. The
+# best pair of tilts gives $I^*$ itself.
+#
+# `resampled_rates` tries tilts from a quarter to four times the one that Gaussian scores would
+# need, and keeps the greatest height. Its answer can only fall short of $I^*$, and on our test
+# scores it does so by less than 1%. On other scores, check it against `rate_curve`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Chances are **calibrated** if they match the shares of positives. Read a reliability diagram with
-#   its counts. The Brier score and the log loss judge calibration and skill together.
-# - Train, recalibrate and test on three separate sets, drawn from the world where the detector will
-#   work. Platt scaling fits a line. Isotonic regression can bend, which pays if labels are plentiful.
-# - A new prior shifts the log-odds by a known amount, if each class looks as it did before.
-# - A shift or a positive rescaling changes neither the AUC nor the rate. A strictly rising bend keeps
-#   the AUC and can change the rate. Truly calibrated log-odds have the best rate that a score allows.
+# - Predicted probabilities are **calibrated** if they match the shares of positives. Read a
+#   reliability diagram with its counts. The Brier score and the log loss judge calibration and
+#   separation together.
+# - Train, recalibrate and test on three separate sets, drawn from the population where the detector
+#   will work. Platt scaling fits a line. Isotonic regression is more flexible, and needs more
+#   labels.
+# - Under label shift, each class looks as it did before, and the log-odds move by a known constant.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# - Adding a constant, or multiplying by a positive one, changes neither the AUC nor the rate. Any
+#   other strictly increasing transformation keeps the AUC, but can change the rate.
+# - Of all functions of a score, the log-odds of H1 given the score have the best rate. Calibration
+#   alone does not ensure that rate, so measure it. For our detector, clipping gave most of the
+#   gain.
 # - Compare two rates with a paired bootstrap. Its 95% is approximate, and needs independent test
-#   cases and an ESS in the hundreds for both detectors. Rare wild scores can still defeat it.
-# - Every rate here assumes that the images in a sequence are independent.
+#   cases and an ESS in the hundreds for both detectors. Rare outliers can still defeat it.
+# - Every rate here assumes that the images in a sequence are i.i.d.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
 #
 # 1. Detector A has a lower Brier score than B. Must A be better calibrated?
-# 2. A detector is calibrated where half of the cases are positive. It says 90%, in a place where one
-#    case in a hundred is. What is the chance?
-# 3. After Platt scaling, a colleague averages the *chances* and finds that the rate has changed. How?
+# 2. A detector is calibrated where half of the cases are positive. You use it where one case in a
+#    hundred is positive, and it predicts 90% for a case. What is the true probability?
+# 3. After Platt scaling, a colleague averages the *probabilities* and finds that the rate has
+#    changed. How can that be?
 # 4. A's rate beats B's by 0.8, with a paired interval of [0.5, 1.3]. A's ESS is 9, and B's is 400. What
 #    do you report?
 
@@ -632,9 +760,12 @@ check("calibration_gap", calibration_gap)
 #
 # 1. No. A may only separate the classes better. "Always 50%" was calibrated, and had the worst Brier
 #    score in our table.
-# 2. The odds are $9 \times 1/99 = 1/11$, so the chance is $1/12$, or about 8%.
-# 3. Platt's log-odds are a straight line in the score, but `expit` is a bend.
-# 4. That the interval cannot be trusted, and probably flatters A. Score more cases.
+# 2. Under label shift, multiply the odds of 9 by the new prior odds. The result is
+#    $9 \times 1/99 = 1/11$, so the probability is $1/12$, or about 8%.
+# 3. Platt's log-odds are a straight line in the score, but `expit`, which turns them into
+#    probabilities, is not a straight line.
+# 4. Report that the interval cannot be trusted, and is probably biased in A's favour. Score more
+#    cases.
 #
 # </details>
 
@@ -644,7 +775,7 @@ check("calibration_gap", calibration_gap)
 # - Niculescu-Mizil and Caruana (2005), "Predicting good probabilities with supervised learning",
 #   compare Platt scaling with isotonic regression, on many kinds of classifier.
 # - Guo, Pleiss, Sun and Weinberger (2017), "On calibration of modern neural networks", show that
-#   large networks are often overconfident, and that one rescaling mends much of it.
+#   large networks are often overconfident, and that one rescaling corrects much of that.
 #
 # The [bibliography](../docs/bibliography.md) has the full references.
 

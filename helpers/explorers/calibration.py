@@ -1,4 +1,4 @@
-"""Rescaling and bending a score: what each does to its calibration, its AUC and its rate."""
+"""How monotone transformations of a score change its calibration, its AUC and its rate."""
 
 import math
 
@@ -22,18 +22,22 @@ BINS = 10
 
 
 def recalibration_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
-    """Each score t becomes the log-odds size · sign(t) · |t / median |t|| ** power."""
+    """Transform the scores into new log-odds, and show their calibration and balanced rate.
+
+    Each score t becomes size · sign(t) · |t / median |t|| ** power, with a slider for `size`
+    and one for `power`.
+    """
     cases = LabelledScores(np.asarray(labels), np.asarray(scores))
     positive, typical = cases.labels == 1, np.median(np.abs(cases.scores))
     if typical == 0:
         raise ValueError("Over half of the scores are 0, so they have no typical size to rescale.")
     unit = cases.scores / typical
-    bent = {power: np.sign(unit) * np.abs(unit) ** power for power in POWERS}
-    # A positive factor changes neither of these, so each is found once for all sizes.
-    aucs = {power: roc_auc_score(positive, t) for power, t in bent.items()}
+    transformed = {power: np.sign(unit) * np.abs(unit) ** power for power in POWERS}
+    # A positive factor changes neither the AUC nor the rate, so one value serves all sizes.
+    aucs = {power: roc_auc_score(positive, t) for power, t in transformed.items()}
     rates = {
         power: rate_curve(SequenceTest(t[~positive], t[positive])).balanced_rate
-        for power, t in bent.items()
+        for power, t in transformed.items()
     }
     if any(map(math.isnan, rates.values())):
         raise ValueError("The classes overlap too little to measure a rate. Give more cases.")
@@ -45,22 +49,22 @@ def recalibration_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
     mapping.set(xlabel="raw score t", ylabel="new log-odds")
     diagram.plot([0, 1], [0, 1], ":", color=GREY)
     diagram.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), title="reliability")
-    diagram.set(xlabel="stated chance", ylabel="share of positives")
+    diagram.set(xlabel="predicted probability", ylabel="share of positives")
     rate_axes.plot(POWERS, list(rates.values()), color=GREY)
     rate_axes.set(ylim=(0, 1.15 * max(rates.values())), xlim=(0, 1.6))
     rate_axes.set(xlabel="power k", ylabel="I*", title="balanced rate")
 
     def draw(size: float, power: float) -> Readout:
-        log_odds = size * bent[power]
+        log_odds = size * transformed[power]
         chances = expit(log_odds)
         bins = np.minimum(chances * BINS, BINS - 1).astype(int)
         counts = np.bincount(bins)
-        stated, seen = (
+        predicted, seen = (
             np.bincount(bins, values)[counts > 0] / counts[counts > 0]
             for values in (chances, positive)
         )
         mapping.plot(typical * grid, size * np.sign(grid) * np.abs(grid) ** power, color=GREEN)
-        diagram.plot(stated, seen, "o-", color=GREEN)
+        diagram.plot(predicted, seen, "o-", color=GREEN)
         rate_axes.plot(power, rates[power], "o", color=GREEN, markersize=11)
         loss = np.logaddexp(0, np.where(positive, -log_odds, log_odds)).mean()
         losses = Message(

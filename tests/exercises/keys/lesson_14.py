@@ -150,7 +150,7 @@ KEYS = {
             "Those are the losses on the fitted cases. Use the others.": recalibrator(judge=slice),
             "Leave the first m cases out of the losses.": recalibrator(judge=lambda m: slice(None)),
             "Fit to the first m cases only.": recalibrator(fit=lambda m: slice(None)),
-            "Hold the staircase between 0.001 and 0.999.": recalibrator(
+            "Keep the staircase between 0.001 and 0.999.": recalibrator(
                 stairs={"out_of_bounds": "clip"}
             ),
             'A score beyond the fitted ones needs out_of_bounds="clip".': recalibrator(
@@ -159,7 +159,7 @@ KEYS = {
             "LogisticRegression's predict gives decisions. Use predict_proba.": recalibrator(
                 state=LogisticRegression.predict
             ),
-            "Column 0 holds the chances of H0. Take column 1.": recalibrator(
+            "Column 0 holds the probabilities of H0. Take column 1.": recalibrator(
                 state=lambda line, column: line.predict_proba(column)[:, 0]
             ),
             "Those are Brier scores. Return log losses.": recalibrator(loss=brier_score_loss),
@@ -198,19 +198,21 @@ KEYS = {
             lambda chances, old, new: np.where(chances == 1, 1, by_odds(chances, old, new)),
         ],
         mistakes={
-            "Take the old prior out, too.": lambda p, old, new: expit(logit(p) + logit(new)),
+            "Subtract the old prior's log-odds, too.": lambda p, old, new: expit(
+                logit(p) + logit(new)
+            ),
             "The two priors are the wrong way round.": lambda p, old, new: bayes_in_fractions(
                 p, new, old
             ),
             "The negatives' share changes too.": lambda p, old, new: expit(
                 logit(p) + np.log(new / old)
             ),
-            "A chance cannot pass 1. Rescale the odds.": lambda p, old, new: p * new / old,
-            "Those are log-odds. Turn them into chances.": (
+            "A probability cannot exceed 1. Rescale the odds.": lambda p, old, new: p * new / old,
+            "Those are log-odds. Turn them into probabilities.": (
                 lambda p, old, new: logit(p) - logit(old) + logit(new)
             ),
-            "A chance of 1 has infinite odds, and ∞/∞ is NaN.": by_odds,
-            "Do not clip: a chance of 0 or 1 must stay as it is.": lambda p, old, new: by_odds(
+            "A probability of 1 has infinite odds, and ∞/∞ is NaN.": by_odds,
+            "Do not clip: a probability of 0 or 1 must stay as it is.": lambda p, old, new: by_odds(
                 p.clip(0.001, 0.999), old, new
             ),
         },
@@ -244,7 +246,7 @@ KEYS = {
             ),
         ],
         mistakes={
-            "A saving is the old number of images less the new.": saver(
+            "A saving is the old number of images minus the new number.": saver(
                 saving=lambda old, new: 1 / new - 1 / old
             ),
             "That is a 90% interval. Leave 2.5% on each side.": saver(
@@ -255,7 +257,7 @@ KEYS = {
             ),
             "Use the natural log.": saver(depth=lambda target: -np.log10(target)),
             "Keep the pairs: subtract before you take quantiles.": saved_without_pairs,
-            "That is the gain in rate. Turn each rate into images.": saver(
+            "That is the gain in rate. Turn each rate into a number of images.": saver(
                 saving=lambda old, new: new - old, depth=lambda target: 1
             ),
         },
@@ -298,10 +300,10 @@ KEYS = {
             "Take each bin's means first, and then the distance.": (
                 lambda labels, chances, bins: np.mean(abs(labels - chances))
             ),
-            "A chance of 1 belongs in the last bin.": gap_finder(
+            "A probability of 1 belongs in the last bin.": gap_finder(
                 place=lambda chances, bins: np.floor(chances * bins)
             ),
-            "An empty bin has no mean. Pass over it.": gap_finder(
+            "An empty bin has no mean. Leave it out.": gap_finder(
                 used=lambda which, bins: range(bins)
             ),
         },

@@ -4,24 +4,25 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
-#   short_name: Is mine better than yours?
+#   short_name: Comparing classifiers
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 06 · Is mine better than yours?
 #
-# Two classifiers seldom score quite the same, so one of them wins. This lesson asks whether it
-# would win again.
+# Two classifiers seldom get quite the same result on a test set, so one of them wins. This lesson
+# asks whether the winner would win again on new data.
 #
 # **You will learn to**
 #
 # - compare two classifiers on one test set, case by case, with McNemar's test;
 # - read a p-value, and know what it does not say;
 # - allow for having tried many models;
-# - take apart a result that is too good to believe.
+# - find the mistake behind a result that is too good to believe.
 #
 # **You need** lessons [03](03_confidence_intervals.ipynb) to [05](05_bootstrap.ipynb).
-# **Time:** 60 minutes, and 50 more for "Going further".
+# **Time:** 60 minutes, and 55 more for "Going further".
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -53,8 +54,8 @@ mnist = load_mnist()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two detectors, one test set
 #
-# Our zero detector, **A**, learnt from 10,000 images. A colleague says that labels are dear, and
-# that her detector **B** does as well with 650. Both take the same 10,000 test images.
+# Our zero detector, **A**, learnt from 10,000 images. A colleague says that labels are expensive,
+# and that her detector **B** does as well with 650. We give both the same 10,000 test images.
 
 
 # %%
@@ -78,14 +79,15 @@ plot_error_intervals(intervals, ax=plt.subplots(figsize=(8, 2))[1])
 plt.show()
 
 # %% [markdown]
-# "The intervals overlap," she says, "so the difference may be luck." But each interval allows for
-# drawing an easy or a hard test set, and *both detectors got the same one*. A hard test set hurts
-# them both. A **paired** comparison sets that shared luck aside, by going case by case.
+# "The intervals overlap," she says, "so the difference may be luck." But each interval is wide
+# because a test set may happen to be easy or hard, and *both detectors got the same test set*. A
+# hard one raises both errors, so that luck largely cancels in their difference. A **paired**
+# comparison makes use of this, by comparing the detectors case by case.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## McNemar's test
 #
-# Each image falls in one of four cells.
+# On each image, A is right or wrong, and so is B. We count the images in each of the four cells.
 
 # %%
 table = pd.crosstab(right_a, right_b, rownames=["A is right"], colnames=["B is right"])
@@ -93,14 +95,15 @@ only_a, only_b = np.sum(right_a & ~right_b), np.sum(right_b & ~right_a)
 table
 
 # %% [markdown]
-# Where both are right, or both wrong, we learn nothing about which is better. All the evidence is
-# in the 97 **disagreements**. A wins 63 of them, and B wins 34.
+# An image on which both are right, or both wrong, does not tell us which detector is better. All
+# the evidence is in the 97 **disagreements** (also called *discordant pairs*). A wins 63 of them,
+# and B wins 34.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Suppose that the two true errors are equal. This is the **null hypothesis**: the dull explanation
-# that we try to rule out. Then "only A is right" and "only B is right" are equally likely. If the
-# images are independent, each disagreement is a toss of a fair coin. How often do 97 tosses come out
-# at least as lopsided as 63 to 34, either way round?
+# Suppose that the two true errors are equal. This is the **null hypothesis**: the explanation that
+# we try to rule out. Then "only A is right" and "only B is right" are equally likely, so with
+# independent images each disagreement is a toss of a fair coin. How often do 97 tosses split at
+# least as unevenly as 63 to 34, either way round?
 
 # %% alt="The binomial distribution of 97 fair tosses, centred near 48. The 63 wins that we saw lie far out in the right tail."
 plot_coin_tosses(only_a, only_b)
@@ -108,24 +111,27 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # That chance is the **p-value**: the chance of a result at least as extreme as ours, *if the null
-# hypothesis is true*. Here it is the sum of two equal binomial tails. This is **McNemar's test**.
+# hypothesis is true*. Here it is the chance that A wins 34 tosses or fewer, plus the equal chance
+# that B does. This is **McNemar's test**.
 
 
 # %%
 def mcnemar_p(only_a: int, only_b: int) -> float:
     one_tail = stats.binom.cdf(min(only_a, only_b), only_a + only_b, 0.5)
-    return min(1.0, 2 * one_tail)  # at a draw, the two tails overlap
+    return min(1.0, 2 * one_tail)  # with equal counts, the two tails overlap
 
 
 print(f"p = {mcnemar_p(only_a, only_b):.4f}")
 
-# %% [markdown]
-# Before looking, we choose a **significance level**, usually 0.05. A result is **significant** if p
-# is at or below it. When there is no real difference, this rule claims one at most 5% of the time:
-# the test's *false alarms*. Our p is about 0.004, so we conclude that A is better, despite the overlap.
-
 # %% [markdown] slideshow={"slide_type": "slide"}
-# statsmodels has the test, and takes the whole table.
+# Before we see the data, we choose a **significance level**, usually 0.05. A result is
+# **significant** if p is at or below that level. When there is no real difference, this rule claims
+# one at most 5% of the time. Such a false claim is the test's false alarm, or **type I error**.
+#
+# Our p is about 0.004, so we conclude that A is better, although the intervals overlap.
+
+# %% [markdown]
+# statsmodels has the test. Its function takes the whole table of four cells.
 
 # %%
 from statsmodels.stats.contingency_tables import mcnemar
@@ -134,14 +140,14 @@ print(f"A against B:      p = {mcnemar(table, exact=True).pvalue:.4f}")
 print(f"A against itself: p = {mcnemar([[99, 0], [0, 9901]], exact=True).pvalue:.4f}")
 
 # %% [markdown]
-# Two models that never disagree give no evidence of a difference, so p is 1. Keep `exact=True`: with
-# its approximation, statsmodels 0.15 reports p = 0 for a model against itself.
+# Two models that never disagree give no evidence of a difference, so p is 1. Keep `exact=True`.
+# Without it, statsmodels 0.15 uses an approximation that reports p = 0 for a model against itself.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: from decisions to a p-value
 #
-# `labels` holds the truth, and `a` and `b` the two models' decisions, all as 0 or 1. Return
-# McNemar's exact p-value. Write it out, without calling `mcnemar_p`.
+# `labels` holds the true classes, and `a` and `b` hold the two models' decisions, all as 0 or 1.
+# Return McNemar's exact p-value. Write the calculation yourself, without calling `mcnemar_p`.
 
 
 # %% tags=["exercise"]
@@ -173,13 +179,15 @@ check("paired_p_value", paired_p_value)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What a p-value does not say
 #
-# **It is not the chance that the two are equal.** We *assumed* that they are, to compute it.
+# **A p-value is not the chance that the two errors are equal.** We *assumed* that they are equal in
+# order to compute it.
 #
-# **It does not say how much better A is.** For that, give an interval for the difference. We
-# bootstrap each image's own difference, which keeps the pairs together. It is 1 where only B is wrong,
-# −1 where only A is, and 0 elsewhere.
+# **A p-value does not say how much better A is.** For that, give a confidence interval for the
+# difference. Give each image a number: 1 if only B is wrong, −1 if only A is wrong, and 0
+# otherwise. The mean of these numbers is B's error minus A's. Bootstrapping them keeps each image's
+# two results together.
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 extra_errors = right_a.astype(int) - right_b
 result = stats.bootstrap(
     (extra_errors,), np.mean, n_resamples=1000, method="percentile", batch=100, rng=0
@@ -188,22 +196,32 @@ low, high = result.confidence_interval
 print(f"B's error is higher by {extra_errors.mean():.2%}, 95% interval [{low:.2%}, {high:.2%}]")
 
 # %% [markdown]
-# That is between about one and five more errors in 1,000 images. Whether this is worth fifteen
-# times the labels is a question of cost, and no test can answer it.
+# That is between about one and five more errors in 1,000 images. Whether avoiding them is worth
+# fifteen times the labels is a question of cost, which no test can answer.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Intervals and tests are two views of one idea. An interval at a **confidence level** of 0.95 aims
-# to miss the truth 5% of the time. So "call the difference real if its interval leaves out 0" is a
-# test, with a **significance level** of 1 − 0.95 = 0.05.
+# Intervals and tests are closely linked. An interval at a **confidence level** of 0.95 aims to miss
+# the truth 5% of the time. If the true difference is 0, then to miss the truth is to leave out 0.
+# So "call the difference real if its interval leaves out 0" is a test, with a significance level of
+# 1 − 0.95 = 0.05.
 #
-# Our interval leaves out 0, and so agrees with McNemar's test. They are different recipes, and in a
-# close case they may disagree. It is the interval *for the difference* that counts, and not the overlap
-# of two separate ones.
+# Our interval leaves out 0, and so agrees with McNemar's test. The two methods differ, and in a
+# close case they may disagree. Always use the interval *for the difference*, and not the overlap of
+# two separate intervals.
+#
+# An interval for the difference can also show that a cheaper model is *no worse than a margin* that
+# you chose beforehand: check that even the interval's worse end is within the margin. This is a
+# **non-inferiority test**. `helpers.paired_difference` gives such an interval, and
+# [the report on two models](../docs/report.md#two-models) makes the test on your own scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **A large p does not show that they are equal.** Take our 10,000 images as the whole world, so that
-# A is truly better, and draw test sets from it. The chance that the test notices is its **power**. To
-# count false alarms too, we draw from a world in which the two are equal.
+# **A large p does not show that the two errors are equal.** A test can miss a real difference,
+# which is a **type II error**. The chance that the test finds the difference is its **power**.
+#
+# We can measure power by simulation. Treat our 10,000 images as the population, so that A is truly
+# better. In each trial, draw a test set of $n$ images from that population, and apply McNemar's
+# test. To count type I errors too, we also draw from a population in which the two errors are
+# equal.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -212,28 +230,30 @@ def significant(d: np.ndarray) -> bool:
 
 
 equal = np.append(extra_errors, -extra_errors)  # each image twice, once with A and B swapped
-rng, power, alarms = np.random.default_rng(0), {}, {}
+rng, power, type_i = np.random.default_rng(0), {}, {}
 for n in (500, 2000, 10_000):
     power[n] = np.mean([significant(rng.choice(extra_errors, n)) for _ in range(500)])
-    alarms[n] = np.mean([significant(rng.choice(equal, n)) for _ in range(500)])
-    print(f"n = {n:>6,}: power {power[n]:.0%}, false alarms {alarms[n]:.0%}")
+    type_i[n] = np.mean([significant(rng.choice(equal, n)) for _ in range(500)])
+    print(f"n = {n:>6,}: power {power[n]:.0%}, type I errors {type_i[n]:.0%}")
 
 # %% [markdown]
-# The test keeps its promise on false alarms. But with 2,000 images it misses a real difference most
-# of the time. "Not significant" means "we cannot tell".
+# As promised, type I errors stay within 5%. But with 2,000 images the test misses a real difference
+# most of the time. So "not significant" means only "we cannot tell".
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Many tests on one data set
 #
-# Where there is nothing to find, a sound test still raises a false alarm up to one time in twenty.
-# So [the slides](../docs/sources.md) warn: test enough ideas on the same data, and one will look true.
+# Where there is nothing to find, a correct test still makes a type I error up to one time in
+# twenty. So if you test enough ideas on the same data, one of them will look true.
+# [The slides](../docs/sources.md) behind Part I warn of this problem of **multiple comparisons**.
 #
-# Let us hold a contest between $M$ useless models. Each tosses a coin for each of $n$ test cases,
-# so its true accuracy is 50%. We test each against guessing: its p-value is the chance that a coin
-# scores at least as well (one tail, since only a high score would impress). Then we announce the winner.
+# Let us hold a contest between $M$ useless models. Each model tosses a coin for each of $n$ test
+# cases, so its true accuracy is 50%. We test each model against guessing: its p-value is the chance
+# that a coin scores at least as well. This test is *one-sided* (it counts one tail), since only a
+# high accuracy would impress us. Then we announce the winner.
 #
-# **Predict.** With 100 models and 100 test cases, what will the winner score? How many models will
-# be "significant" at 0.05? And what will the winner score on new cases?
+# **Predict.** With 100 models and 100 test cases, what accuracy will the winner have? How many
+# models will be "significant" at 0.05? And what accuracy will the winner have on new cases?
 
 # %% slideshow={"slide_type": "slide"} states=[{"models": 1000, "n": 20}, {"models": 1000, "n": 1000}] stops={"contest": [9, 16], "models": [1]}
 useless_models_explorer()
@@ -241,22 +261,24 @@ useless_models_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - Each dot is a model, and the staircase is the best so far. The best of 100 scores about 62%, with a
-#   p-value that would look fine in a report. On 10,000 new cases it is a coin again. Try other
-#   contests: the winner changes, and always falls back.
-# - About one model in twenty reaches the dotted bar, so more models give more "discoveries".
+# - Each dot is a model, and the staircase is the best accuracy so far. The best of 100 scores about
+#   62%, with a p-value that would look fine in a report. On 10,000 new cases it falls back to about
+#   50%. This is the **winner's curse**: the winner was chosen for its luck, and luck does not
+#   repeat. Try other contests: the winner changes, and always falls back.
+# - About one model in twenty reaches the dotted line, the cut-off for p ≤ 0.05. So more models give
+#   more "significant" results.
 # - At $n = 20$, the best of 1,000 coins scores about 85%. A larger test set shrinks the winner's
 #   lead, but its p-value stays about as small.
-# - The dashed bar rises with $M$, and is seldom reached. We explain it next.
+# - The dashed line rises with $M$, and is seldom reached. We explain that line after the exercise.
 #
-# Every setting, feature set and random seed that you try on the test set is one of the $M$,
-# whether or not you report it.
+# Every setting, feature set and random seed that you try on the test set counts as one of the $M$
+# models, whether or not you report it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: a lucky winner
 #
-# Each of `models` independent models tosses a coin for `n` cases. Return the chance that at least
-# model is right on `right` or more of the cases.
+# There are `models` independent models, and each tosses a coin for each of `n` cases. Return the
+# chance that at least one model is correct on `right` or more of the cases.
 
 
 # %% tags=["exercise"]
@@ -269,7 +291,8 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Find the chance that *all* of them fall short. One falls short if it gets `right - 1` or fewer.
+# First find the chance that *all* the models fall short. A model falls short if it is correct on
+# `right - 1` cases or fewer.
 #
 # </details>
 
@@ -286,16 +309,18 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Bonferroni's correction
 #
-# Hold each of the $M$ tests to the significance level $0.05 / M$. The chance that one *or another*
-# raises a false alarm is at most the sum of their chances, which is at most $M × 0.05 / M = 0.05$.
-# The tests need not be independent. This is **Bonferroni's correction**, the explorer's dashed bar.
-# It makes a false alarm rare, not impossible: set the explorer to contest 9.
+# Give each of the $M$ tests the stricter significance level $0.05 / M$. The chance that *at least
+# one* test makes a type I error is at most the sum of their separate chances, whether or not the
+# tests are independent. That sum is at most $M × 0.05 / M = 0.05$. This is **Bonferroni's
+# correction**, the explorer's dashed line. It makes a type I error rare, not impossible: set the
+# explorer to contest 9.
 #
-# It comes to the same to multiply each p-value by $M$, cap it at 1, and compare this **adjusted
-# p-value** with 0.05. The explorer's opening winner, with $p = 0.006$, is adjusted to 0.6.
+# Since $p \le 0.05 / M$ means the same as $Mp \le 0.05$, we can instead multiply each p-value by
+# $M$, and compare the result with 0.05. Capped at 1, that result is the **adjusted p-value**. The
+# explorer's opening winner, with $p = 0.006$, is adjusted to 0.6.
 #
-# The price is power: a real difference must meet the stricter test too. And the correction does not
-# mend the winner's flattering *score*. For that, use a fresh test set.
+# The correction costs power, because a real difference must pass the stricter test too. Nor does it
+# remove the optimistic bias from the winner's *accuracy*. For that, use a fresh test set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -308,19 +333,20 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. Both are wrong on 21 cases, only the baseline on 9, only yours on 1, and neither on 969. Of the
-#    $2^{10} = 1024$ ways to share out ten disagreements, 1 gives the baseline no win and 10 give it
-#    one. With both tails, $p = 2 × 11/1024 ≈ 0.021$. That is significant.
-# 2. No. The adjusted p-value is $5 × 22/1024 ≈ 0.11$. The data are the same, but a best of five is
-#    less of a surprise.
+# 1. Both are wrong on 21 cases, only the baseline on 9, only yours on 1, and neither on 969. There
+#    are $2^{10} = 1024$ ways to share out ten disagreements, all equally likely under the null
+#    hypothesis. Of these ways, 1 gives the baseline no win and 10 give it one, which makes 11.
+#    Doubling for the other tail, $p = 2 × 11/1024 ≈ 0.021$. That is significant.
+# 2. No. The adjusted p-value is $5 × 22/1024 ≈ 0.11$. The data are the same, but a good result is
+#    less surprising when it is the best of five.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Ten challengers
 #
-# Your colleague tunes B. She tries ten values of scikit-learn's `C`, which sets how large the
-# weights may grow, and scores each on the test images.
+# Your colleague tunes B. She tries ten values of scikit-learn's setting `C`, which controls how
+# large the weights may grow, and counts each model's errors on the test images.
 
 # %%
 settings = [0.1, 0.2, 0.5, 2, 5, 10, 20, 50, 100, 200]  # B itself has C = 1
@@ -334,13 +360,14 @@ print("errors of the ten:", np.sum(tuned != labels, axis=1))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): judge a contest
 #
-# `champion` holds one model's decisions, and each row of `challengers` another's. Like `labels`,
-# they are 0 or 1. Pick the challenger with the fewest errors (there is no tie). Test it against the
-# champion with McNemar's test, and adjust the p-value for the number of challengers.
+# `champion` holds the current model's decisions, and each row of `challengers` holds another
+# model's. Like `labels`, they are 0 or 1. Pick the challenger with the fewest errors (there is no
+# tie). Test that challenger against the champion with McNemar's test. Then adjust the p-value for
+# the number of challengers, with Bonferroni's correction.
 #
 # Return the adjusted p-value, and whether to replace the champion: `True` only if that challenger
-# makes fewer errors *and* the adjusted p-value is at or below `significance`. Then try your function
-# on `labels, scores_b >= 0, tuned, 0.05`.
+# makes fewer errors *and* the adjusted p-value is at or below `significance`. Then try your
+# function on `labels, scores_b >= 0, tuned, 0.05`.
 
 
 # %% tags=["exercise"]
@@ -375,9 +402,10 @@ check("judge_contest", judge_contest)
 #     return adjusted, wins > losses and adjusted <= significance
 # ```
 #
-# Her best setting has $p ≈ 0.04$, but an adjusted p-value of about 0.4, so she may not announce it.
-# Tuning may well have helped: Bonferroni is harsh on models as alike as these. Had she chosen the
-# setting on a validation set, she would have had one test to make, and nothing to adjust.
+# Her best setting has $p ≈ 0.04$, but an adjusted p-value of about 0.4, so she may not announce an
+# improvement. Tuning may well have helped: Bonferroni's correction is stricter than it need be for
+# models as alike as these. If she had chosen the setting on a validation set, she would have made
+# only one test on the test set, and needed no adjustment.
 #
 # </details>
 
@@ -405,31 +433,33 @@ her_errors = np.sum(cross_val_predict(tree, her_table, her_labels, cv=folds) != 
 print(f"errors in {len(her_table):,} images: {her_errors}")
 
 # %% [markdown]
-# Our detector errs about once in 100 images. Hers is at least ten times better, far beyond
-# any luck. Do you believe it? What would you look at first?
+# Our detector errs about once in 100 images. Hers is at least ten times better, which is far more
+# than luck could explain. Do you believe her result? What would you check first?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Ask the model what it uses.
+# Ask the tree which columns it uses.
 
 # %%
 importance = pd.Series(tree.fit(her_table, her_labels).feature_importances_, her_table.columns)
 print("columns used:", importance.index[importance > 0].tolist())
 pixels_only = her_table.drop(columns="index")
-honest_errors = np.sum(cross_val_predict(tree, pixels_only, her_labels, cv=folds) != her_labels)
-print(f"error without that column: {honest_errors / 3000:.0%}")
+decisions = cross_val_predict(tree, pixels_only, her_labels, cv=folds)
+errors_without_leak = np.sum(decisions != her_labels)
+print(f"error without that column: {errors_without_leak / 3000:.0%}")
 
 # %% [markdown]
-# It never looks at a pixel. The export sorted the images by digit and added the row number, so the
-# first rows are the zeros. Without this leak, the tree is worse than our detector.
+# The tree never looks at a pixel. The export sorted the images by digit and added the row number as
+# a column, so a low row number means a zero. Without this leak, the tree is worse than our
+# detector.
 #
-# A test guards against *luck*. It is no guard against a *mistake*, which can give a tiny p-value.
-# When a result surprises you, look for the label hiding in a feature, for test rows among
-# the training rows, and for a test set that was used to choose.
+# A significance test guards against *luck*, but not against a *mistake*, which can give a tiny
+# p-value. When a result surprises you, look for a feature that gives the label away, for test rows
+# among the training rows, and for a test set that was used to choose the model.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A checklist for Part I
 #
-# The slides close with a list. Here it is as questions to ask of any result, yours first.
+# The slides close with a checklist. Ask these questions of any result, starting with your own.
 #
 # | ask | lesson |
 # | --- | --- |
@@ -450,7 +480,7 @@ print(f"error without that column: {honest_errors / 3000:.0%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Comparing AUCs: DeLong's paired test
 #
-# Your colleague comes back with a third detector, **C**: B's recipe, trained on 1,000 images.
+# Your colleague comes back with a third detector, **C**. It is made like B, but from 1,000 images.
 
 # %%
 scores_c = rival_scores(1000)
@@ -459,9 +489,15 @@ p_of_errors = mcnemar_p(np.sum(right_a & ~right_c), np.sum(right_c & ~right_a))
 print(f"C makes {np.sum(~right_c)} errors. Against A, p = {p_of_errors:.2f}")
 
 # %% [markdown]
-# At this threshold we cannot tell them apart. Do they *rank* the images equally well? In
-# [lesson 03](03_confidence_intervals.ipynb), the AUC's variance came from each case's placement, the
-# share of its pairs that are in order. To pair the comparison, do the same with each case's *difference* in placement.
+# At this threshold we cannot tell A and C apart. Do they *rank* the images equally well? Recall the
+# *placements* of [lesson 03](03_confidence_intervals.ipynb). A positive's placement is the share of
+# negatives that it outscores, and a negative's is the share of positives that outscore it. The AUC
+# is the mean placement in either class, and its variance comes from the placements' variances.
+#
+# To pair the comparison, take each case's placement under A minus its placement under C. The mean
+# of these differences, in either class, is the difference in AUC. To estimate the variance of that
+# mean, divide the differences' variance in each class by the size of the class, and add the two
+# results.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -473,8 +509,8 @@ def placements(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 of_a, of_c = placements(scores_a), placements(scores_c)
 gaps = of_a[0] - of_c[0], of_a[1] - of_c[1]  # of the positives, and of the negatives
-paired_error = np.sqrt(sum(gap.var(ddof=1) / len(gap) for gap in gaps))
-z = gaps[0].mean() / paired_error
+paired_se = np.sqrt(sum(gap.var(ddof=1) / len(gap) for gap in gaps))
+z = gaps[0].mean() / paired_se
 print(f"z = {z:.2f}, p = {2 * stats.norm.sf(abs(z)):.4f}")
 
 # %% [markdown]
@@ -482,27 +518,27 @@ print(f"z = {z:.2f}, p = {2 * stats.norm.sf(abs(z)):.4f}")
 # many cases of each class, it is close to a standard Gaussian, whose two tails give the p-value.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `compare_auc` does this by sorting. For contrast, we also ignore the pairing, and add the two
-# AUCs' variances as if they came from separate test sets.
+# `compare_auc` does this by sorting, which is faster than comparing every pair. For contrast, we
+# also ignore the pairing, and add the two AUCs' variances as if they came from separate test sets.
 
 # %%
 paired = compare_auc(labels, scores_a, scores_c)
-unpaired_error = np.sqrt(sum(auc_interval(labels, s).variance for s in (scores_a, scores_c)))
-unpaired_p = 2 * stats.norm.sf(abs(paired.difference) / unpaired_error)
+unpaired_se = np.sqrt(sum(auc_interval(labels, s).variance for s in (scores_a, scores_c)))
+unpaired_p = 2 * stats.norm.sf(abs(paired.difference) / unpaired_se)
 print(f"paired:   standard error {np.sqrt(paired.variance):.5f}, p = {paired.pvalue:.4f}")
-print(f"unpaired: standard error {unpaired_error:.5f}, p = {unpaired_p:.4f}")
+print(f"unpaired: standard error {unpaired_se:.5f}, p = {unpaired_p:.4f}")
 
 # %% [markdown]
-# The paired test finds that A ranks better, and the unpaired one misses it. McNemar and DeLong do not
-# contradict each other: one asks about a threshold, the other about the ranking. Choose your question before
-# you see the answers.
+# The paired test finds that A ranks better, and the unpaired one misses the difference. McNemar's
+# test and DeLong's do not contradict each other: the first asks about one threshold, and the second
+# about the whole ranking. Choose your question before you see the answers.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Comparing learners
 #
-# So far we compared two *trained models*. To ask which *learner* is the better recipe, the training
-# rows must vary too. So we cross-validate both on the same splits. Here are logistic regression and
-# a vote of the five nearest neighbours, on 569 breast tumours.
+# So far we have compared two *trained models*. To ask which *learner* (method of training) is
+# better, we must vary the training rows too. So we cross-validate both learners on the same splits.
+# Ours are logistic regression and a vote of the five nearest neighbours, on 569 breast tumours.
 
 # %%
 from sklearn.datasets import load_breast_cancer
@@ -516,28 +552,34 @@ logistic = make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cho
 neighbours = make_pipeline(StandardScaler(), KNeighborsClassifier())
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Five folds, repeated ten times, give $J = 50$ differences $d$ in accuracy, with sample variance
-# $v$. The textbook paired **t test** divides their mean $\bar d$ by the naive standard error,
-# $\sqrt{v/J}$. Its p-value comes from Student's t distribution: a bell with heavier tails than the
-# Gaussian, to allow for $v$ being an estimate. The more **degrees of freedom**, the closer the two.
+# On each split we take one learner's accuracy minus the other's. Five folds, repeated ten times,
+# give $J = 50$ differences. Call their mean $\bar d$, and their sample variance $v$. If the
+# differences were independent, the standard error of $\bar d$ would be $\sqrt{v/J}$. The textbook
+# paired **t test** assumes that they are, and computes $t = \bar d / \sqrt{v/J}$.
+#
+# Its p-value comes from Student's t distribution, a bell curve whose tails are heavier than the
+# Gaussian's because $v$ is only an estimate. The distribution has one parameter, the **degrees of
+# freedom**, which here is $J - 1$. The larger that number, the closer the curve is to the Gaussian.
 
 
 # %% slideshow={"slide_type": "slide"}
-def accuracy_gaps(splits: RepeatedKFold) -> np.ndarray:
+def accuracy_differences(splits: RepeatedKFold) -> np.ndarray:
     first, second = (
         cross_val_score(model, *tumours, cv=splits) for model in (logistic, neighbours)
     )
     return first - second
 
 
-fifty_runs = RepeatedKFold(n_splits=5, n_repeats=10, random_state=0)
-d = accuracy_gaps(fifty_runs)
+fifty_splits = RepeatedKFold(n_splits=5, n_repeats=10, random_state=0)
+d = accuracy_differences(fifty_splits)
 naive = stats.ttest_1samp(d, 0)
 print(f"logistic is ahead by {d.mean():.1%}: t = {naive.statistic:.2f}, p = {naive.pvalue:.0e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That looks decisive. But the 50 runs are not independent. The repair of
-# [lesson 04](04_cross_validation.ipynb) gives the **corrected resampled t test**:
+# That looks decisive. But the 50 splits are not independent, because they share rows. So
+# $\sqrt{v/J}$ is too small. [Lesson 04](04_cross_validation.ipynb) allowed for this by adding
+# $n_\text{test} / n_\text{train}$ to $1/J$, where $n_\text{test}$ and $n_\text{train}$ count the
+# test and training rows of one split. That gives the **corrected resampled t test**:
 #
 # $$t = \frac{\bar d}{\sqrt{\left(\frac{1}{J} + \frac{n_\text{test}}{n_\text{train}}\right)
 # v}}, \qquad \text{with } J - 1 \text{ degrees of freedom.}$$
@@ -548,54 +590,71 @@ print(f"by hand: t = {t:.2f}, p = {2 * stats.t.sf(abs(t), df=49):.3f}")
 print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio matters
 
 # %% [markdown]
-# The same 50 numbers, and the difference is no longer significant. The added term is a rough
-# allowance for the rows that the runs share, so we shall put it to the test.
+# With the same 50 numbers, the difference is no longer significant. The added term is only a rough
+# allowance for the shared rows, so we shall check it by simulation below.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The 5×2cv test
 #
-# Dietterich's **5×2cv test** takes another way round. Split the rows in half, train on each half
-# and test on the other, and do that five times. Repeat $i$ gives two differences, $d_{i1}$ and
-# $d_{i2}$, from training sets that share no row. Under the null hypothesis each has mean 0, and some
-# variance $\sigma^2$ that we must estimate.
+# Dietterich's **5×2cv test** avoids shared training rows in another way. Split the rows into two
+# halves. Train both learners on the first half, and test them on the second. Then swap the halves.
+# Repeat all this five times, with a new random split each time.
 #
-# 1. Treat the two as independent. Their gap then has mean 0 and variance $2\sigma^2$.
-# 2. So $\frac12 (d_{i1} - d_{i2})^2$ estimates $\sigma^2$. A real lead would cancel in the gap, and
-#    leave this estimate alone.
-# 3. One such estimate is very noisy, so average the five.
+# Repeat $i$ gives two differences in accuracy, $d_{i1}$ and $d_{i2}$, whose training sets share no
+# row. Under the null hypothesis each difference has mean 0. Each also has some unknown variance
+# $\sigma^2$.
+#
+# The plan is to divide one difference by an estimate of its standard deviation $\sigma$. We build
+# that estimate in three steps.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# 4. $\sigma$ is the spread of *one* difference, so the numerator is one: the first, by convention. The mean
-#    of all ten would be steadier, but its spread depends on correlations that we do not know.
+# 1. Treat $d_{i1}$ and $d_{i2}$ as independent, and subtract one from the other. Their means are
+#    equal, so $d_{i1} - d_{i2}$ has mean 0. This holds even if one learner really is better, since
+#    its lead is in both terms and cancels. The variances of independent terms add, even when we
+#    subtract the terms, so $d_{i1} - d_{i2}$ has variance $\sigma^2 + \sigma^2 = 2\sigma^2$.
+# 2. When a quantity has mean 0, its variance is the expected value of its square. So
+#    $(d_{i1} - d_{i2})^2$ has expected value $2\sigma^2$, and $\frac12 (d_{i1} - d_{i2})^2$ is an
+#    estimate of $\sigma^2$.
+# 3. One such estimate is very noisy. So we average the five of them, and take the square root:
 #
-# $$t = \frac{d_{11}}{\sqrt{\frac15 \sum_{i=1}^{5} \frac12 (d_{i1} - d_{i2})^2}}.$$
-#
-# 5. Divide a Gaussian by the root of the mean square of five more, all independent, with mean 0 and
-#    one variance. The result has Student's t distribution with 5 degrees of freedom: that is its
-#    definition. It gives the p-value.
-#
-# Our differences all come from the same rows, so they are not truly independent, nor truly Gaussian.
-# This test is an approximation too.
+# $$\hat\sigma = \sqrt{\frac15 \sum_{i=1}^{5} \frac12 (d_{i1} - d_{i2})^2}.$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here it is on the tumours, with four seeds for the splits.
+# The test statistic is the very first difference, divided by this estimate:
+#
+# $$t = \frac{d_{11}}{\hat\sigma}.$$
+#
+# Why use only one difference on top? Because $\sigma$ is the standard deviation of *one*
+# difference. The mean of all ten would vary less, but its standard deviation depends on
+# correlations that we do not know.
+#
+# For the p-value, take six independent Gaussians with mean 0 and equal variance. Divide the first
+# by the root of the mean square of the other five. By definition, the result has Student's t
+# distribution with 5 degrees of freedom. Our $t$ has that form: the first is $d_{11}$, and the
+# others are the five $(d_{i1} - d_{i2}) / \sqrt{2}$.
+#
+# But our six values come from the same rows, so they are not truly independent. Nor are they
+# exactly Gaussian. So this test, too, is an approximation.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is the 5×2cv test on the tumours, with four different seeds for the random splits.
 
 # %%
 by_seed = {}
 for seed in range(4):
-    ten_runs = RepeatedKFold(n_splits=2, n_repeats=5, random_state=seed)
-    by_seed[seed] = five_by_two_t_test(accuracy_gaps(ten_runs).reshape(5, 2))
+    ten_splits = RepeatedKFold(n_splits=2, n_repeats=5, random_state=seed)
+    by_seed[seed] = five_by_two_t_test(accuracy_differences(ten_splits).reshape(5, 2))
     print(f"seed {seed}: {by_seed[seed]}")
 
 # %% [markdown]
-# Its verdict changes with the seed: the top of the fraction is a single split, and the bottom rests
-# on five gaps. Fix the seed before you look.
+# The conclusion changes with the seed, because the numerator comes from a single split, and the
+# denominator from only five repeats. So choose the seed before you see any result.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: the 5×2cv statistic
 #
-# `d` has five rows and two columns. Return $t$ from the formula. Its top really is the very first
-# difference alone.
+# `d` has a row for each of the five repeats, and a column for each of a repeat's two differences.
+# Return $t$. Its numerator really is the very first difference alone.
 
 
 # %% tags=["exercise"]
@@ -608,7 +667,7 @@ check("five_by_two_statistic", five_by_two_statistic)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# The five gaps are `d[:, 0] - d[:, 1]`. Square them, halve them, and take the mean.
+# Start from `d[:, 0] - d[:, 1]`. Square these five values, halve them, and take the mean.
 #
 # </details>
 
@@ -625,31 +684,32 @@ check("five_by_two_statistic", five_by_two_statistic)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Testing the tests
 #
-# Which test should we believe? We build a world where the null hypothesis is true. It has two
-# equally useful features. One learner sees the first, and the other the second. Each puts its
-# threshold midway between the class means. Any "significant" difference between them is a false alarm.
+# Which test should we believe? We simulate data for which the null hypothesis is true. There are
+# two equally useful features. One learner sees only the first feature, and the other sees only the
+# second. Each puts its threshold midway between the class means. So the learners are equally good,
+# and any "significant" difference between them is a type I error.
 
 
 # %%
-def gaps_between_twins(X: np.ndarray, y: np.ndarray, splits: list) -> np.ndarray:
-    gaps = []
+def null_differences(X: np.ndarray, y: np.ndarray, splits: list) -> np.ndarray:
+    differences = []
     for train, test in splits:
         midway = (X[train][y[train]].mean(axis=0) + X[train][~y[train]].mean(axis=0)) / 2
         first, second = np.mean((X[test] >= midway) == y[test, None], axis=0)
-        gaps.append(first - second)
-    return np.array(gaps)
+        differences.append(first - second)
+    return np.array(differences)
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We run all three tests on 300 data sets from that world, of 100 rows each.
+# We apply all three tests to 300 simulated data sets, of 100 rows each.
 
 # %%
-fifty, ten = list(fifty_runs.split(range(100))), list(ten_runs.split(range(100)))
+fifty, ten = list(fifty_splits.split(range(100))), list(ten_splits.split(range(100)))
 rng, found = np.random.default_rng(0), []
 for _ in range(300):
     y = rng.random(100) < 0.5
     X = rng.normal(size=(100, 2)) + y[:, None]
-    many, few = gaps_between_twins(X, y, fifty), gaps_between_twins(X, y, ten).reshape(5, 2)
+    many, few = null_differences(X, y, fifty), null_differences(X, y, ten).reshape(5, 2)
     tests = (
         stats.ttest_1samp(many, 0),
         corrected_t_test(many, n_train=4, n_test=1),
@@ -658,42 +718,48 @@ for _ in range(300):
     found.append([test.pvalue for test in tests])
 null_p = pd.DataFrame(found, columns=["textbook t", "corrected t", "5×2cv"])
 
-# %% alt="Three bars of false alarms. The textbook t test raises one on about half of the data sets. The corrected t and 5x2cv tests stay below the promised 5%." slideshow={"slide_type": "slide"}
+# %% alt="Three bars of type I error rates. The textbook t test makes such an error on about half of the data sets. The corrected t and 5x2cv tests stay below the promised 5%." slideshow={"slide_type": "slide"}
 plot_false_alarms(null_p, level=0.05, ax=plt.subplots(figsize=(8, 2.6))[1])
 plt.show()
 
 # %% [markdown]
-# The textbook test "finds" a difference about half the time, and more repeats would make it worse.
-# The other two keep their promise in this world, which does not prove that they do in all.
-# Prefer the corrected t when you can afford the fits: 5×2cv needs only ten for each learner, but it
-# trains on half the rows, and leans on one split.
+# The textbook test "finds" a difference about half the time, and more repeats would make that
+# worse. The other two keep their promise in this simulation, though they may not on all data.
+# Prefer the corrected t test if you have time to train 50 models for each learner. The 5×2cv test
+# needs only ten, but it trains on half the rows, and depends heavily on one split.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Holm and Benjamini-Hochberg
 #
-# Sort the $M$ p-values, smallest first. Each method sets a bar for the $i$-th, and a p-value
-# **passes** if it is at or below its bar. The results that a method calls significant are its
+# These two methods have more power than Bonferroni's correction. Sort the $M$ p-values, smallest
+# first. Each method sets a cut-off, or *critical value*, for the $i$-th smallest, and a p-value
+# **passes** if it is at or below its cut-off. The results that a method calls significant are its
 # **discoveries**. At a significance level of 0.05:
 #
-# | method | bar for the $i$-th | discoveries |
+# | method | cut-off for the $i$-th p-value | discoveries |
 # | --- | --- | --- |
 # | **Bonferroni** | $0.05 / M$ | all that pass |
 # | **Holm** | $0.05 / (M - i + 1)$ | all before the *first* that fails |
-# | **Benjamini-Hochberg** | $0.05 × i/M$ | all up to the *last* that passes |
+# | **Benjamini-Hochberg** | $0.05 × i/M$ | all up to and including the *last* that passes |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Bonferroni promises that the chance of *any* false discovery, the **family-wise error**, is at most
-# 0.05. Holm keeps the same promise, but strikes each discovery off the count of tests.
+# A discovery is *false* if its null hypothesis is true. Bonferroni's correction promises that the
+# chance of *any* false discovery, the **family-wise error rate**, is at most 0.05.
 #
-# Benjamini-Hochberg promises less. In one contest, some share of the discoveries are false: call it 0
-# if there are none. The *expected* value of that share, over many contests, is the **false discovery
-# rate**. The method keeps it at or below 0.05. In your one contest the share may be far higher.
+# Holm's method keeps the same promise. It holds the smallest p-value to $0.05 / M$, as Bonferroni's
+# does. If that one passes, only $M - 1$ tests remain, so it holds the next to $0.05 / (M - 1)$, and
+# so on.
+#
+# The Benjamini-Hochberg method promises less. In one contest, some share of the discoveries are
+# false (call the share 0 if there are no discoveries). The *expected* value of that share, over
+# many contests, is the **false discovery rate**. The method keeps this rate at or below 0.05. In
+# your one contest, the share may be far higher.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here is a contest of 50 models on 200 cases. This time 15 have some skill, with a true accuracy
-# of 60%. A p-value passes if it lies at or below a bar.
+# Here is a contest of 50 models on 200 cases. This time 15 have some skill, with a true accuracy of
+# 60%. Each line shows one method's cut-offs.
 
-# %% alt="Fifty sorted p-values on a log scale, with four bars. Bonferroni's and Holm's are lowest, Benjamini-Hochberg's rises with the rank, and the uncorrected bar is highest."
+# %% alt="Fifty sorted p-values on a log scale, with four lines of cut-offs. Bonferroni's and Holm's are lowest, Benjamini-Hochberg's rises with the rank, and the uncorrected cut-off is highest."
 skilled = np.arange(50) < 15
 right = np.random.default_rng(0).binomial(200, np.where(skilled, 0.6, 0.5), size=(1000, 50))
 contests = stats.binom.sf(right - 1, 200, 0.5)  # 1,000 contests; we draw the first
@@ -701,8 +767,9 @@ plot_p_value_bars(contests[0], skilled, level=0.05)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Software moves the p-values instead of the bars. For any method, the adjusted p-value is the
-# smallest significance level at which a test would be a discovery. Compare it with 0.05 as usual.
+# Software usually raises the p-values instead of lowering the cut-offs. For any method, a test's
+# adjusted p-value is the smallest significance level at which that test would be a discovery.
+# Compare the adjusted p-value with 0.05 as usual.
 
 
 # %%
@@ -713,7 +780,7 @@ def adjust(p: np.ndarray, method: str) -> np.ndarray:
     adjusted = {
         "bonferroni": ranked * M,
         "holm": np.maximum.accumulate(ranked * (M - i + 1)),  # a failure blocks all later ones
-        "fdr_bh": np.minimum.accumulate((ranked * M / i)[::-1])[::-1],  # a pass saves all earlier
+        "fdr_bh": np.minimum.accumulate((ranked * M / i)[::-1])[::-1],  # a pass admits all before
     }[method]
     return np.minimum(1, adjusted)[np.searchsorted(ranked, p)]  # back in the order given
 
@@ -730,19 +797,21 @@ for method in methods:
     print(f"{method:>10}: {adjust(p, method).round(3)}   same as statsmodels: {agrees}")
 
 # %% [markdown]
-# Of these five tests, Bonferroni calls one significant, Holm two and Benjamini-Hochberg four. Look for NaN
-# before you call `multipletests`: it does not complain, and with `fdr_bh` one NaN spoils them all.
+# Of these five tests, Bonferroni calls one significant, Holm two and Benjamini-Hochberg four. Check
+# your p-values for NaN before you call `multipletests`. It gives no warning, and with `fdr_bh` one
+# NaN turns every result into NaN.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Do they keep their promises? We know which models have skill, so we can mark all 1,000 contests.
+# Do the methods keep their promises? We know which models have skill, so we can count the false
+# discoveries in all 1,000 contests.
 
 # %%
-marks = {}
+summary = {}
 for method in ("none", *methods):
     accepted = np.array([p if method == "none" else adjust(p, method) for p in contests]) <= 0.05
     false = accepted[:, ~skilled].sum(axis=1)
     false_share = false / np.maximum(1, accepted.sum(axis=1))
-    marks[method] = {
+    summary[method] = {
         "any false discovery": np.mean(false > 0),
         "mean false share": false_share.mean(),
         "worst false share": false_share.max(),
@@ -750,35 +819,38 @@ for method in ("none", *methods):
     }
 
 # %% slideshow={"slide_type": "slide"}
-pd.DataFrame(marks).T.round(3)
+pd.DataFrame(summary).T.round(3)
 
 # %% [markdown]
 # - With no correction, most contests hold a false discovery.
-# - Bonferroni and Holm keep that chance below 5%, and pay by missing most of the skilled models.
-#   Holm finds all that Bonferroni does, and sometimes more. Use it when each claim must stand.
+# - Bonferroni and Holm keep the chance of any false discovery below 5%, at the cost of missing most
+#   of the skilled models. Holm finds all that Bonferroni does, and sometimes more. Use Holm's
+#   method when every claim must be right.
 # - Benjamini-Hochberg finds many more, and keeps the *mean* false share below 5%. Yet in its worst
-#   contest the share is several times that. Use it to draw up a short list. Its promise holds for
-#   independent tests, and for some kinds of positive dependence. The other two need no such condition.
+#   contest the share is several times that. Use this method to draw up a short list. Its promise
+#   holds for independent tests, and for some kinds of positive dependence. The other two methods
+#   need no such condition.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: Holm, step by step
 #
-# Return the number of Holm's discoveries, by walking up the sorted p-values with the bars of the
-# table, but with the significance level `level` in place of 0.05. A p-value at or below its bar passes.
+# Return the number of Holm's discoveries. Go through the p-values from the smallest up, with the
+# cut-offs $\text{level} / (M - i + 1)$, where `level` is the significance level. A p-value at or
+# below its cut-off passes.
 
 
 # %% tags=["exercise"]
-def holm_discoveries(p: np.ndarray, level: float) -> int:
+def count_holm_discoveries(p: np.ndarray, level: float) -> int:
     return ...
 
 
-check("holm_discoveries", holm_discoveries)
+check("count_holm_discoveries", count_holm_discoveries)
 
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# `enumerate(np.sort(p))` counts from 0, which is the number that have passed so far. Return it as
-# soon as a p-value is above its bar.
+# `enumerate(np.sort(p))` counts from 0, so its count is the number of p-values that have passed so
+# far. Return that count as soon as a p-value is above its cut-off.
 #
 # </details>
 
@@ -786,7 +858,7 @@ check("holm_discoveries", holm_discoveries)
 # <details><summary>Solution</summary>
 #
 # ```python
-# def holm_discoveries(p: np.ndarray, level: float) -> int:
+# def count_holm_discoveries(p: np.ndarray, level: float) -> int:
 #     for passed, value in enumerate(np.sort(p)):
 #         if value > level / (len(p) - passed):
 #             return passed
@@ -798,14 +870,15 @@ check("holm_discoveries", holm_discoveries)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Compare two models case by case. Overlapping intervals do not show that they are alike.
+# - Compare two models case by case. Overlapping intervals do not show that the models are alike.
 # - McNemar's test treats their disagreements as tosses of a fair coin. It needs independent cases.
-# - A p-value is the chance of a result at least as extreme, *if* there is no real difference. A
-#   result is significant if p is at or below the significance level, chosen beforehand.
-# - A small p does not say that the difference is large: give an interval. A large p does not say
-#   that there is none.
+# - A p-value is the chance of a result at least as extreme as yours, *if* there is no real
+#   difference. A result is significant if p is at or below the significance level, chosen
+#   beforehand.
+# - A small p does not say that the difference is large, so give an interval too. A large p does not
+#   say that there is no difference, since the test may have little power.
 # - If you tried $M$ things on the test set, multiply p by $M$, or test the winner on fresh data.
-# - No test guards against a leak.
+# - No significance test guards against leakage.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
@@ -813,17 +886,19 @@ check("holm_discoveries", holm_discoveries)
 # 1. On a million cases, two models disagree five times, and yours wins all five. Is that
 #    significant at 0.05?
 # 2. "p = 0.03, so there is a 3% chance that the models are equally good." What is wrong?
-# 3. On 500 cases, a cheap model and a dear one give p = 0.4. "So the cheap one is as good." Is it?
+# 3. On 500 cases, a cheap model and an expensive one give p = 0.4. "So the cheap one is as good." Is it?
 # 4. You try 20 random seeds, and the best beats the baseline with p = 0.01. What do you report?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
 #
 # 1. No: $p = 2 \times (1/2)^5 = 0.0625$. Only the disagreements count.
-# 2. It turns the condition round. *If* they are equally good, a gap at least so large has a chance of 3%.
+# 2. The statement reverses the condition. The p-value says that *if* the models are equally good,
+#    then a difference at least this large has a chance of 3%.
 # 3. We cannot tell. With so few cases the test may have little power. Look at the interval for the
-#    difference, and ask whether you could live with its worse end.
-# 4. That you tried 20, and that the adjusted p-value is 0.2. Better, test that seed on fresh data.
+#    difference, and ask whether you could accept its worse end.
+# 4. Report that you tried 20, and that the adjusted p-value is 0.2. Better still, test that seed's
+#    model on fresh data.
 #
 # </details>
 
@@ -831,8 +906,8 @@ check("holm_discoveries", holm_discoveries)
 # ## What to read
 #
 # - Dietterich (1998), *Approximate statistical tests for comparing supervised classification learning
-#   algorithms*. It counts the false alarms of five tests, and McNemar's is among those that do well.
-# - Nadeau and Bengio (2003), *Inference for the generalization error*: why runs that share their
+#   algorithms*. It counts the type I errors of five tests, and McNemar's is among those that do well.
+# - Nadeau and Bengio (2003), *Inference for the generalization error*: why splits that share their
 #   rows need a corrected test.
 # - Benjamini and Hochberg (1995), *Controlling the false discovery rate*: what to promise when
 #   Bonferroni costs too much.

@@ -17,8 +17,8 @@ NEW_CASES = 10_000  # so many that the winner cannot be lucky a second time
 _KEY: dict[str, dict] = {
     "the winner": {"marker": "*", "ls": "none", "color": PURPLE, "markersize": 17, "zorder": 5},
     "winner, on new cases": {"marker": "D", "ls": "none", "color": GREEN, "ms": 9, "zorder": 4},
-    "bar for one test": {"ls": ":", "color": AMBER, "linewidth": 2.5},
-    "Bonferroni's bar": {"ls": "--", "color": INK, "linewidth": 1.5},
+    "cut-off for one test": {"ls": ":", "color": AMBER, "linewidth": 2.5},
+    "Bonferroni's cut-off": {"ls": "--", "color": INK, "linewidth": 1.5},
 }
 
 
@@ -59,7 +59,7 @@ def useless_models_explorer() -> Explorer:
         )
         bars = Message(
             "bars",
-            "Of M = {models:,}, {pass_alone} reach the bar for one test (p ≤ {level}), "
+            "Of M = {models:,}, {pass_alone} reach the cut-off for one test (p ≤ {level}), "
             "and {pass_bonferroni} reach Bonferroni's (p ≤ {level}/{models:,}).",
             models=models,
             level=LEVEL,
@@ -72,7 +72,7 @@ def useless_models_explorer() -> Explorer:
         figure,
         draw,
         alt="The accuracies of many guessing models scatter around 50%. The best of them clears "
-        "the bar for one test, but not Bonferroni's, and falls back to about 50% on new cases.",
+        "the cut-off for one test, but not Bonferroni's, and falls back to about 50% on new cases.",
         models=stops("useless models M", 100, MODELS),
         n=stops("test cases n", 100, SIZES),
         contest=slider("contest number", 3, 1, 20),

@@ -16,7 +16,7 @@ from helpers.plots.style import AMBER, GREEN, GREY, INK, PURPLE, axes_or_new
 def plot_error_intervals(
     intervals: Mapping[str, Sequence[float]], *, ax: Axes | None = None
 ) -> Axes:
-    """Named intervals, with the stretch that they all share shaded."""
+    """Named intervals, with their overlap shaded."""
     ax = axes_or_new(ax)
     lows, highs = np.array(list(intervals.values())).T
     places = np.arange(len(intervals))
@@ -36,8 +36,8 @@ def plot_coin_tosses(only_a: int, only_b: int, *, ax: Axes | None = None) -> Axe
     total = only_a + only_b
     wins = np.arange(total + 1)
     chances = stats.binom.pmf(wins, total, 0.5)
-    lopsided = np.abs(2 * wins - total) >= abs(only_a - only_b)
-    ax.bar(wins, chances, color=np.where(lopsided, PURPLE, GREY))
+    as_uneven = np.abs(2 * wins - total) >= abs(only_a - only_b)
+    ax.bar(wins, chances, color=np.where(as_uneven, PURPLE, GREY))
     reach = max(abs(only_a - only_b) / 2 + 5, 2.2 * np.sqrt(total))
     left, right = total / 2 - reach, total / 2 + reach
     shade: dict[str, Any] = {"color": PURPLE, "alpha": 0.15, "linewidth": 0}
@@ -53,7 +53,7 @@ def plot_coin_tosses(only_a: int, only_b: int, *, ax: Axes | None = None) -> Axe
     )
     ax.set(xlim=(left, right), xlabel=f"disagreements that A wins, of {total}", ylabel="chance")
     for x, side in (0.01, "left"), (0.99, "right"):
-        ax.text(x, 0.97, "as lopsided,\nor more", ha=side, va="top", transform=ax.transAxes)
+        ax.text(x, 0.97, "at least\nas uneven", ha=side, va="top", transform=ax.transAxes)
     return ax
 
 
@@ -75,19 +75,19 @@ def plot_false_alarms(pvalues: pd.DataFrame, level: float, *, ax: Axes | None = 
 def plot_p_value_bars(
     pvalues: Floats, real: np.ndarray, level: float, *, ax: Axes | None = None
 ) -> Axes:
-    """Sorted p-values against the bar that each correction sets. `real` marks true effects."""
+    """Sorted p-values against each correction's cut-offs. `real` marks true effects."""
     ax = axes_or_new(ax)
     order, tests = np.argsort(pvalues), len(pvalues)
     ranks, ranked, is_real = np.arange(1, tests + 1), pvalues[order], real[order]
     ax.plot(ranks[is_real], ranked[is_real], "o", color=GREEN, label="a model with skill")
     ax.plot(ranks[~is_real], ranked[~is_real], "x", color=INK, label="a useless model")
-    for name, bar, colour, style in [
+    for name, cut_offs, colour, style in [
         ("no correction", np.full(tests, level), GREY, ":"),
         ("Benjamini-Hochberg", level * ranks / tests, PURPLE, "-"),
         ("Holm", level / (tests - ranks + 1), AMBER, "-."),
         ("Bonferroni", np.full(tests, level / tests), INK, "--"),
     ]:
-        ax.plot(ranks, bar, color=colour, linestyle=style, linewidth=1.8, label=name)
+        ax.plot(ranks, cut_offs, color=colour, linestyle=style, linewidth=1.8, label=name)
     ax.set(yscale="log", xlabel="rank, from the smallest p-value", ylabel="p-value")
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return ax

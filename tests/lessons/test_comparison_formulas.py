@@ -61,7 +61,7 @@ def test_adjusted_p_values(shown, case):
 @pytest.mark.parametrize("level", [0.025, 0.055, 0.2])
 def test_holm_discoveries(shown, case, level):
     expected = np.sum(np.array(case["adjusted"]) <= level)
-    assert shown["holm_discoveries"](np.array(case["p"]), level) == expected
+    assert shown["count_holm_discoveries"](np.array(case["p"]), level) == expected
 
 
 def test_corrections_are_ordered_and_benjamini_hochberg_is_scipys(shown):
@@ -80,5 +80,5 @@ def test_a_bad_p_value_is_refused(shown, method, bad):
 
 @pytest.mark.parametrize("p", [[0.05, 0.1], [0.1]])
 def test_a_p_value_at_its_bar_passes(shown, p):
-    assert shown["holm_discoveries"](np.array(p), 0.1) == len(p)
+    assert shown["count_holm_discoveries"](np.array(p), 0.1) == len(p)
     assert np.all(shown["adjust"](np.array(p), "holm") <= 0.1)

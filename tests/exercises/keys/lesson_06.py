@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from itertools import takewhile
 from math import comb
@@ -56,13 +57,13 @@ def judge(
     pick=np.argmin,
     test=by_counting,
     adjust=lambda p, models: min(1, models * p),
-    replace=lambda ahead, p, adjusted, significance: ahead and adjusted <= significance,
+    decide=lambda ahead, p, adjusted, significance: ahead and adjusted <= significance,
 ):
     def judge_contest(labels, champion, challengers, significance):
         won, lost = wins(labels, challengers[pick((challengers != labels).sum(axis=1))], champion)
         p = test(won, lost)
         adjusted = adjust(p, len(challengers))
-        return adjusted, replace(won > lost, p, adjusted, significance)
+        return adjusted, decide(won > lost, p, adjusted, significance)
 
     return judge_contest
 
@@ -86,7 +87,7 @@ def lucky(right, n):
     return stats.binom.sf(right - 1, n, 0.5)
 
 
-def holm_bars(p, level):
+def holm_cut_offs(p, level):
     return level / np.arange(len(p), 0, -1)
 
 
@@ -97,6 +98,62 @@ def leading(passes):
 def discoveries(method):
     return lambda p, level: multipletests(p, level, method)[0].sum()
 
+
+# No p-value equals its cut-off: some saved copies say "below", and others "at or below".
+HOLM = Key(
+    calls=[
+        (np.array(p), level)
+        for p, level in [
+            ([0.001, 0.015, 0.02, 0.4], 0.05),
+            ([0.01, 0.03, 0.04], 0.05),
+            ([0.5, 0.02, 0.001], 0.05),
+            ([0.049, 0.099], 0.1),
+            ([0.051, 0.06], 0.1),
+            ([0.3, 0.6], 0.05),
+            ([0.04], 0.05),
+            ([0.015, 0.018, 0.028, 0.5, 0.9], 0.05),
+            ([0.02, 0.045, 0.9], 0.05),
+            ([0.004, 0.002, 0.004, 0.002, 0.001], 0.012),
+            ([0.02, 0.02, 0.02], 0.05),
+        ]
+    ],
+    right=[
+        discoveries("holm"),
+        lambda p, level: leading(np.sort(p) < holm_cut_offs(p, level)),
+        lambda p, level: np.cumprod(np.sort(p) * np.arange(len(p), 0, -1) <= level).sum(),
+    ],
+    mistakes={
+        "That is Bonferroni. Holm's cut-off rises at each step: level / M, level / (M - 1), …": (
+            discoveries("bonferroni")
+        ),
+        "Stop at the first p-value that fails, even if a later one would pass.": (
+            lambda p, level: np.sum(np.sort(p) <= holm_cut_offs(p, level))
+        ),
+        "That is Benjamini-Hochberg. Holm's cut-offs are level / M, level / (M - 1), …": (
+            discoveries("fdr_bh")
+        ),
+        "Sort the p-values first.": lambda p, level: leading(p <= holm_cut_offs(p, level)),
+        "If none fails, all M are discoveries.": lambda p, level: (
+            discoveries("holm")(p, level) % len(p)
+        ),
+    },
+    near_misses=[
+        discoveries("simes-hochberg"),
+        discoveries("holm-sidak"),
+        lambda p, level: np.sum(p <= level),
+        lambda p, level: discoveries("holm")(p, 0.05),
+        lambda p, level: discoveries("holm")(np.unique(p), level),
+        lambda p, level: leading(np.sort(p) <= holm_cut_offs(p, level)[::-1]),
+        lambda p, level: leading(np.sort(p) <= level / np.arange(len(p) + 1, 1, -1)),
+    ],
+)
+
+# These cut-offs are powers of 2, which floats hold exactly.
+AT_A_CUT_OFF = [
+    (np.array([0.0625, 0.125]), 0.125),
+    (np.array([0.5, 0.03125, 0.75, 0.25]), 0.125),
+    (np.array([0.001, 0.0625]), 0.0625),
+]
 
 KEYS = {
     "paired_p_value": Key(
@@ -121,7 +178,7 @@ KEYS = {
         ],
         mistakes={
             "That is one tail. Either model might have won, so count both.": on_wins(one_tail),
-            "A p-value cannot pass 1. At a draw the two tails overlap: cap their sum.": on_wins(
+            "A p-value cannot exceed 1. With equal counts the tails overlap, so cap it.": on_wins(
                 lambda x, y: 2 * one_tail(x, y)
             ),
             "Count who is right where they disagree, not who says 1.": lambda labels, a, b: (
@@ -185,7 +242,7 @@ KEYS = {
             lambda right, n, models: lucky(right * models, n * models),
         ],
     ),
-    # No adjusted p-value equals its significance level, where round-off would decide.
+    # Where an adjusted p-value equals its level, both are powers of 2, which floats hold exactly.
     "judge_contest": Key(
         calls=[
             contest(range(8), [range(5), [0]], 0.05, size=10),
@@ -195,6 +252,8 @@ KEYS = {
             contest([0], [range(10), range(9)], 0.05, size=12),
             contest([0, 1], [[1, 2], [2, 3, 4]], 0.05, size=6),
             contest(range(10), [range(3), [10, 11], range(16)], 0.05),
+            contest(range(2), [[]], 0.5, size=4),
+            contest(range(3), [[], range(2)], 0.5, size=6),
             tumour_contest(0, [2, 7, 20, 22, 27], 0.05),
             tumour_contest(1, [4, 5, 8, 9, 12, 25], 0.05),
             tumour_contest(22, [1, 4, 5, 6], 0.05),
@@ -204,7 +263,9 @@ KEYS = {
             judge(),
             judge_all,
             judge(test=lambda x, y: stats.binomtest(x, x + y).pvalue),
-            judge(replace=lambda ahead, p, adjusted, level: ahead and not adjusted > level),
+            judge(test=lambda x, y: 2 * stats.binom.sf(max(x, y) - 1, x + y, 0.5)),
+            judge(test=lambda x, y: 2 * stats.binom.pmf(range(min(x, y) + 1), x + y, 0.5).sum()),
+            judge(decide=lambda ahead, p, adjusted, level: ahead and not adjusted > level),
         ],
         mistakes={
             "That p-value ignores the search. Multiply it by the number of challengers.": judge(
@@ -215,10 +276,13 @@ KEYS = {
                 adjust=lambda p, models: p / models
             ),
             "A challenger can be significantly worse. It must also make fewer errors.": judge(
-                replace=lambda ahead, p, adjusted, level: adjusted <= level
+                decide=lambda ahead, p, adjusted, level: adjusted <= level
             ),
             "Decide on the adjusted p-value, not on the raw one.": judge(
-                replace=lambda ahead, p, adjusted, level: ahead and p <= level
+                decide=lambda ahead, p, adjusted, level: ahead and p <= level
+            ),
+            "An adjusted p-value equal to the significance level is significant: use <=.": judge(
+                decide=lambda ahead, p, adjusted, level: ahead and adjusted < level
             ),
             "That is one tail. McNemar's p-value counts both.": judge(test=one_tail),
             "Pick the challenger with the fewest errors, not the smallest p-value.": (
@@ -230,12 +294,11 @@ KEYS = {
             judge(pick=lambda errors: 0),
             judge(adjust=lambda p, models: min(1, (models + 1) * p)),
             judge(adjust=lambda p, models: 1 - (1 - p) ** models),
-            judge(replace=lambda ahead, p, adjusted, level: ahead),
-            judge(replace=lambda ahead, p, adjusted, level: ahead and adjusted <= 0.05),
+            judge(decide=lambda ahead, p, adjusted, level: ahead),
+            judge(decide=lambda ahead, p, adjusted, level: ahead and adjusted <= 0.05),
         ],
         harmless=[
             "wins > losses -> wins >= losses",
-            "adjusted <= significance -> adjusted < significance",
             "np.sum(challengers != labels, axis=1) -> np.mean(challengers != labels, axis=1)",
         ],
     ),
@@ -257,15 +320,15 @@ KEYS = {
             lambda d: d[0][0] * 10**0.5 / np.linalg.norm([one - other for one, other in d]),
         ],
         mistakes={
-            "The top is the very first difference, not the mean of all ten.": five_by_two(np.mean),
-            "The top is the very first difference, not the first row's mean.": five_by_two(
+            "The numerator is d[0, 0] alone, not the mean of all ten.": five_by_two(np.mean),
+            "The numerator is d[0, 0] alone, not the first row's mean.": five_by_two(
                 lambda d: d[0].mean()
             ),
             "Keep the sign: it says who is ahead.": five_by_two(lambda d: abs(d[0, 0])),
-            "Each row's variance is half its squared gap: with np.var, use ddof=1.": five_by_two(
+            "A row's variance is (d_i1 − d_i2)² / 2. With np.var, use ddof=1.": five_by_two(
                 noise=lambda d: d.var(axis=1).mean()
             ),
-            "Halve each squared gap.": five_by_two(noise=lambda d: np.mean(np.diff(d) ** 2)),
+            "Halve each (d_i1 − d_i2)².": five_by_two(noise=lambda d: np.mean(np.diff(d) ** 2)),
             "Average the five variances. Do not add them.": five_by_two(
                 noise=lambda d: d.var(axis=1, ddof=1).sum()
             ),
@@ -280,53 +343,22 @@ KEYS = {
             five_by_two(noise=lambda d: np.diff(d).var() / 2),
         ],
     ),
-    # No p-value equals its bar: students' older copies say "below", and newer ones "at or below".
-    "holm_discoveries": Key(
-        calls=[
-            (np.array(p), level)
-            for p, level in [
-                ([0.001, 0.015, 0.02, 0.4], 0.05),
-                ([0.01, 0.03, 0.04], 0.05),
-                ([0.5, 0.02, 0.001], 0.05),
-                ([0.049, 0.099], 0.1),
-                ([0.051, 0.06], 0.1),
-                ([0.3, 0.6], 0.05),
-                ([0.04], 0.05),
-                ([0.015, 0.018, 0.028, 0.5, 0.9], 0.05),
-                ([0.02, 0.045, 0.9], 0.05),
-                ([0.004, 0.002, 0.004, 0.002, 0.001], 0.012),
-                ([0.02, 0.02, 0.02], 0.05),
-            ]
-        ],
+    "count_holm_discoveries": replace(
+        HOLM,
+        calls=HOLM.calls + AT_A_CUT_OFF,
         right=[
             discoveries("holm"),
-            lambda p, level: leading(np.sort(p) < holm_bars(p, level)),
+            lambda p, level: leading(np.sort(p) <= holm_cut_offs(p, level)),
             lambda p, level: np.cumprod(np.sort(p) * np.arange(len(p), 0, -1) <= level).sum(),
         ],
         mistakes={
-            "That is Bonferroni. Holm's bar eases at each step: level / M, level / (M - 1), …": (
-                discoveries("bonferroni")
-            ),
-            "Stop at the first p-value that fails, even if a later one would pass.": (
-                lambda p, level: np.sum(np.sort(p) <= holm_bars(p, level))
-            ),
-            "That is Benjamini-Hochberg. Holm's bars are level / M, level / (M - 1), …": (
-                discoveries("fdr_bh")
-            ),
-            "Sort the p-values first.": lambda p, level: leading(p <= holm_bars(p, level)),
-            "If none fails, all M are discoveries.": lambda p, level: (
-                discoveries("holm")(p, level) % len(p)
+            **HOLM.mistakes,
+            "A p-value equal to its cut-off passes. Only one above its cut-off fails.": (
+                lambda p, level: leading(np.sort(p) < holm_cut_offs(p, level))
             ),
         },
-        near_misses=[
-            discoveries("simes-hochberg"),
-            discoveries("holm-sidak"),
-            lambda p, level: np.sum(p <= level),
-            lambda p, level: discoveries("holm")(p, 0.05),
-            lambda p, level: discoveries("holm")(np.unique(p), level),
-            lambda p, level: leading(np.sort(p) <= holm_bars(p, level)[::-1]),
-            lambda p, level: leading(np.sort(p) <= level / np.arange(len(p) + 1, 1, -1)),
-        ],
-        harmless=["value > level / (len(p) - passed) -> value >= level / (len(p) - passed)"],
     ),
 }
+
+# Exercises that are only in students' saved copies.
+RETIRED_KEYS = {"holm_discoveries": HOLM}

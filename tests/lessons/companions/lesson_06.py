@@ -28,8 +28,9 @@ def one_test_set(lesson):
     lesson.quotes("in the {} **disagreements**", only_a + only_b)
     lesson.quotes("A wins {} of them, and B wins {}", only_a, only_b)
     lesson.quotes("How often do {} tosses", only_a + only_b)
-    lesson.quotes("as lopsided as {} to {}", only_a, only_b)
+    lesson.quotes("as unevenly as {} to {}", only_a, only_b)
     lesson.quotes("{} fair tosses, centred near {}", only_a + only_b, (only_a + only_b) / 2)
+    lesson.quotes("the chance that A wins {} tosses or fewer", only_b)
     lesson.quotes("The {} wins that we saw", only_a)
     lesson.quotes("Our p is about {}", p)
     with lesson.says("statsmodels has the test"):
@@ -45,10 +46,10 @@ def intervals_and_power(lesson):
     with lesson.says("learnt from 10,000 images"), lesson.says("does as well with 650"):
         lesson.quotes("worth {} times the labels", 10_000 / 650)
 
-    # The interval's recipe, in the world of our 10,000 images. A resample is three counts.
+    # The interval's coverage, with our 10,000 images as the population. A resample is three counts.
     only_a, only_b = lesson.only_a, lesson.only_b
-    rng, world = np.random.default_rng(0), np.array([only_a, only_b, 10_000 - only_a - only_b])
-    samples = rng.multinomial(10_000, world / 10_000, 1000) / 10_000
+    rng, cells = np.random.default_rng(0), np.array([only_a, only_b, 10_000 - only_a - only_b])
+    samples = rng.multinomial(10_000, cells / 10_000, 1000) / 10_000
     differences = rng.multinomial(10_000, samples, (1000, 1000)) @ [1, -1, 0]
     low, high = np.quantile(differences, [0.025, 0.975], axis=0)
     with lesson.says("of 0.95 aims to miss the truth 5% of the time"):
@@ -56,12 +57,12 @@ def intervals_and_power(lesson):
 
     with (
         lesson.says("claims one at most 5% of the time"),
-        lesson.says("keeps its promise on false"),
+        lesson.says("type I errors stay within 5%"),
     ):
-        assert max(lesson.alarms.values()) <= 0.05
-    with lesson.says("a world in which the two are equal"):
+        assert max(lesson.type_i.values()) <= 0.05
+    with lesson.says("a population in which the two errors are equal"):
         assert lesson.equal.sum() == 0
-    with lesson.says("with 2,000 images it misses a real difference most of the time"):
+    with lesson.says("with 2,000 images the test misses a real difference most of the time"):
         assert lesson.power[2000] < 0.4 < 0.7 < lesson.power[10_000]
 
 
@@ -85,11 +86,16 @@ def explorer(lesson):
         assert abs(100 * first.accuracy - 62) <= 2 and abs(100 * usual.accuracy.mean() - 62) < 1.5
     with lesson.says("a p-value that would look fine in a report"):
         assert first.pass_alone > 0 == first.pass_bonferroni
-    lesson.quotes("On {} new cases it is a coin again", first.new_cases)
+    lesson.quotes(
+        "On {} new cases it falls back to about {}%",
+        first.new_cases,
+        100 * first.new_accuracy,
+        rel=0.03,
+    )
     lesson.quotes("the winner's score on {} new cases", first.new_cases)
     with lesson.says("the winner changes, and always falls back"):
         assert (pd.concat([usual, small, large]).new_accuracy - 0.5).abs().max() < 0.02
-    with lesson.says("About one model in twenty reaches the dotted bar"):
+    with lesson.says("About one model in twenty reaches the dotted line"):
         assert 3.5 < usual.pass_alone.mean() < 6
     lesson.quotes(
         "$n = 20$, the best of 1,000 coins scores about {}%", 100 * small.accuracy.mean(), rel=0.029
@@ -137,7 +143,7 @@ def challengers(lesson):
     )
     lesson.quotes("Her best setting has $p ≈ {}$", adjusted / len(lesson.tuned))
     lesson.quotes("an adjusted p-value of about {}", adjusted)
-    with lesson.says("so she may not announce it"):
+    with lesson.says("so she may not announce an improvement"):
         assert not replace
     with lesson.says("Tuning may well have helped"):
         assert np.sum(lesson.tuned != lesson.labels, axis=1).min() < np.sum(~lesson.right_b)
@@ -149,35 +155,37 @@ def too_good(lesson):
     lesson.quotes("errs about once in {} images", 1 / ours, rel=0.1)
     with lesson.says("Hers is at least ten times better"):
         assert lesson.her_errors / images <= ours / 10
-    with lesson.says("It never looks at a pixel"):
+    with lesson.says("The tree never looks at a pixel"):
         assert lesson.importance["index"] == 1
     with lesson.says("Without this leak, the tree is worse than our detector"):
-        assert lesson.honest_errors / images > 2 * ours
+        assert lesson.errors_without_leak / images > 2 * ours
 
 
 def two_aucs(lesson):
-    with lesson.says("At this threshold we cannot tell them apart"):
+    with lesson.says("At this threshold we cannot tell A and C apart"):
         assert lesson.p_of_errors > 0.05
     with lesson.says("`compare_auc` does this by sorting"):
         assert lesson.paired.statistic == approx(lesson.z)
-    with lesson.says("The paired test finds that A ranks better, and the unpaired one misses it"):
+    with lesson.says(
+        "The paired test finds that A ranks better, and the unpaired one misses the difference"
+    ):
         assert lesson.z > 0 and lesson.paired.pvalue < 0.05 < lesson.unpaired_p
 
 
 def learners(lesson):
     lesson.quotes("on {} breast tumours", len(lesson.tumours[1]))
     lesson.quotes("give $J = {}$ differences", len(lesson.d))
-    lesson.quotes("the {} runs are not independent", len(lesson.d))
+    lesson.quotes("the {} splits are not independent", len(lesson.d))
     corrected = lesson.corrected_t_test(lesson.d, n_train=4, n_test=1)
     with lesson.says("gives the **corrected resampled t test**"):
         assert corrected.statistic == approx(lesson.t)
     with lesson.says("That looks decisive"):
         assert lesson.naive.pvalue < 0.001
-    with lesson.says("The same 50 numbers, and the difference is no longer significant"):
+    with lesson.says("With the same 50 numbers, the difference is no longer significant"):
         assert corrected.pvalue > 0.1
-    with lesson.says("Its verdict changes with the seed"):
+    with lesson.says("The conclusion changes with the seed"):
         assert {test.pvalue <= 0.05 for test in lesson.by_seed.values()} == {True, False}
-    lesson.quotes("on {} data sets from that world, of {} rows", len(lesson.null_p), len(lesson.y))
+    lesson.quotes("to {} simulated data sets, of {} rows", len(lesson.null_p), len(lesson.y))
     alarms = (lesson.null_p <= 0.05).mean()
     with lesson.says("a difference about half the time"), lesson.says("on about half of the data"):
         assert 0.43 < alarms["textbook t"] < 0.57
@@ -188,18 +196,18 @@ def learners(lesson):
 def corrections(lesson):
     lesson.quotes("a contest of {} models", len(lesson.skilled))
     lesson.quotes("This time {} have some skill", lesson.skilled.sum())
-    lesson.quotes("we can mark all {} contests", len(lesson.contests))
+    lesson.quotes("the false discoveries in all {} contests", len(lesson.contests))
     lesson.quotes(
         "Bonferroni calls {} significant, Holm {} and Benjamini-Hochberg {}",
         *(np.sum(lesson.adjust(lesson.p, name) <= 0.05) for name in lesson.methods),
     )
-    with lesson.says("one NaN spoils them all"):
+    with lesson.says("one NaN turns every result into NaN"):
         assert np.isnan(lesson.multipletests([0.01, np.nan], method="fdr_bh")[1]).all()
-    none, bonferroni, holm, bh = (lesson.marks[name] for name in ("none", *lesson.methods))
+    none, bonferroni, holm, bh = (lesson.summary[name] for name in ("none", *lesson.methods))
     found = "skilled models found"
     with lesson.says("With no correction, most contests hold a false discovery"):
         assert none["any false discovery"] > 0.5
-    with lesson.says("Bonferroni and Holm keep that chance below 5%"):
+    with lesson.says("Bonferroni and Holm keep the chance of any false discovery below 5%"):
         assert bonferroni["any false discovery"] <= holm["any false discovery"] < 0.05
     with lesson.says("missing most of the skilled models"), lesson.says("and sometimes more"):
         assert bonferroni[found] < holm[found] < 0.5

@@ -13,17 +13,19 @@
 # # 07 · What is the best score to average, and can a network learn it?
 #
 # Part I ended on a question. One image gives an error of about 1%, so what do $n$ images give?
-# Before we can answer, we need a score that is worth averaging. This lesson finds the best one
-# for independent images, and trains a small network to imitate it.
+# Before we can answer, we need a score that is worth averaging. This lesson finds the best score
+# for independent images, and trains a small network to estimate that score.
 #
 # **You will learn to**
 #
-# - build the likelihood-ratio test, see that no rule beats it, and meet the Kullback–Leibler divergence;
-# - explain why a network's log-odds stand in for a log-likelihood ratio;
+# - build the likelihood-ratio test, see that no rule beats it, and meet the Kullback–Leibler
+#   divergence;
+# - explain why a network's log-odds estimate a log-likelihood ratio;
 # - train that network in scikit-learn, read its scores safely, and check them.
 #
 # **You need** Bayes' rule and [lesson 00](00_start_here.ipynb). We recall what we use of Part I.
-# **Time:** 60 minutes, and 25 more for "Going further".
+# **Time:** 60 minutes, and 30 more for "Going further".
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -48,8 +50,8 @@ from helpers.plots.sequences import plot_scores
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The problem: which envelope?
 #
-# An envelope holds $n$ handwritten digits. Either **all** of them are zeros, or **none** is. We may
-# look at every image, and must then choose between these two **hypotheses**, called H0 and H1.
+# An envelope holds $n$ handwritten digits. Either **all** of them are zeros, or **none** is. We see
+# every image, and must then choose between these two **hypotheses**, called H0 and H1.
 
 # %% alt="Two rows of ten handwritten digits. The first has only zeros, and the second has no zero."
 use_style()
@@ -60,36 +62,38 @@ plot_digits(mnist.test_images[mnist.test_labels != 0][:10], title="H1: no zeros"
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Why the paper asks
+# ### Why this problem matters
 #
 # Part II follows [a paper](../docs/sources.md) that starts from a worry. Neural networks now sort
 # skin lesions, help to drive cars, read radar and sonar, and classify ships from satellites.
-# Mistakes there are costly, yet a network is a black box, with no formula for how often it errs.
+# Mistakes there are costly, yet we have no formula for how often a network errs.
 #
-# Classical detection theory has such formulas, but it needs the distribution of the data, which
-# nobody knows for images. The paper joins the two: *learn* a score from examples, and then apply the
-# theory to that one number. What kind of classifier made it does not matter.
+# Classical detection theory has such formulas, but they need the distribution of the data, which
+# nobody knows for images. The paper's idea is to *learn* a score from examples, and then apply the
+# theory to the score. A score is a single number, so its distribution is much easier to estimate.
+# The kind of classifier that made the score does not matter.
 #
-# Our envelope stands for a sensor that looks several times before it decides. Its designer must know
-# how many looks make an error rare enough, even when that is too rare to count in a test.
+# Our envelope stands for a sensor that takes a **sequence** of $n$ observations before it decides.
+# The sensor's designer must know how many observations make an error rare enough, even when errors
+# are then too rare to count in a test.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### The zeros change sides
+# ### Zeros are now the negative class
 #
-# In Part I a zero was the *positive* class, the rare thing to find. In the paper, and so in
-# Part II, **zeros are H0: negative, low scores, blue**. The other
-# digits are H1: positive, high scores, orange.
+# In Part I a zero was the *positive* class, the rare thing to find. In the paper, and so in Part
+# II, **zeros are H0: negative, low scores, blue**. The other digits are H1: positive, high scores,
+# orange.
 #
-# Each image $x$ gets a **score** $t(x)$. We average the $n$ scores into $T$, and decide H1 when $T$
-# is at or above a **threshold** γ. There are two ways to be wrong:
+# Each image $x$ gets a **score** $t(x)$. We call the mean of the $n$ scores $T$, and decide H1 when
+# $T$ is at or above a **threshold** γ. There are two ways to be wrong:
 #
-# | the truth | we decide | its chance | its usual name |
+# | the truth | we decide | name of the mistake | chance of the mistake |
 # | --- | --- | --- | --- |
-# | H0: zeros | H1 | $\alpha_n = P[T \ge \gamma \mid H_0]$ | false positive rate, or false alarms |
-# | H1: other digits | H0 | $\beta_n = P[T < \gamma \mid H_1]$ | false negative rate, or misses |
+# | H0: zeros | H1 | **type I error**, or false alarm | $\alpha_n = P[T \ge \gamma \mid H_0]$, the false positive rate |
+# | H1: other digits | H0 | **type II error**, or miss | $\beta_n = P[T < \gamma \mid H_1]$, the false negative rate |
 #
-# Raising γ lowers α and raises β. So one score is *better* than another if it has a smaller β at
-# the same α. Which score is best?
+# We write just α and β when $n$ is clear. Raising γ lowers α and raises β. So we call one score
+# *better* than another if it has a smaller β at the same α. Which score is best?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A case with a known answer
@@ -106,13 +110,14 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # You see one roll. On which faces should you say "loaded"?
 #
-# Think of shopping. Putting face $x$ on your list *costs* $f_0(x)$, which is added to α. It *buys*
-# $f_1(x)$, which is taken off β. A careful shopper takes the best value first: the faces with the
-# highest **likelihood ratio** $f_1(x) / f_0(x)$. Its logarithm will be our score:
+# Start with an empty list of such faces, so that α = 0 and β = 1. Adding face $x$ to the list has a
+# cost: α rises by $f_0(x)$. It also has a benefit: β falls by $f_1(x)$. Like a careful shopper,
+# take first the faces with the most benefit for their cost. They have the highest **likelihood
+# ratio** $f_1(x) / f_0(x)$. Our score will be the **log-likelihood ratio**,
 #
 # $$t(x) = \log \frac{f_1(x)}{f_0(x)}.$$
 #
-# A positive $t$ speaks for H1, and a negative one for H0. All our logs are natural logs.
+# A positive $t$ is evidence for H1, and a negative $t$ for H0. All our logs are natural logs.
 
 # %%
 faces = np.arange(1, 7)
@@ -120,29 +125,31 @@ log_ratio = np.log(loaded / fair)
 pd.DataFrame([loaded / fair, log_ratio], index=["ratio", "t"], columns=faces).round(2)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Is the shopper right? A rule is a list of faces, so there are only $2^6 = 64$ rules. Here are the
-# errors of them all.
+# Is that really the best way to choose? A rule is a list of faces, and each face is either on the
+# list or off it. So there are only $2^6 = 64$ rules, and we can plot the errors of them all.
 
 # %% alt="The two errors of all 64 rules as dots. A line through the thresholds on t runs along the lower left edge, with no dot below it."
 plot_rules(fair, loaded, log_ratio)
 plt.show()
 
-# %% [markdown]
-# The line joins the shopper's rules, and no rule lies below it.
-# That is the **Neyman–Pearson lemma**, and it holds for any $f_0$ and
-# $f_1$: at its own α, a threshold on the likelihood ratio has the smallest β of any rule. (To reach
-# a point between two corners, choose between their two rules at random.)
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The line joins the rules that put a threshold on $t$, and no rule lies below it. That is the
+# **Neyman–Pearson lemma**, and it holds for any $f_0$ and $f_1$: no rule with the same α has a
+# smaller β than a threshold on the likelihood ratio. (To reach a point between two corners, choose
+# between their two rules at random.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Many rolls
 #
-# The lemma holds for a whole sequence $x_1, \dots, x_n$ too. If the rolls are independent, their
-# chances multiply, and so their log-ratios add:
+# The lemma holds for a whole sequence $x_1, \dots, x_n$ too. If the rolls are independent, the
+# chance of the sequence is the product of the rolls' chances. The log of a product is a sum of
+# logs, so the sequence's log-likelihood ratio is
 #
 # $$\log \frac{f_1(x_1) \cdots f_1(x_n)}{f_0(x_1) \cdots f_0(x_n)} = \sum_{i=1}^n t(x_i) = nT.$$
 #
-# So for independent rolls, the best of all tests is a simple one: **score each roll alone, average,
-# and compare with γ.** This is the *likelihood-ratio test*.
+# A threshold on $nT$ is also a threshold on $T$. So for independent rolls, the best of all tests is
+# a simple one: **score each roll, average the scores, and compare the mean with γ.** This is the
+# **likelihood-ratio test**.
 
 # %%
 rolls = np.array([6, 1, 6, 5, 2, 6])
@@ -155,29 +162,34 @@ print(f"scores {roll_scores.round(2)}, so T = {roll_scores.mean():.2f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The Kullback–Leibler divergence
 #
-# Over many rolls, $T$ settles at the expected value of $t$. Under H1 that is
+# Over many rolls, the mean $T$ settles at the expected value of $t$. Under H1, face $x$ has chance
+# $f_1(x)$, so that expected value is
 #
-# $$D(f_1 \,\|\, f_0) = \sum_x f_1(x) \log \frac{f_1(x)}{f_0(x)},$$
+# $$D(f_1 \,\|\, f_0) = \sum_x f_1(x) \log \frac{f_1(x)}{f_0(x)}.$$
 #
-# the **Kullback–Leibler divergence** of $f_1$ from $f_0$. It is the evidence for the truth that one
-# observation brings, on average. The true distribution is written first. Under H0, the expected
-# value of $t$ is $-D(f_0 \,\|\, f_1)$.
+# This is the **Kullback–Leibler divergence** of $f_1$ from $f_0$. It is the average evidence that
+# one observation gives for the true hypothesis. The true distribution is written first.
+#
+# Under H0, face $x$ has chance $f_0(x)$. Turning a ratio upside down changes the sign of its log,
+# so
+#
+# $$\sum_x f_0(x) \log \frac{f_1(x)}{f_0(x)} = -\sum_x f_0(x) \log \frac{f_0(x)}{f_1(x)}.$$
+#
+# In other words, under H0 the expected value of $t$ is $-D(f_0 \,\|\, f_1)$.
 
 # %% slideshow={"slide_type": "slide"}
 print(f"mean of t, loaded die: {loaded @ log_ratio:5.2f}")
 print(f"mean of t, fair die:   {fair @ log_ratio:5.2f}")
 
 # %% [markdown]
-# The two differ in size, so $D$ is not a distance: its order matters.
+# The two means differ in size, so swapping $f_0$ and $f_1$ changes $D$. Unlike a distance, a
+# divergence is not symmetric.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# A divergence is never negative. Since $\log u \le u - 1$,
-#
-# $$-D(f_1 \,\|\, f_0) = \sum_x f_1(x) \log \frac{f_0(x)}{f_1(x)} \le \sum_x \big(f_0(x) - f_1(x)\big) = 0,$$
-#
-# with equality only if the two dice are the same. So $T$ settles above 0 under H1, and below 0 under
-# H0: with enough rolls, γ = 0 tells any two different dice apart. In lessons 09 and 11, divergences
-# will say how fast.
+# %% [markdown]
+# A divergence between two different distributions is always positive, as "Going further" proves. So
+# $T$ settles above 0 under H1, and below 0 under H0. With enough rolls, the threshold γ = 0 tells
+# any two different dice apart. In lessons 09 and 11, divergences will tell us how fast the errors
+# fall.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -202,12 +214,13 @@ print(f"mean of t, fair die:   {fair @ log_ratio:5.2f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Can another score beat it?
 #
-# We could average something else: the face itself, or a count of sixes, or a vote from each roll.
-# The explorer sets $t$ against such rivals, starting with the face itself. Its errors are
-# exact. Each curve shows β against α as the threshold moves, with both axes on a log scale.
+# We could average some other score: the face itself, or 1 for a six and 0 otherwise, or a vote from
+# each roll. The explorer compares $t$ with such rivals, starting with the face itself. It computes
+# the errors exactly. Each curve shows β against α as the threshold moves, with both axes on a log
+# scale. A lower curve is better.
 #
-# **Predict.** One rival is the ratio $f_1 / f_0$ with no log. It ranks the six faces just as $t$
-# does. Is it as good as $t$ for one roll? And for the mean of twenty?
+# **Predict.** One rival is the ratio $f_1 / f_0$ with no log. It puts the six faces in the same
+# order as $t$ does. Is it as good as $t$ for one roll? And for the mean of twenty rolls?
 
 # %% slideshow={"slide_type": "slide"} states=[{"n": 1, "rival": "the ratio, with no log"}, {"n": 20, "rival": "the ratio, with no log"}, {"n": 20, "rival": "a vote: 1 if t \u2265 0, else 0"}]
 dice_explorer(fair, loaded)
@@ -218,34 +231,50 @@ dice_explorer(fair, loaded)
 # - No rival's curve ever dips below that of $t$, at any $n$.
 # - At $n = 1$ the ratio with no log is exactly as good as $t$. With one observation, only the
 #   *order* of the scores matters.
-# - At $n = 20$ it misses several times as many loaded dice. Once we average, the *sizes* of the
-#   scores matter too. A two is strong evidence for the fair die, and only the log gives it its due.
-# - A vote throws the sizes away altogether, and pays for it.
+# - At $n = 20$ that rival misses several times as many loaded dice. Once we average, the *sizes* of
+#   the scores matter too. A two is strong evidence for the fair die. Its ratio is near 0, which
+#   lowers a mean only a little, but its log is large and negative.
+# - A vote ignores the sizes altogether, and so misses more loaded dice.
 #
 # So we want more than a score that ranks well. We want the log-likelihood ratio itself.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Learning the ratio from examples
 #
-# For digits we have no $f_0$ and $f_1$, only labelled examples. A classifier trained on them
-# gives $p_1(x)$, its chance that $x$ came from H1, and $p_0(x) = 1 - p_1(x)$.
+# For digits we have no $f_0$ and $f_1$, only labelled examples. A classifier trained on these
+# examples gives $p_1(x)$, its estimate of the chance that $x$ came from H1. Write
+# $p_0(x) = 1 - p_1(x)$.
 #
-# Training minimises the **cross-entropy**: the mean of $-\log$ (the chance given to the true
-# class). If a share $q$ of the examples that look like $x$ are H1, their mean loss is
-# $-q \log p_1 - (1 - q) \log (1 - p_1)$. Set its derivative to zero, and you find $p_1 = q$.
-# So training pushes $p_1(x)$ towards the true $P[H_1 \mid x]$. Then Bayes' rule says
+# Training minimises a *loss*, a penalty for bad answers. The **cross-entropy** loss of one example
+# is $-\log p_1$ if its true class is H1, and $-\log p_0$ if its true class is H0. Suppose that a
+# share $q$ of the examples that look like $x$ are H1. Their mean loss is
+#
+# $$-q \log p_1 - (1 - q) \log (1 - p_1).$$
+#
+# Its derivative with respect to $p_1$ is $-q / p_1 + (1 - q) / (1 - p_1)$, which is 0 when
+# $p_1 = q$. That is where the loss is smallest. So training pushes $p_1(x)$ towards the true chance
+# $P[H_1 \mid x]$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Bayes' rule links that chance to the likelihood ratio. Write the rule for H1 and for H0, and
+# divide the first by the second. The overall chance of $x$ cancels, which leaves
+#
+# $$\frac{P[H_1 \mid x]}{P[H_0 \mid x]} = \frac{f_1(x)}{f_0(x)} × \frac{P[H_1]}{P[H_0]}.$$
+#
+# Now put the classifier's estimates on the left, and take logs:
 #
 # $$\underbrace{\log \frac{p_1(x)}{p_0(x)}}_{\text{log-odds}} \approx
 # \underbrace{\log \frac{f_1(x)}{f_0(x)}}_{\text{what we want}} +
 # \underbrace{\log \frac{P[H_1]}{P[H_0]}}_{\text{log of the prior odds}}.$$
 #
-# The *prior* is the mix of classes in the training set. **With equally many examples of each, the
-# last term is 0, and the log-odds estimate the log-likelihood ratio.**
+# The *prior* chances $P[H_1]$ and $P[H_0]$ are the classes' shares of the training set. **With
+# equally many examples of each class, the last term is 0, and the log-odds estimate the
+# log-likelihood ratio.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Let us try it on the dice, where we can mark the answer. `MLPClassifier` is scikit-learn's neural
-# network: a flexible formula, whose weights are set by training. It sees rolls and their labels, and
-# never the chances behind them.
+# Let us try this on the dice, where we know the right answer. `MLPClassifier` is scikit-learn's
+# neural network: a flexible formula, whose weights are set by training. The network sees rolls and
+# their labels, but never $f_0$ or $f_1$.
 
 
 # %%
@@ -270,18 +299,19 @@ names = ["true t", "learnt from 1 : 1", "learnt from 1 : 9"]
 pd.DataFrame([log_ratio, balanced, unbalanced], index=names, columns=faces).round(1)
 
 # %% [markdown]
-# With equal classes the network finds $t$, give or take the luck of the rolls. With unequal ones,
-# every score is too high by about $\log 9 \approx 2.2$, and now even a three speaks for "loaded".
-# Averaging cannot cure that: a shift in every score is the same shift in $T$.
+# With equal classes the network finds $t$, apart from small sampling errors. With unequal classes,
+# every score is too high by about $\log 9 \approx 2.2$, the log of the prior odds. Now even a three
+# counts as evidence for "loaded". Averaging cannot cure that, because a shift in every score shifts
+# their mean $T$ by the same amount.
 #
 # The paper calls a score that is learnt in this way a **data-driven decision function**, or **D3F**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A crude sensor
 #
-# Now train one yourself. This sensor cannot see a digit's shape. It reports four numbers: the mean
-# ink in each quarter of the image. We have 2,000 labelled readings, in MNIST's own mix of classes,
-# and envelopes of 20 test images each.
+# Now train a D3F yourself, for a sensor that cannot see a digit's shape. Each reading is just four
+# numbers: the mean ink in each quarter of the image. We have 2,000 labelled readings, in MNIST's
+# own mix of classes, and envelopes of 20 test images each.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -294,14 +324,14 @@ test_ink, rng = read_ink(mnist.test_images), np.random.default_rng(0)
 of_zeros = rng.choice(test_ink[mnist.test_labels == 0], size=(1000, 20))
 of_others = rng.choice(test_ink[mnist.test_labels != 0], size=(1000, 20))
 guesses = LogisticRegression().fit(ink, ink_is_h1).predict(of_zeros[0])
-print(f"left to itself, a classifier calls {guesses.sum()} of the first envelope's 20 zeros H1")
+print(f"with no correction, a classifier calls {guesses.sum()} of the first envelope's 20 zeros H1")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1 (real work): train a D3F, and open the envelopes
 #
-# Train `LogisticRegression()` on the rows of `X`, with the Boolean labels `is_h1`. It too minimises
-# cross-entropy, and its `decision_function` gives the log-odds. The classes may be unequal, either way
-# round, so take the prior out.
+# Train `LogisticRegression()` on the rows of `X`, with the Boolean labels `is_h1`. Like the
+# network, it minimises cross-entropy, and its `decision_function` gives the log-odds. Either class
+# may be the larger, so correct the log-odds for the prior to get your scores.
 #
 # `envelopes[k]` has a row of readings for each image in envelope $k$. Return one decision for each
 # envelope: `True` if its mean score $T$ is at least 0.
@@ -338,17 +368,18 @@ check("open_envelopes", open_envelopes)
 #     return np.array(decisions)
 # ```
 #
-# On one image this sensor is wrong nearly one time in four. On envelopes of 20, both errors are below
-# 1%. Leave the prior in, and over 99% of the envelopes of zeros are called H1: more images only make
-# a shifted score surer of its mistake. Balancing the classes, as we do next, is another cure.
+# On one image this sensor is wrong nearly one time in four. On envelopes of 20, both errors are
+# below 1%. If you do not correct for the prior, over 99% of the envelopes of zeros are called H1.
+# Their mean score then settles above 0, so more images only make the mistake more likely. Balancing
+# the classes, as we do next, is another cure.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A D3F for digits
 #
-# **Step 1: balance the classes.** MNIST has about nine other digits to each zero, the very mix that
-# just misled us. We keep every training zero, and draw as many others at random.
+# **Step 1: balance the classes.** MNIST has about nine other digits to each zero, the same mix that
+# shifted the dice's scores. We keep every training zero, and draw as many other digits at random.
 
 # %%
 zeros = np.flatnonzero(mnist.train_labels == 0)
@@ -370,15 +401,15 @@ test_pixels = mnist.test_images.reshape(-1, 784).astype(np.float32) / 255 - pixe
 pixels.shape, test_pixels.shape
 
 # %% [markdown]
-# The test images are **held out**: training never sees them, not even through their means. That is
-# what lets them speak for new digits. Centring helps to keep the scores from piling up on one value,
-# as "Going further" shows.
+# The test images are **held out**: training never uses them, not even to compute the pixels' means.
+# So the errors on them are a fair estimate of the errors on new digits. Centring helps to keep many
+# images from getting the very same score, as "Going further" shows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Step 3: train.** The paper's network has one *hidden layer* of 8 **ReLU** units. Each takes a
-# weighted sum of the pixels, and replaces a negative sum by 0. A weighted sum of the 8 results makes
-# the output. The optimiser, **Adam**, nudges the
-# weights to lower the cross-entropy. One pass over the training images is an **epoch**.
+# **Step 3: train.** The paper's network has one *hidden layer* of 8 **ReLU** units. Each unit takes
+# a weighted sum of the pixels, and replaces a negative sum by 0. The output is a weighted sum of
+# the 8 results. An algorithm called **Adam** changes the weights in small steps, to lower the
+# cross-entropy. One pass over the training images is an **epoch**.
 
 # %% alt="The cross-entropy on the training images falls steeply for a few epochs, and then slowly."
 shuffler = np.random.RandomState(0)  # a plain seed would shuffle every epoch the same way
@@ -399,13 +430,14 @@ with np.errstate(divide="ignore"):
     naive_scores = np.log(p1) - np.log(p0)
 print(f"{np.isinf(naive_scores).sum()} infinite scores, and their mean is {naive_scores.mean()}")
 
-# %% [markdown]
-# The network is so sure of some images that $p_1$ rounds to exactly 1, and $p_0$ to 0. One infinite
-# score would decide a whole sequence, whatever the other images said.
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The network is so sure of some images that $p_1$ rounds to exactly 1, and $p_0$ to 0, whose log is
+# $-\infty$. One infinite score would decide a whole sequence, whatever the other images showed.
 #
-# The cure is to stop one step earlier. The network's last act is to squash a number $z$ into
-# $p_1 = 1 / (1 + e^{-z})$, the *sigmoid*. Solve for $z$, and you get $z = \log (p_1 / p_0)$.
-# The score that we want was there all along.
+# The cure is to stop one step earlier. The network's last step turns the weighted sum $z$ into a
+# chance, with the **sigmoid** function $p_1 = 1 / (1 + e^{-z})$. Then
+# $p_0 = 1 - p_1 = e^{-z} / (1 + e^{-z})$, so $p_1 / p_0 = e^z$ and $z = \log (p_1 / p_0)$. So $z$
+# is the score that we want, before any rounding to 0 or 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is the whole network, up to $z$, in two lines. scipy's `expit` is the sigmoid.
@@ -428,8 +460,8 @@ print(f"mean distance from our own scores: {np.abs(d3f(mnist.test_images) - scor
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How good is it on one image?
 #
-# At $n = 1$ we decide on a single score. With γ = 0, we pick the hypothesis that the network finds
-# likelier.
+# At $n = 1$ we decide from a single score. With γ = 0, we pick the hypothesis that the network
+# finds likelier.
 
 # %% alt="Two histograms of held-out scores. Zeros lie well below 0 and other digits well above, with thin tails that cross." tags=["approximate"]
 scores0, scores1 = scores[mnist.test_labels == 0], scores[mnist.test_labels != 0]
@@ -439,8 +471,8 @@ plot_scores(scores0, scores1, gamma=0)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Both errors are near 1%. Which images does it get wrong? Here are the worst of each kind, with
-# their scores.
+# Both errors are near 1%. Which images does the network get wrong? Here are its worst mistakes of
+# each kind, with their scores.
 
 # %% alt="Two rows of digits with their scores: the six zeros that score highest, and the six other digits that score lowest."
 images0 = mnist.test_images[mnist.test_labels == 0]
@@ -452,20 +484,24 @@ plot_digits(images1[worst1], scores1[worst1].round(1), title="others that score 
 plt.show()
 
 # %% [markdown]
-# Some are scrawls, and some you would read at a glance. Look at the sizes: a score of 5 claims odds
-# of about 150 to 1, here for the wrong answer. Remember these few confident mistakes. When a long
-# sequence goes wrong at this threshold, images like these will usually be in it.
+# Some are scrawls, and some you would read at a glance. Look at the sizes of the scores. Since
+# $e^5$ is about 150, a score of 5 claims odds of about 150 to 1, here for the wrong answer.
+# Remember these few confident mistakes. When a long sequence is decided wrongly at this threshold,
+# images like these will usually be in it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is it really a log-likelihood ratio?
 #
-# We cannot look up the true $t$ of an image. But we can test what the scores claim. If $t(x) = 2$,
-# then $x$ is $e^2 \approx 7$ times likelier under H1 than under H0. That goes for *every* image that
-# scores 2. So scores near 2 should be about 7 times commoner among H1 images than among zeros.
+# We cannot look up the true log-likelihood ratio of an image. But we can test what the scores
+# claim. A score of $t(x) = 2$ claims that $x$ is $e^2 \approx 7$ times likelier under H1 than under
+# H0. The same claim is made for *every* image that scores 2. So the share of H1 images that score
+# near 2 should be about 7 times the share of zeros that do.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The explorer slides a window along the held-out scores, and shows the digits at its middle. Its
-# histograms are on a log scale, so the gap between them shows the measured log-ratio.
+# The explorer shades one **bin**, a short range of scores, and shows the held-out digits that score
+# nearest to its middle. In that bin, the *measured log-ratio* is the log of H1's share divided by
+# H0's share. The histograms are on a log scale, so the larger the measured log-ratio, the further
+# H1's histogram lies above H0's.
 #
 # **Predict.** The network claims that a score of 0 is no evidence either way. Among the test images
 # that score near 0, will about half be zeros?
@@ -476,69 +512,91 @@ score_explorer(d3f, mnist.test_images, mnist.test_labels)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - Near 0, most images are *not* zeros. The two **shares** are alike there, but the test set has
-#   nine times as many other digits. A likelihood ratio leaves the prior out.
-# - From −3 to 3, the measured log-ratio roughly follows the claim. Above 0 it rests on a handful of
+# - Near 0, most images are *not* zeros. The bin holds a similar **share** of each class, but the
+#   test set has nine times as many other digits as zeros. A likelihood ratio compares shares, and
+#   so takes no account of the prior.
+# - From −3 to 3, the measured log-ratio roughly follows the score. Above 0 it rests on a handful of
 #   zeros, so it is only a rough check.
-# - Far out, one count falls to 0. A score of 15 claims odds of millions to one, and 980 zeros
+# - Far from 0, one count falls to 0. A score of 15 claims odds of millions to one, and 980 zeros
 #   cannot check that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The tail that matters
 #
-# A window far out holds too few zeros, so count a whole tail: the zeros that score $c$ or more. How
-# many *should* there be? If $t$ is the true log-ratio, then $f_0 = e^{-t} f_1$. So count each H1
-# image in that tail as $e^{-t}$, and divide by the number of all H1 images. That is the share of zeros
-# to expect.
+# A bin of high scores holds too few zeros, so we count a whole tail instead: all the zeros that
+# score $c$ or more. How many *should* there be?
+#
+# If $t$ is the true log-likelihood ratio, then $e^{t(x)} = f_1(x) / f_0(x)$, and so
+# $f_0(x) = e^{-t(x)} f_1(x)$. Add this up over the images in the tail:
+#
+# $$P[t \ge c \mid H_0] = \sum_{x:\, t(x) \ge c} f_0(x) = \sum_{x:\, t(x) \ge c} e^{-t(x)} f_1(x).$$
+#
+# The last sum is an expected value under H1, so we can estimate it from our many H1 images. Give
+# each of them the value $e^{-t}$ if it is in the tail, and 0 otherwise, and take the mean. That is
+# the share of zeros to expect.
 
-# %% tags=["approximate"]
+# %% slideshow={"slide_type": "slide"} tags=["approximate"]
 expected, counted = {}, {}
 for c in (0, 3, 5):
     expected[c] = len(scores0) * np.mean((scores1 >= c) * np.exp(-scores1))
     counted[c] = np.sum(scores0 >= c)
     print(f"zeros that score {c} or more: {expected[c]:.1f} expected, {counted[c]} counted")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# At 0 the count is close to the claim. At 5 it is several times the claim, which is less than one
-# zero. A handful of images cannot pin that factor down, but luck alone would seldom give so
-# many. **In this tail the network is overconfident**: its confident mistakes are commoner than its
-# own odds allow.
+# %% [markdown]
+# At $c = 0$ the count is close to the expected number. At $c = 5$ we expect less than one zero, and
+# count several times as many. A handful of images cannot measure that factor well, but luck alone
+# would seldom give so many. **In this tail the network is overconfident**: its confident mistakes
+# are commoner than its own scores imply.
 #
 # That is the worst place to be wrong. Lesson 09 shows that this very tail sets how fast $\alpha_n$
 # falls with $n$.
 #
-# So the D3F imitates the log-likelihood ratio in the middle, overstates it in the zeros' upper tail,
-# and cannot be checked beyond. Our forecasts will therefore never assume that $t$ is the true ratio.
-# They will work from the scores that it really gives.
+# So the D3F is close to the log-likelihood ratio for scores near 0, is too high in the zeros' upper
+# tail, and cannot be checked beyond that. Our forecasts of the errors will therefore never assume
+# that $t$ is the true log-likelihood ratio. They will use the scores that the network really gives.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
 # ### Why we centre the pixels
 #
-# Put the pixels' means back, and train for a few epochs from the same start.
+# To see what centring prevents, add the pixels' means back, and train for a few epochs from the
+# same seed. A ReLU unit is *off* for an image if its weighted sum is 0 or less, so that it outputs
+# 0.
 
 # %% tags=["approximate"]
-careless = MLPClassifier((8,), random_state=np.random.RandomState(0))
+uncentred = MLPClassifier((8,), random_state=np.random.RandomState(0))
 for _ in range(3):
-    careless.partial_fit(pixels + pixel_means, is_h1, classes=[False, True])
+    uncentred.partial_fit(pixels + pixel_means, is_h1, classes=[False, True])
 raw_zeros = mnist.test_images[mnist.test_labels == 0].reshape(-1, 784) / 255
-all_off = np.all(raw_zeros @ careless.coefs_[0] + careless.intercepts_[0] <= 0, axis=1)
+all_off = np.all(raw_zeros @ uncentred.coefs_[0] + uncentred.intercepts_[0] <= 0, axis=1)
 print(f"all 8 units are off for {all_off.mean():.0%} of the test zeros")
 
 # %% [markdown]
-# Most zeros now switch every unit off, and so get one and the same score. With inputs that are all
-# positive, this happens for some seeds and not for others. The decisions may still be right, but
-# the sizes of the scores are lost, and we have seen that sizes matter.
+# Most zeros now switch every unit off, and so they all get the same score. When no input is
+# negative, this happens for some seeds and not for others. The decisions may still be right. But
+# the score no longer says how strong the evidence is, and the dice showed that this matters once we
+# average.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### Why a divergence is never negative
+#
+# The proof uses the fact that $\log u \le u - 1$ for every
+# $u > 0$, with $u = f_0(x) / f_1(x)$:
+#
+# $$-D(f_1 \,\|\, f_0) = \sum_x f_1(x) \log \frac{f_0(x)}{f_1(x)} \le \sum_x f_1(x) \left(\frac{f_0(x)}{f_1(x)} - 1\right) = \sum_x f_0(x) - \sum_x f_1(x).$$
+#
+# Each die's chances add up to 1, so the right side is 0. The two sides are equal only if $u = 1$
+# for every face, which means that the dice are the same.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Other thresholds
 #
-# At γ = 0, both errors were near 1%. The **ROC curve** ([lesson 02](02_roc_and_auc.ipynb)) shows every other
-# threshold too, as $1 - \beta$ against α. The area under it, the AUC, is 1 for a perfect score. Ours
-# hugs the corner, so we zoom in. The dot is γ = 0.
+# At γ = 0, both errors were near 1%. The **ROC curve** ([lesson 02](02_roc_and_auc.ipynb)) shows
+# every other threshold too, as $1 - \beta$ against α. The area under the curve, the AUC, is 1 for a
+# perfect score. Our curve stays very close to the top left corner, so we zoom in. The dot is γ = 0.
 
-# %% alt="The top left corner of the ROC curve. It bends near a dot at about 1% false positives and 99% true positives."
+# %% alt="The top left corner of the ROC curve. It turns near a dot at about 1% false positives and 99% true positives."
 ax = plot_roc(mnist.test_labels != 0, scores, threshold=0)
 ax.set(xlim=(-0.002, 0.05), ylim=(0.95, 1.002), xlabel="α", ylabel="1 − β")
 plt.show()
@@ -563,7 +621,7 @@ check("mean_log_ratio", mean_log_ratio)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Divide, take logs, average: in that order.
+# Divide the chances, then take logs, and then average.
 #
 # </details>
 
@@ -614,8 +672,9 @@ check("remove_prior", remove_prior)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: measure the ratio
 #
-# Do what the score explorer does. Find the share of `scores1` that lie in the window
-# `low <= t < high`, and the share of `scores0`. Return the log of the first over the second.
+# Do what the score explorer does. Find the share of `scores1` that lie in the bin `low <= t <
+# high`, and the share of `scores0` that do. Divide the first share by the second, and return the
+# log.
 
 
 # %% tags=["exercise"]
@@ -628,7 +687,8 @@ check("measured_log_ratio", measured_log_ratio)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# `(low <= scores) & (scores < high)` marks the scores in the window. Its mean is their share.
+# `(low <= scores) & (scores < high)` is `True` for the scores in the bin. The mean of that array is
+# their share.
 #
 # </details>
 
@@ -645,10 +705,11 @@ check("measured_log_ratio", measured_log_ratio)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 5: how sure is the envelope's verdict?
+# ### Exercise 5: how sure is the decision?
 #
-# Before you look, an envelope is H1 with chance `prior`. Its independent images then get these
-# `scores`. Taking them for true log-likelihood ratios, return the chance of H1 now.
+# Before you open an envelope, its chance of being H1 is `prior`. Its independent images then get
+# these `scores`. Assume that they are true log-likelihood ratios, and return the new chance of H1,
+# the *posterior*.
 
 
 # %% tags=["exercise"]
@@ -661,7 +722,8 @@ check("chance_of_h1", chance_of_h1)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Use Bayes' rule in log-odds, with the log-ratio of the whole sequence. `expit` gives the chance.
+# Use Bayes' rule for log-odds, with the log-likelihood ratio of the whole sequence. `expit` turns
+# log-odds into a chance.
 #
 # </details>
 
@@ -673,23 +735,25 @@ check("chance_of_h1", chance_of_h1)
 #     return expit(scores.sum() + np.log(prior / (1 - prior)))
 # ```
 #
-# The prior counts once, and the evidence $n$ times. Enough images outweigh any prior but 0 or 1.
+# The log of the prior odds is added once, but each of the $n$ images adds its own score. So enough
+# images outweigh any prior except 0 or 1.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - Zeros are now H0. We decide H1 when the mean score $T$ is at least γ, and err with chances
-#   $\alpha_n$ and $\beta_n$.
-# - For independent observations, the best score to average is $t = \log (f_1 / f_0)$.
+# - Zeros are now H0. We decide H1 when the mean score $T$ is at least γ. The chance of a type I
+#   error is $\alpha_n$, and that of a type II error is $\beta_n$.
+# - For independent observations, the best score to average is the log-likelihood ratio
+#   $t = \log (f_1 / f_0)$.
 # - Its expected value is the Kullback–Leibler divergence $D(f_1 \,\|\, f_0)$ under H1, and
 #   $-D(f_0 \,\|\, f_1)$ under H0.
 # - A classifier trained on cross-entropy, with balanced classes, has log-odds that estimate $t$.
-#   That is the D3F.
+#   Such a learnt score is a D3F.
 # - Take the log-odds from before the sigmoid, never from rounded probabilities.
-# - On one held-out image, our D3F errs about once in a hundred. It is only an estimate of the ratio,
-#   and is overconfident about the zeros that it gets most wrong.
+# - On one held-out image, our D3F errs about once in a hundred. It is only an estimate of the
+#   log-likelihood ratio, and is overconfident about the zeros that it gets most wrong.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
@@ -697,7 +761,7 @@ check("chance_of_h1", chance_of_h1)
 # 1. The network calls a zero "not a zero". Does that count towards α or β?
 # 2. $t$ and $t^3$ have the same ROC curve on single images. Are they equally good for sequences?
 # 3. You train on all 60,000 images without balancing, and keep γ = 0. Which error grows? Which γ
-#    would undo the harm?
+#    would undo the change?
 # 4. An envelope holds ten photocopies of one image. Which step of our argument fails?
 
 # %% [markdown] tags=["answers"]

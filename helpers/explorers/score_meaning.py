@@ -19,7 +19,7 @@ HALF_WIDTH = 1
 
 
 def score_explorer(d3f: D3F, images: Bytes, digits: ArrayLike) -> Explorer:
-    """A window that slides along the scores of `images`, whose true values are `digits`."""
+    """A bin that slides along the scores of `images`, whose true values are `digits`."""
     pools = d3f.split_scores(images, digits)
     if len(images) < SHOWN or not all(map(len, pools)):
         raise ValueError(f"Give at least {SHOWN} images, with some from each hypothesis.")
@@ -76,7 +76,7 @@ def score_explorer(d3f: D3F, images: Bytes, digits: ArrayLike) -> Explorer:
             return Readout(lines, warnings=[empty])
         ratio = Message(
             "ratio",
-            "Measured log of (H1 share / H0 share): {measured:.1f}. Claimed: {claimed}.",
+            "Measured log of (H1 share / H0 share): {measured:.1f}. The score claims {claimed}.",
             measured=math.log((count1 / size1) / (count0 / size0)),
             claimed=score,
         )
@@ -85,7 +85,7 @@ def score_explorer(d3f: D3F, images: Bytes, digits: ArrayLike) -> Explorer:
     return Explorer(
         figure,
         draw,
-        alt="Histograms of the scores under H0 and H1 on a log scale, a window on them, and a "
-        "row of the digits that score nearest to the window's middle.",
+        alt="Histograms of the scores under H0 and H1 on a log scale, one shaded bin, and a "
+        "row of the digits that score nearest to the bin's middle.",
         score=slider("score t", -3 if first < -3 < last else (first + last) // 2, first, last),
     )

@@ -24,7 +24,7 @@ def plot_rules(fair: Floats, loaded: Floats, scores: Floats, *, ax: Axes | None 
     """The errors of every rule for one roll, and a line through the thresholds on `scores`."""
     ax = axes_or_new(ax)
     says_h1 = np.array(list(product([0, 1], repeat=len(fair))))
-    ax.plot(says_h1 @ fair, 1 - says_h1 @ loaded, "o", color=GREY, ms=4, label="any rule")
+    ax.plot(says_h1 @ fair, 1 - says_h1 @ loaded, "o", color=GREY, ms=4, label="every rule")
     order = np.argsort(-scores)
     alphas, betas = np.cumsum([0, *fair[order]]), 1 - np.cumsum([0, *loaded[order]])
     ax.plot(alphas, betas, "o-", color=INK, label="thresholds on t")

@@ -80,7 +80,7 @@ def by_probabilities(X, is_h1, envelopes):
     return evidence.argmax(axis=1)
 
 
-def window(
+def in_bin(
     inside=lambda t, low, high: (low <= t) & (t < high),
     size=np.mean,
     compare=lambda share0, share1: np.log(share1 / share0),
@@ -117,7 +117,7 @@ KEYS = {
             "The prior is still in the scores. Subtract the log of the prior odds.": opener(
                 shift=no_shift
             ),
-            "That doubles the prior. Subtract log(H1 rows / H0 rows).": opener(
+            "That doubles the shift. Subtract log(H1 rows / H0 rows).": opener(
                 shift=lambda is_h1, n: -logit(is_h1.mean())
             ),
             "The prior odds are not always 9 to 1. Count them in is_h1.": opener(
@@ -228,30 +228,30 @@ KEYS = {
                 * len(scores0)
                 / (sum(low <= t < high for t in scores0) * len(scores1))
             ),
-            window(inside=lambda t, low, high: np.digitize(t, [low, high]) == 1),
-            window(
+            in_bin(inside=lambda t, low, high: np.digitize(t, [low, high]) == 1),
+            in_bin(
                 inside=lambda t, low, high: (t < high) ^ (t < low),
                 compare=lambda share0, share1: np.log(share1) - np.log(share0),
             ),
         ],
         mistakes={
-            "Compare shares, not counts: the two classes differ in size.": window(size=np.sum),
-            "The ratio is upside down: H1's share goes on top.": window(
+            "Compare shares, not counts: the two classes differ in size.": in_bin(size=np.sum),
+            "The ratio is upside down: H1's share goes on top.": in_bin(
                 compare=lambda share0, share1: np.log(share0 / share1)
             ),
-            "That is the ratio. Take its log.": window(
+            "That is the ratio. Take its log.": in_bin(
                 compare=lambda share0, share1: share1 / share0
             ),
-            "The window includes low, but not high.": window(
+            "The bin includes low, but not high.": in_bin(
                 inside=lambda t, low, high: (low <= t) & (t <= high)
             ),
         },
         near_misses=[
-            window(inside=lambda t, low, high: (low < t) & (t < high)),
-            window(inside=lambda t, low, high: (low < t) & (t <= high)),
-            window(inside=lambda t, low, high: low <= t),
-            window(inside=lambda t, low, high: t < high),
-            window(compare=lambda share0, share1: np.log(share1) / np.log(share0)),
+            in_bin(inside=lambda t, low, high: (low < t) & (t < high)),
+            in_bin(inside=lambda t, low, high: (low < t) & (t <= high)),
+            in_bin(inside=lambda t, low, high: low <= t),
+            in_bin(inside=lambda t, low, high: t < high),
+            in_bin(compare=lambda share0, share1: np.log(share1) / np.log(share0)),
             lambda scores0, scores1, low, high: (low + high) / 2,
         ],
     ),
@@ -270,7 +270,7 @@ KEYS = {
             lambda scores, prior: stats.logistic.cdf(len(scores) * scores.mean() + logit(prior)),
         ],
         mistakes={
-            "Evidence adds up: use the sum of the scores, not their mean.": lambda scores, prior: (
+            "Log-ratios add: use the sum of the scores, not their mean.": lambda scores, prior: (
                 expit(scores.mean() + logit(prior))
             ),
             "That leaves out the prior. Add the log of the prior odds.": lambda scores, prior: (

@@ -15,7 +15,7 @@ def claims(lesson):
     sensor_claims(lesson)
     training_claims(lesson)
     error_claims(lesson)
-    window_claims(lesson)
+    bin_claims(lesson)
     tail_claims(lesson)
 
 
@@ -41,18 +41,20 @@ def dice_claims(lesson):
         lesson.says("at n = 1, where the curves coincide"),
     ):
         assert np.allclose(beta(np.exp(t), 1, alphas), beta(t, 1, alphas))
-    with lesson.says("At $n = 20$ it misses several times as many"):
+    with lesson.says("At $n = 20$ that rival misses several times as many"):
         assert 3 < beta(np.exp(t), 20) / beta(t, 20) < 10
-    with lesson.says("A vote throws the sizes away altogether, and pays for it"):
+    with lesson.says("A vote ignores the sizes altogether, and so misses more loaded dice"):
         assert beta(t >= 0, 20) > 3 * beta(t, 20)
 
 
 def divergence_claims(lesson):
     fair, loaded, t = lesson.fair, lesson.loaded, lesson.log_ratio
     divergences = stats.entropy(loaded, fair), stats.entropy(fair, loaded)
-    with lesson.says(r"Under H0, the expected value of $t$ is $-D(f_0 \,\|\, f_1)$"):
+    with lesson.says(r"under H0 the expected value of $t$ is $-D(f_0 \,\|\, f_1)$"):
         assert np.allclose([loaded @ t, -fair @ t], divergences)
-    with lesson.says("The two differ in size"):
+    with lesson.says("between two different distributions is always positive"):
+        assert min(divergences) > 0
+    with lesson.says("The two means differ in size"):
         assert abs(np.subtract(*divergences)) > 0.1
 
     with lesson.says("shows heads with chance 0.8"):
@@ -77,7 +79,7 @@ def learning_claims(lesson):
     with lesson.says(r"every score is too high by about $\log 9"):
         assert np.abs(lesson.unbalanced - t - np.log(9)).max() < 0.3
     lesson.quotes(r"$\log 9 \approx {}$", np.log(9))
-    with lesson.says('even a three speaks for "loaded"'):
+    with lesson.says('even a three counts as evidence for "loaded"'):
         assert t[2] < 0 < lesson.unbalanced[2]
 
 
@@ -111,11 +113,11 @@ def training_claims(lesson):
     lesson.quotes("*hidden layer* of {} **ReLU** units", lesson.hidden.shape[1])
     with lesson.says("Most zeros now switch every unit off"):
         assert lesson.all_off.mean() > 0.5
-    with lesson.says("Centring helps to keep the scores from piling up on one value"):
+    with lesson.says("Centring helps to keep many images from getting the very same score"):
         assert np.mean(lesson.hidden.max(axis=1) == 0) < 0.02
     with lesson.says("$p_1$ rounds to exactly 1"):
         assert np.isinf(lesson.naive_scores).any()
-    with lesson.says("The score that we want was there all along"):
+    with lesson.says("So $z$ is the score that we want"):
         assert np.isfinite(lesson.scores).all()
         assert np.allclose(expit(lesson.scores), lesson.p1, atol=1e-5)
     with lesson.says("`train_d3f` takes these four steps for us"):
@@ -139,25 +141,26 @@ def error_claims(lesson):
     with lesson.says("these few confident mistakes"):
         assert scores0.max() > 5 and scores1.min() < -5
     lesson.quotes("a score of 5 claims odds of about {} to 1", np.exp(5), rel=0.03)
+    lesson.quotes("$e^5$ is about {}", np.exp(5), rel=0.03)
     sequences = np.random.default_rng(0).choice(scores0, (1_000_000, 4))
     with lesson.says("images like these will usually be in it"):
         assert np.mean(sequences[sequences.mean(axis=1) >= 0].max(axis=1) > 2) > 0.7
 
 
-def window_claims(lesson):
+def bin_claims(lesson):
     pools = lesson.scores0, lesson.scores1
     sizes = np.array([len(pool) for pool in pools])
 
     def counts(score):
-        """How many zeros, and how many other digits, lie in the explorer's window."""
+        """How many zeros, and how many other digits, lie in the explorer's bin."""
         return np.array([np.sum((score - 1 <= pool) & (pool < score + 1)) for pool in pools])
 
     lesson.quotes(r"$e^2 \approx {}$ times likelier", np.exp(2))
-    lesson.quotes("scores near 2 should be about {} times commoner", np.exp(2))
+    lesson.quotes("score near 2 should be about {} times the share", np.exp(2))
     with lesson.says("Near 0, most images are *not* zeros"):
         assert counts(0)[1] > 3 * counts(0)[0]
     lesson.quotes("the test set has {} times as many other digits", sizes[1] / sizes[0])
-    with lesson.says("From −3 to 3, the measured log-ratio roughly follows the claim"):
+    with lesson.says("From −3 to 3, the measured log-ratio roughly follows the score"):
         for score in range(-3, 4):
             share0, share1 = counts(score) / sizes
             assert abs(np.log(share1 / share0) - score) < 1.5
@@ -166,7 +169,10 @@ def window_claims(lesson):
     with lesson.says("Stop at 6, where the network is overconfident"):
         share0, share1 = counts(6) / sizes
         assert share0 > 2 * np.exp(-6) * share1
-    with lesson.says("Far out, one count falls to 0"), lesson.says("15, where its claim cannot be"):
+    with (
+        lesson.says("Far from 0, one count falls to 0"),
+        lesson.says("15, where its claim cannot be"),
+    ):
         assert counts(15)[0] == counts(-12)[1] == 0
     with lesson.says("A score of 15 claims odds of millions to one"):
         assert 2e6 < np.exp(15) < 1e7
@@ -175,14 +181,14 @@ def window_claims(lesson):
 
 def tail_claims(lesson):
     expected, counted = lesson.expected, lesson.counted
-    with lesson.says("At 0 the count is close to the claim"):
+    with lesson.says("At $c = 0$ the count is close to the expected number"):
         assert 0.6 < counted[0] / expected[0] < 1.5
-    with lesson.says("At 5 it is several times the claim, which is less than one zero"):
+    with lesson.says("At $c = 5$ we expect less than one zero, and count several times as many"):
         assert expected[5] < 1 and 3 * expected[5] < counted[5] < 10
     with lesson.says("luck alone would seldom give so many"):
         assert stats.poisson.sf(counted[5] - 1, expected[5]) < 0.1
 
-    # The dice's t is the true ratio, so their faces that speak for H1 can test the sum.
+    # The dice's t is the true ratio, so their faces that favour H1 can test the sum.
     tail = lesson.log_ratio >= 0
     with lesson.says("That is the share of zeros to expect"):
         assert np.isclose(lesson.loaded @ (tail * np.exp(-lesson.log_ratio)), lesson.fair @ tail)

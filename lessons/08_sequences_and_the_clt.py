@@ -11,8 +11,8 @@
 # # 08 · What does averaging do?
 #
 # Our network is wrong about one image in a hundred. Suppose that we need one error in a *million*,
-# and may look at several images before we decide. How many do we need? The central limit theorem
-# offers an answer in one line. We shall work it out, and then put it to the test.
+# and may see several images before we decide. How many images do we need? The central limit theorem
+# offers an answer in one line. We shall work out that answer, and then test it.
 #
 # **You will learn to**
 #
@@ -23,6 +23,7 @@
 #
 # **You need** [lesson 07](07_train_a_d3f.ipynb), and the mean and variance of a sum.
 # **Time:** 60 minutes.
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -44,8 +45,8 @@ use_style()
 # ## One sequence at a time
 #
 # An envelope holds a **sequence** of $n$ images: only zeros (H0, blue) or only other digits (H1,
-# orange). We average their scores into $T$, and decide H1 when $T \ge \gamma$. We train lesson 07's
-# D3F again, and score the held-out images.
+# orange). We call the mean of their scores $T$, and decide H1 when $T \ge \gamma$. We train lesson
+# 07's D3F again, and score the held-out images.
 
 # %% tags=["approximate"]
 mnist = load_mnist()
@@ -57,9 +58,9 @@ print(f"H0: {len(scores0):5,} scores, mean μ0 = {mu0:5.2f}, standard deviation 
 print(f"H1: {len(scores1):5,} scores, mean μ1 = {mu1:5.2f}, standard deviation σ1 = {sigma1:.2f}")
 
 # %% [markdown]
-# These scores will stand in for those of all the digits that anyone might write.
-# [The paper](../docs/sources.md) calls them the **characterization set**. It lets training images
-# in too. We do not, and lesson 11 will show why.
+# These scores are our **sample** from the **population** of all the digits that anyone might write.
+# [The paper](../docs/sources.md) calls the sample the **characterization set**, and includes
+# training images in it. We leave those out, and lesson 11 will show why.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is a sequence of zeros with a bad start: we have put the highest-scoring zero first. Under
@@ -76,12 +77,14 @@ plot_digits(images0[picks], captions, ax=plt.subplots(figsize=(9, 1.8))[1])
 plt.show()
 
 # %% [markdown]
-# With γ = 0, the first image alone gives the wrong answer. Ordinary zeros soon put it right.
+# With γ = 0, the first image alone gives the wrong answer. Ordinary zeros soon pull the mean below
+# 0.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: the path of a mean
 #
-# Return an array of $T$ after 1, 2, 3, … scores. Try to do it without a loop.
+# Return an array that holds the mean $T$ of the first score, of the first two, of the first three,
+# and so on. Try to do it without a loop.
 
 
 # %% tags=["exercise"]
@@ -94,7 +97,7 @@ check("path_of_means", path_of_means)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# `np.cumsum` gives the running sums. How many scores are in each?
+# `np.cumsum` gives the running sums. How many scores are in each sum?
 #
 # </details>
 
@@ -109,8 +112,10 @@ check("path_of_means", path_of_means)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Now we draw sequences at random: three under each hypothesis, of 30 images each. Under H1 the
-# digits are mixed, since every image is a fresh draw.
+# Now we draw sequences at random: three under each hypothesis, of 30 images each. Every image is
+# drawn separately, from the same set of images, so the scores in a sequence are **independent and
+# identically distributed (i.i.d.)**. This whole lesson assumes that they are. Under H1, one
+# sequence therefore mixes different digits.
 
 # %%
 rng = np.random.default_rng(0)
@@ -129,26 +134,29 @@ plot_paths(paths, pictures, [mu0, mu1])
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Each path wanders at first, and then settles near $\mu_0$ or $\mu_1$. That is the **law of large
-# numbers**. It tells us where to put the threshold:
+# Each path wanders at first, and then settles near $\mu_0$ or $\mu_1$, the mean score under its
+# hypothesis. That is the **law of large numbers**, and it tells us where to put the threshold:
 #
-# - With γ anywhere *between* $\mu_0$ and $\mu_1$, every path ends up on its own side. Both errors
-#   vanish as $n$ grows.
-# - With γ below $\mu_0$, the zeros settle on the wrong side. More images then make $\alpha_n$ tend
-#   to 1. The same goes for $\beta_n$ with γ above $\mu_1$.
+# - With γ strictly *between* $\mu_0$ and $\mu_1$, every path ends up on the correct side of γ. Both
+#   errors tend to 0 as $n$ grows.
+# - With γ below $\mu_0$, the paths of zeros settle above γ, on the wrong side. More images then
+#   make $\alpha_n$ tend to 1. In the same way, $\beta_n$ tends to 1 if γ is above $\mu_1$.
 #
-# The paper's paths settle near −15 and 20. The two means belong to one trained network, and change
-# with the seed and the length of training. From here on we hold our network fixed. All the chance
-# is in the images.
+# The paper's paths settle near −15 and 20, which are not our values. The two means depend on the
+# trained network, and so change with the seed and the length of training. From here on we hold our
+# network fixed, so that only the images are random.
 #
-# The law says *that* the errors vanish. To learn *how fast*, we need the spread of $T$.
+# The law says *that* the errors vanish. To learn *how fast*, we need to know how much $T$ varies.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Many sequences
 #
-# The variances of independent scores add. So a sum of $n$ has variance $n\sigma^2$, and their mean
-# has standard deviation $\sigma / \sqrt{n}$. To see it, we **resample**: we make many sequences by
-# drawing from our scores with replacement.
+# Let one score have mean $\mu$ and standard deviation $\sigma$. The variances of independent scores
+# add, so a sum of $n$ scores has variance $n\sigma^2$, and standard deviation $\sqrt{n}\,\sigma$.
+# Dividing by $n$, their mean $T$ has standard deviation $\sigma / \sqrt{n}$.
+#
+# To check this, we **resample**: we draw a sequence from our sample, with replacement. Each such
+# sequence is one **trial** of a simulation.
 
 
 # %% tags=["approximate"]
@@ -157,23 +165,24 @@ def resampled_means(scores: np.ndarray, n: int, trials: int = 100_000) -> np.nda
 
 
 for n in (1, 4, 16, 64):
-    spread = resampled_means(scores0, n).std()
-    print(f"n = {n:2}   spread of T {spread:.3f}   σ0/√n {sigma0 / np.sqrt(n):.3f}")
+    sd = resampled_means(scores0, n).std()
+    print(f"n = {n:2}   SD of T {sd:.3f}   σ0/√n {sigma0 / np.sqrt(n):.3f}")
 
 # %% [markdown]
-# Four times the images give half the spread.
+# With four times as many images, the standard deviation (SD) of $T$ is halved.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The central limit theorem
 #
-# That gives us the centre and the width of $T$. The **central limit theorem** gives its shape.
-# Measure $T$ in **standard units**, as so many of its own standard deviations from its mean:
+# We now know the mean and standard deviation of $T$. The **central limit theorem** gives the shape
+# of its distribution. First put $T$ in **standard units**: subtract its mean, and divide by its
+# standard deviation. The result is also called a *z-score*:
 #
 # $$z = \frac{T - \mu}{\sigma / \sqrt{n}}.$$
 #
 # As $n$ grows, the distribution of $z$ tends to the standard Gaussian, with mean 0 and variance 1.
-# The scores may have any shape. They need only be independent draws from one distribution, with a
-# finite variance.
+# The scores' own distribution may have any shape. The scores need only be i.i.d., with a finite
+# variance.
 #
 # So under H0, $T$ should be nearly Gaussian with mean $\mu_0$ and variance $\sigma_0^2 / n$, and
 # likewise under H1. The paper's Fig. 2 checks this at $n = 1$, 5 and 50. Here is ours.
@@ -191,11 +200,11 @@ plt.show()
 # The dashed curves were not fitted to the histograms. Each uses just two numbers, μ and σ.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The explorer draws the same picture at any $n$. Narrow bells are hard to judge, so its right panel
-# shows H0 in standard units, where the Gaussian stays the same.
+# The explorer draws the same picture at any $n$. The shape of a narrow histogram is hard to judge,
+# so the right panel shows H0 in standard units, where the Gaussian is the same at every $n$.
 #
-# **Predict.** The scores of single zeros are lopsided, with a longer tail on the right. How large
-# must $n$ be before you can no longer see that: 5, 30, or more than 50?
+# **Predict.** The scores of single zeros are **skewed**, with a longer tail on the right. How large
+# must $n$ be before you can no longer see the skew in $T$: 5, 30, or more than 50?
 
 # %% slideshow={"slide_type": "slide"} stops={"n": [1, 5, 30, 50]}
 averaging_explorer(scores0, scores1)
@@ -203,18 +212,21 @@ averaging_explorer(scores0, scores1)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - The centres never move. Averaging separates the hypotheses only by narrowing them.
-# - The spread is $\sigma / \sqrt{n}$ at *every* $n$. That needs no Gaussian, only independence.
-# - The lean fades quickly. By $n = 5$ it is slight, and by $n = 30$ you must hunt for it.
-# - About 95% of sequences lie within two standard deviations, as the Gaussian says.
+# - The centres never move. Averaging separates the two distributions only by narrowing them.
+# - The standard deviation is $\sigma / \sqrt{n}$ at *every* $n$. That formula needs i.i.d. scores,
+#   but not Gaussian ones.
+# - The skew fades quickly. By $n = 5$ it is slight, and by $n = 30$ it is hard to see.
+# - About 95% of sequences have a mean within two standard deviations of $\mu$, as a Gaussian would.
 #
-# To the eye, the CLT is a triumph. Let us use it.
+# To the eye, the CLT fits very well. Let us use it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A forecast of the errors
 #
 # Write $Q(z)$ for the chance that a standard Gaussian is $z$ or more. In scipy it is
-# `stats.norm.sf`. Put γ in standard units, and we have the paper's "small deviations" forecast:
+# `stats.norm.sf`. Under H0, we make an error when $T \ge \gamma$. In standard units, that means
+# $z \ge (\gamma - \mu_0) / (\sigma_0 / \sqrt{n})$. Treating $z$ as Gaussian gives the **normal
+# approximation**, which the paper calls the "small deviations" forecast:
 #
 # $$\alpha_n = P[T \ge \gamma \mid H_0] \approx Q\left(\sqrt{n}\, \frac{\gamma - \mu_0}{\sigma_0}\right).$$
 
@@ -247,7 +259,8 @@ check("clt_beta", clt_beta)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# How many standard deviations of $T$ is γ *below* $\mu_1$? A Gaussian's two tails are alike.
+# How many standard deviations of $T$ is γ *below* $\mu_1$? A Gaussian is symmetric, so the chance
+# of $-z$ or less is $Q(z)$.
 #
 # </details>
 
@@ -267,7 +280,8 @@ check("clt_beta", clt_beta)
 # To test a forecast, we make sequences and count the wrong decisions. Start with a case where
 # errors are common: $n = 5$, and γ = −6, which is close to $\mu_0$.
 #
-# The first way is to shuffle the zeros and deal them into **disjoint blocks**, using each once.
+# There are two ways to make the sequences. The first is to shuffle the zeros and deal them into
+# **disjoint blocks** of $n$, so that each zero is used only once.
 
 # %% tags=["approximate"]
 blocks = np.random.default_rng(0).permutation(scores0).reshape(-1, 5)
@@ -277,33 +291,36 @@ print(f"CLT:    {clt_alpha(-6, 5):.3f}")
 print(f"blocks: {wrong / len(blocks):.3f}, from {wrong} of {len(blocks)}  [{low:.3f}, {high:.3f}]")
 
 # %% [markdown]
-# The brackets hold an exact 95% confidence interval ([lesson 03](03_confidence_intervals.ipynb)):
-# the true errors that could well have given this count. It is wide, since 980 zeros make only
-# 196 blocks. So far we can say only that the forecast is of the right size.
+# The brackets hold an exact 95% confidence interval for $\alpha_5$ (Clopper-Pearson's, from
+# [lesson 03](03_confidence_intervals.ipynb)). It is wide, since 980 zeros make only 196 blocks. So
+# far we can say only that the forecast is of roughly the right size.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The second way is to resample, which gives as many sequences as we care to wait for.
+# The second way is to resample, which gives as many sequences as we like.
 
 # %% tags=["approximate"]
 resampled_alpha = np.mean(resampled_means(scores0, 5) >= -6)
 print(f"resampled: {resampled_alpha:.3f}, from 100,000 sequences")
 
 # %% [markdown]
-# Now we can see that the forecast is a little low, but useful. The two counts answer different questions:
+# Now we can see that the forecast is a little low, but useful. The two ways of counting answer
+# different questions:
 #
 # | | disjoint blocks | resampling |
 # | --- | --- | --- |
-# | sequences, from $m$ scores | $m / n$, rounded down | any number |
-# | its interval is for the error on | new digits | draws from these $m$ scores |
-# | its weakness | it soon runs out | it knows no digit worse than ours |
+# | number of sequences, from $m$ scores | $m / n$, rounded down | any number |
+# | the interval is for the error on | the population | draws from our sample |
+# | weakness | there are few blocks | no score is more extreme than the sample's |
 #
-# Resampling is a fair judge of the CLT, since both start from the same scores.
+# Resampling is a fair check of the CLT, since the forecast's $\mu_0$ and $\sigma_0$ come from the
+# same sample.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: count in blocks
 #
-# Cut `scores0` into blocks of `n`, in the order given, and drop what is left over. Return the
-# number of blocks that are decided wrongly, and the number of blocks.
+# `scores0` holds scores under H0. Cut them into blocks of `n`, in the order given, and drop any
+# that are left over. Return the number of blocks that are decided wrongly, and the number of
+# blocks.
 
 
 # %% tags=["exercise"]
@@ -346,8 +363,9 @@ print(f"blocks:    {test.simulate(-6, 5, method='blocks', rng=0).alpha:.3f}")
 print(f"resampled: {test.simulate(-6, 5, method='resample', rng=0).alpha:.3f}")
 
 # %% [markdown]
-# The forecast is the same as ours. The counts use other random draws: that hardly moves the
-# resampled one, but another deal of so few blocks can give quite another answer.
+# The forecast is the same as ours. The two counts differ from ours because they use other random
+# draws. That hardly moves the resampled count. But with so few blocks, another shuffle can give
+# quite a different answer.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Testing the promise
@@ -359,13 +377,15 @@ in_blocks = test.simulate(0, [1, 3, 10, 50], method="blocks", rng=0)
 in_blocks
 
 # %% [markdown]
-# No. Errors soon stop turning up, but a count of 0 is not a chance of 0: it gives only an upper
-# bound. That bound gets *worse* as $n$ grows, for at $n = 50$ there are just 19 sequences of zeros.
-# The paper counts in this way, which is why its empirical errors stop near $10^{-4}$.
+# No. As $n$ grows we soon see no errors, but a count of 0 does not mean a chance of 0. It gives
+# only an upper bound on the chance. That bound gets *worse* as $n$ grows, because there are fewer
+# blocks: at $n = 50$ there are just 19 sequences of zeros. The paper counts in this way, which is
+# why its *empirical* (counted) errors stop near $10^{-4}$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# So we resample, a million times at each $n$. A **log scale** gives each factor of ten the same
-# room. Circles are counted errors, with 95% intervals. A triangle is the upper bound from a count of 0.
+# So we resample, with a million trials at each $n$. On a **log scale**, each factor of ten takes
+# the same height. Circles are counted errors, with 95% intervals. A triangle is the upper bound
+# from a count of 0.
 
 # %% alt="Both errors against n on a log scale. Counted errors fall along a straight line. The CLT's dashed line falls faster, far faster for alpha."
 lengths = np.arange(1, 7)
@@ -377,12 +397,13 @@ plot_counts_and_clt(counted, forecast, hypothesis=1, ax=right)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The good news is that averaging works. Each extra image divides both errors by roughly ten or twenty.
-# That is an *exponential* fall, far faster than the $1 / \sqrt{n}$ of the spread. Even a million
-# sequences soon run out, but the trend points to five or six images for our target.
+# The good news is that averaging works. Each extra image divides both errors by roughly ten or
+# twenty. That is an *exponential* fall, far faster than the $1 / \sqrt{n}$ of the standard
+# deviation. Soon even a million trials hold no error, but the trend points to five or six images
+# for our target.
 #
-# The bad news is the dashed line. It is too low from the start, and the gap *widens* as $n$ grows.
-# Here is what became of the promise.
+# The bad news is the CLT's dashed line. It is too low from the start, and the gap *widens* as $n$
+# grows. Here is how the CLT's promise compares with the count.
 
 # %% tags=["approximate"]
 promised, found = forecast.alpha[enough - 1], counted.alpha[enough - 1]
@@ -394,7 +415,8 @@ print(f"That is {found / promised:,.0f} times as many errors.")
 # the CLT is a theorem. What went wrong?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# First, look at the culprits. Here are four resampled sequences of three zeros that reached γ = 0.
+# First, look at the sequences that cause the errors. Here are four resampled sequences of three
+# zeros whose mean score reached γ = 0.
 
 # %% alt="Four groups of three zeros with their scores. Every group has one or two oddly written zeros with high scores."
 drawn = np.random.default_rng(0).integers(len(scores0), size=(1_000_000, 3))
@@ -405,20 +427,22 @@ for ax, failure in zip(axes, failures, strict=False):
 plt.show()
 
 # %% [markdown]
-# They are lesson 07's confident mistakes, and most failures hold two of them. A Gaussian with our
-# $\mu_0$ and $\sigma_0$ says that a score above 5 is rarer than one in 100,000. We have some among
-# just 980 zeros. They are too few to show in a histogram, yet they cause nearly all the errors.
+# The high-scoring zeros are lesson 07's confident mistakes, and most of the wrongly decided
+# sequences hold two of them. A Gaussian with our $\mu_0$ and $\sigma_0$ says that a score above 5
+# is rarer than one in 100,000. Yet we have some among just 980 zeros. These **outliers** are too
+# few to show in a histogram, but they cause nearly all the errors.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Where the Gaussian fails
 #
-# The last explorer puts $T$ in standard units, and shows the chance under H0 of reaching $z$ or more.
-# Circles are counted in a million resampled sequences, and stop where fewer than five get so far. If the
-# CLT were exact, they would sit on the dashed curve $Q(z)$. The upright line is γ, and $\alpha_n$
-# is the height at which the circles cross it.
+# The last explorer puts $T$ in standard units, and shows the chance under H0 of reaching $z$ or
+# more. Each circle is the share of a million resampled sequences that reach $z$. The circles stop
+# where fewer than five sequences do. If $T$ were exactly Gaussian, the circles would sit on the
+# dashed curve $Q(z)$. The vertical line is γ in standard units, so $\alpha_n$ is the height at
+# which the circles cross that line.
 #
-# **Predict.** As $n$ grows, the CLT says that the circles must move towards the curve. Set γ to
-# −4, and raise $n$. Will the forecast of $\alpha_n$ get better? Watch the upright line too.
+# **Predict.** The CLT says that the circles must move towards the curve as $n$ grows. Set γ to −4,
+# and raise $n$. Will the forecast of $\alpha_n$ get better? Watch the vertical line too.
 
 # %% slideshow={"slide_type": "slide"} states=[{"gamma": -4, "n": 1}, {"gamma": -4, "n": 3}, {"gamma": -4, "n": 10}, {"gamma": -4, "n": 20}, {"gamma": -4, "n": 50}]
 gaussian_tail_explorer(scores0)
@@ -426,16 +450,22 @@ gaussian_tail_explorer(scores0)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - At a *fixed* $z$, the theorem keeps its word. At $z = 3$ the count is several times the forecast
-#   when $n = 1$, but only about twice the forecast when $n = 50$.
-# - But γ does not stay at a fixed $z$. It sits at $z = \sqrt{n}\,(\gamma - \mu_0) / \sigma_0$, and
-#   runs off to the right faster than the fit improves. So at γ = −4 the forecast gets *worse*.
-# - By $n = 20$ that γ is past the last circle, and counting has nothing more to say.
+# - At a *fixed* $z$, the forecast improves, as the theorem says. At $z = 3$ the count is several
+#   times the forecast when $n = 1$, but only about twice the forecast when $n = 50$.
+# - But γ does not stay at a fixed $z$. It sits at $z = \sqrt{n}\,(\gamma - \mu_0) / \sigma_0$,
+#   which moves further into the tail as $n$ grows. The Gaussian fits worse there, so at γ = −4 the
+#   forecast gets *worse*.
+# - By $n = 20$ that γ is past the last circle: the error is too rare to count.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The CLT describes **small deviations** of $T$ from its mean: distances of a few times
+# $\sigma / \sqrt{n}$, which shrink as $n$ grows. But an error needs $T$ to move all the way from
+# $\mu_0$ to γ, a distance that does not shrink. That is a **large deviation**.
 #
-# The CLT describes **small deviations**: those of a few times $\sigma / \sqrt{n}$, which shrink as
-# $n$ grows. An error needs $T$ to stray all the way to γ, a fixed distance. That is a **large
-# deviation**, and the CLT never made a claim about it. The error and its forecast both tend to 0, so their
-# *difference* is tiny, and no histogram shows it. Their *ratio* can be anything.
+# About a large deviation, the CLT says only that the *difference* between the error and its
+# forecast tends to 0. This tells us little, since both of them tend to 0 anyway. For example,
+# $10^{-4}$ and $10^{-8}$ differ by too little for any histogram to show, yet one is ten thousand
+# times the other. We care about that *ratio*, and the CLT sets no limit on it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): audit a forecast
@@ -476,9 +506,9 @@ check("audit_clt", audit_clt)
 #     return counted, counted / 2 <= forecast <= 2 * counted
 # ```
 #
-# With our zeros, at γ = −6 about one sequence in twelve is wrong, and the forecast
-# passes. At γ = −3 a few in a thousand are, and it fails. So a forecast that has passed at one
-# threshold may still fail at the next: audit it where you will use it.
+# With our zeros, at γ = −6 about one sequence in twelve is wrong, and the forecast passes. At γ =
+# −3 a few in a thousand are wrong, and the forecast fails. So a forecast that has passed at one
+# threshold may still fail at another. Check it at the threshold that you will use.
 #
 # </details>
 
@@ -494,10 +524,11 @@ check("audit_clt", audit_clt)
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. $\mu_0 = -1.8 + 0.8 = -1$. The variance is $0.9 × 1^2 + 0.1 × 9^2 = 9$, so $\sigma_0 = 3$ and
-#    $z = \sqrt{4} × (5 + 1) / 3 = 4$.
+# 1. $\mu_0 = -1.8 + 0.8 = -1$. The two scores lie 1 and 9 away from this mean, so the variance is
+#    $0.9 × 1^2 + 0.1 × 9^2 = 9$, and $\sigma_0 = 3$. Then $z = \sqrt{4} × (5 + 1) / 3 = 4$.
 # 2. $Q(4) = 0.000032$.
-# 3. The sum must reach 20. Two 8s give 12, and three give 22. So
+# 3. For a mean of 5, the sum of the four scores must reach 20. Two 8s give 12, and three give 22.
+#    So an error needs three 8s, with the −2 in any of four places, or else four 8s. Then
 #    $\alpha_4 = 4 × 0.1^3 × 0.9 + 0.1^4 = 0.0037$, over a hundred times the forecast.
 #
 # </details>
@@ -505,14 +536,15 @@ check("audit_clt", audit_clt)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - If the scores are independent, $T$ settles at $\mu_0$ or $\mu_1$, with spread $\sigma / \sqrt{n}$.
-#   Any γ between the two means makes both errors vanish.
-# - The CLT forecasts $\alpha_n \approx Q(\sqrt{n}\,(\gamma - \mu_0) / \sigma_0)$. It is a rough
-#   guide where errors are common.
-# - Disjoint blocks speak for new data, but run out. Resampling goes deeper, but speaks only for the
-#   scores at hand. A count of 0 is an upper bound.
-# - Rare errors come from rare scores, which a mean and a variance do not describe. There the CLT
-#   can be wrong by orders of magnitude, and more images make it worse.
+# - If the scores are i.i.d., their mean $T$ settles at $\mu_0$ or $\mu_1$, with standard deviation
+#   $\sigma / \sqrt{n}$. Any γ strictly between the two means makes both errors vanish.
+# - The CLT forecasts $\alpha_n \approx Q(\sqrt{n}\,(\gamma - \mu_0) / \sigma_0)$. This normal
+#   approximation is a rough guide where errors are common.
+# - Disjoint blocks estimate the error on the population, but there are few of them. Resampling can
+#   measure smaller errors, but only for draws from our sample. A count of 0 gives only an upper
+#   bound.
+# - Rare errors depend on the tail of the scores, which a mean and a variance do not describe. There
+#   the CLT can be wrong by orders of magnitude, and more images can make that worse.
 # - Judge a small chance on a log scale.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -530,10 +562,10 @@ check("audit_clt", audit_clt)
 # 1. The mean stays where it is. The standard deviation is divided by $\sqrt{25} = 5$.
 # 2. To $Q(0) = 1/2$. Here γ stays at $z = 0$, so the CLT does apply.
 # 3. That $\alpha_{50}$ is below about 0.18, the top of the 95% interval. This count says no more.
-# 4. For the middle of the distribution, within two or so standard deviations. Not for the ratio
-#    of a far tail to its forecast, at any $n$.
-# 5. No. It does here, since our scores have longer tails than a Gaussian. If no zero could ever
-#    score as high as γ, then $\alpha_n$ would be 0, and the forecast too large.
+# 4. For the middle of the distribution, within two or so standard deviations, unless the scores are
+#    very skewed. Far out in the tail, the forecast may be wrong by a large factor at any $n$.
+# 5. No. It does here, since our scores have longer tails than a Gaussian. But if no zero could ever
+#    score as high as γ, then $\alpha_n$ would be 0, and the forecast would be too large.
 #
 # </details>
 
@@ -542,7 +574,7 @@ check("audit_clt", audit_clt)
 #
 # - Blitzstein and Hwang (2019), *Introduction to Probability*, for the law of large numbers and the central
 #   limit theorem, from the start.
-# - Hesterberg (2015), *What teachers should know about the bootstrap*, for how slowly the means of lopsided
+# - Hesterberg (2015), *What teachers should know about the bootstrap*, for how slowly the means of skewed
 #   data become Gaussian, even when $n$ is well over 30.
 #
 # The [bibliography](../docs/bibliography.md) has the full entries.
@@ -551,4 +583,5 @@ check("audit_clt", audit_clt)
 # ## Next
 #
 # On the log scale, the counted errors fell along a straight line. If we knew its slope, we could
-# follow it far below anything that we can count. [Lesson 09](09_large_deviations.ipynb) finds it.
+# extend the line far below anything that we can count. [Lesson 09](09_large_deviations.ipynb) finds
+# that slope.

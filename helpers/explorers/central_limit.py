@@ -1,4 +1,4 @@
-"""The central limit theorem on real scores: right in the middle, and wrong in the tail."""
+"""The central limit theorem on real scores, which it fits in the middle but not in the tail."""
 
 import math
 
@@ -24,7 +24,7 @@ TAIL_LENGTHS = (1, 2, 3, 4, 5, 7, 10, 20, LONGEST)
 TAIL_TRIALS = 1_000_000
 FIXED_Z = 3
 LAST_Z = 10
-FEWEST_DRAWN = 5  # one freak sequence would draw a long, flat and false tail
+FEWEST_DRAWN = 5  # otherwise one extreme sequence would draw a long, flat tail
 _BATCHES = 50
 _BELL_STYLE = METHOD_STYLES["clt"] | {"linewidth": 1.6}
 
@@ -49,7 +49,7 @@ def averaging_explorer(scores0: ArrayLike, scores1: ArrayLike) -> Explorer:
 
     def draw(n: int) -> Readout:
         pen.clear()
-        table = [["", "spread of T", "σ/√n", "share with |z| < 2", "Gaussian"]]
+        table = [["", "SD of T", "σ/√n", "share with |z| < 2", "Gaussian"]]
         for side, (pool, colour) in enumerate(zip(pools, HYPOTHESIS_COLOURS, strict=True)):
             spread, sample = pool.std / math.sqrt(n), means[side][:, n - 1]
             standard = (sample - pool.mean) / spread
@@ -69,7 +69,7 @@ def averaging_explorer(scores0: ArrayLike, scores1: ArrayLike) -> Explorer:
         figure,
         draw,
         alt="Histograms of the mean score under H0 and H1, which narrow as n grows. Beside them, "
-        "H0's histogram in standard units comes ever closer to a fixed bell.",
+        "H0's histogram in standard units comes ever closer to the standard Gaussian.",
         n=slider("images n", 2, 1, LONGEST),
     )
 
@@ -126,7 +126,7 @@ def gaussian_tail_explorer(scores0: ArrayLike) -> Explorer:
 def _with_spread(scores: ArrayLike, name: str) -> ScoreDistribution:
     pool = ScoreDistribution(scores, name)
     if pool.std == 0:
-        raise ValueError(f"{name} are all equal, so they have no Gaussian. Give scores that vary.")
+        raise ValueError(f"{name} are all equal, so no Gaussian fits them. Give scores that vary.")
     return pool
 
 

@@ -47,9 +47,7 @@ def test_averaging_explorer():
         heads = stats.binom(20, p)
         spread, near = size * heads.std() / 20, np.abs(np.arange(21) - 20 * p) < 2 * heads.std()
         cells_show(found.row(name), {"σ/√n": spread, "Gaussian": special.erf(2**0.5)})
-        assert number(found.cell(name, "spread of T")) == pytest.approx(
-            spread, rel=0.012, abs=0.004
-        )
+        assert number(found.cell(name, "SD of T")) == pytest.approx(spread, rel=0.012, abs=0.004)
         share = number(found.cell(name, "share with |z| < 2"))
         assert share == pytest.approx(heads.pmf(range(21)) @ near, rel=0.012)
 

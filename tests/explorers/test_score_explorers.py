@@ -30,8 +30,8 @@ def test_score_window_needs_both_hypotheses(mnist, d3f):
 def test_means_of_coin_flips_have_the_binomial_spread():
     found = averaging_explorer([-3, -1], [0, 8]).set(n=25).readout
     h0, h1 = found.row("H0"), found.row("H1")
-    assert h0["spread of T"] == h0["σ/√n"] == "0.20"
-    assert (float(h1["spread of T"]), h1["σ/√n"]) == (pytest.approx(0.8, abs=0.011), "0.80")
+    assert h0["SD of T"] == h0["σ/√n"] == "0.20"
+    assert (float(h1["SD of T"]), h1["σ/√n"]) == (pytest.approx(0.8, abs=0.011), "0.80")
     within_two = stats.binom.pmf(range(8, 18), 25, 0.5).sum()
     assert number(h0["share with |z| < 2"]) == pytest.approx(within_two, abs=0.004)
 

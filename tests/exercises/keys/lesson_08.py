@@ -142,10 +142,10 @@ KEYS = {
             "Keep the sign of μ1 − γ. With γ above μ1, most sequences are missed.": gaussian_beta(
                 lambda gap, sigma, n: abs(gap) / sigma * n**0.5
             ),
-            "That is β for one image. The spread of T is sigma1 / √n.": gaussian_beta(
+            "That is β for one image. T has standard deviation sigma1 / √n.": gaussian_beta(
                 lambda gap, sigma, n: gap / sigma
             ),
-            "The spread shrinks by √n, not by n.": gaussian_beta(
+            "The standard deviation shrinks by √n, not by n.": gaussian_beta(
                 lambda gap, sigma, n: gap / sigma * n
             ),
             "Divide by the standard deviation, not by the variance.": gaussian_beta(
@@ -193,7 +193,7 @@ KEYS = {
             "Drop the scores that are left over before you reshape.": block_counter(
                 cut=lambda scores, n: scores.reshape(-1, n)
             ),
-            "A mean equal to γ goes to H1, which is wrong here: use >=.": block_counter(
+            "A mean equal to γ decides H1, which is an error under H0: use >=.": block_counter(
                 is_wrong=np.greater
             ),
             "Compare each block's mean with γ, not its sum.": block_counter(summary=np.sum),
@@ -231,7 +231,7 @@ KEYS = {
                 gaussian_alpha(scores0, gamma, n),
                 auditor()(scores0, gamma, n, rng)[1],
             ),
-            "A mean equal to γ goes to H1, which is wrong here: use >=.": auditor(
+            "A mean equal to γ decides H1, which is an error under H0: use >=.": auditor(
                 count=lambda *given: convolved(*given, is_wrong=np.greater)
             ),
             "A forecast of over twice the count fails too.": auditor(
@@ -240,7 +240,7 @@ KEYS = {
             "A forecast of under half the count fails too.": auditor(
                 passes=lambda said, seen: said <= 2 * seen
             ),
-            "The forecast needs the spread of T, which is σ0 / √n.": auditor(
+            "The forecast needs the standard deviation of T, σ0 / √n.": auditor(
                 forecast=lambda scores0, gamma, n: gaussian_alpha(scores0, gamma, 1)
             ),
         },

@@ -18,23 +18,23 @@ def averaging_claims(lesson):
     with lesson.says("wrong about one image in a hundred"):
         assert 0.004 < np.mean(scores0 >= 0) < 0.016
     bad_start = np.cumsum(scores0[lesson.picks])
-    with lesson.says("first image alone gives the wrong answer. Ordinary zeros soon put it right"):
+    with lesson.says("gives the wrong answer. Ordinary zeros soon pull the mean below 0"):
         assert bad_start[0] > 0 and np.all(bad_start[3:] < 0)
     with lesson.says(r"settles near $\mu_0$ or $\mu_1$"):
         for paths, mean in zip(lesson.paths, (lesson.mu0, lesson.mu1), strict=True):
             assert np.abs(paths[:, -1] - mean).max() < 2
-    leans = {}
+    skews = {}
     for n in 1, 5, 30:
         means, spread = lesson.resampled_means(scores0, n), lesson.sigma0 / np.sqrt(n)
-        leans[n] = stats.skew(means)
-        with lesson.says(r"The spread is $\sigma / \sqrt{n}$ at *every* $n$"):
+        skews[n] = stats.skew(means)
+        with lesson.says(r"The standard deviation is $\sigma / \sqrt{n}$ at *every* $n$"):
             assert abs(means.std() / spread - 1) < 0.02
-        with lesson.says("About 95% of sequences lie within two standard deviations"):
+        with lesson.says("About 95% of sequences have a mean within two standard deviations"):
             assert 0.94 < np.mean(np.abs(means - lesson.mu0) < 2 * spread) < 0.97
-    with lesson.says("lopsided, with a longer tail on the right"):
-        assert leans[1] > 0.5
-    with lesson.says("By $n = 5$ it is slight, and by $n = 30$ you must hunt for it"):
-        assert leans[5] < 0.6 and leans[30] < 0.25
+    with lesson.says("**skewed**, with a longer tail on the right"):
+        assert skews[1] > 0.5
+    with lesson.says("By $n = 5$ it is slight, and by $n = 30$ it is hard to see"):
+        assert skews[5] < 0.6 and skews[30] < 0.25
     with lesson.says(r"You set γ exactly at $\mu_0$"), lesson.says("To $Q(0) = 1/2$"):
         assert abs(np.mean(lesson.resampled_means(scores0, 50) >= lesson.mu0) - 1 / 2) < 0.02
     with lesson.says("You go from 4 images to 100"):
@@ -55,17 +55,17 @@ def counting_claims(lesson):
         assert stats.binom.pmf(counts, blocks, resampled) @ covers >= 0.95
     with lesson.says("It is wide"):
         assert lesson.high > 2 * lesson.low
-    with lesson.says("the forecast is of the right size"):
+    with lesson.says("the forecast is of roughly the right size"):
         assert 1 / 3 < lesson.wrong / blocks / clt < 3
     with lesson.says("the forecast is a little low, but useful"):
         assert 1 < resampled / clt < 2
     with lesson.says("The forecast is the same as ours"):
         assert np.isclose(test.errors(-6, 5, method="clt").alpha, clt, rtol=1e-9)
-    with lesson.says("that hardly moves the resampled one"):
+    with lesson.says("that hardly moves the resampled count"):
         assert abs(test.simulate(-6, 5, rng=0).alpha - resampled) < 0.005
 
     zeros = lesson.in_blocks.h0
-    with lesson.says("Errors soon stop turning up"):
+    with lesson.says("we soon see no errors"):
         assert not zeros.count[2:].any()
     with lesson.says("That bound gets *worse* as $n$ grows"):
         assert zeros.high[3] > zeros.high[2] > 1e-3
@@ -91,7 +91,7 @@ def promise_claims(lesson):
         assert lesson.found > 1e-5 and lesson.found > 100 * lesson.promised
 
     odd_ones = np.sum(scores0[lesson.failures] >= 0, axis=1)
-    with lesson.says("four resampled sequences"), lesson.says("most failures hold two of them"):
+    with lesson.says("four resampled sequences"), lesson.says("sequences hold two of them"):
         assert len(odd_ones) >= 4 and np.mean(odd_ones >= 2) > 0.5
     with lesson.says("a score above 5 is rarer than one in 100,000"):
         assert stats.norm.sf(5, lesson.mu0, lesson.sigma0) < 1e-5
@@ -128,7 +128,7 @@ def audit_claims(lesson):
     with lesson.says("at γ = −6 about one sequence in twelve is wrong, and the forecast passes"):
         common, passes = lesson.audit_clt(lesson.scores0, -6, 3, rng)
         assert passes and 1 / 16 < common < 1 / 9
-    with lesson.says("At γ = −3 a few in a thousand are, and it fails"):
+    with lesson.says("At γ = −3 a few in a thousand are wrong, and the forecast fails"):
         rare, passes = lesson.audit_clt(lesson.scores0, -3, 3, rng)
         assert not passes and 0.002 < rare < 0.007
 
@@ -140,8 +140,9 @@ def pencil_claims(lesson):
     z = np.sqrt(n) * (gamma - mean) / std
     lesson.quotes("$Q(2)$, $Q(3)$ and $Q(4)$ are {}, {} and {}", *stats.norm.sf([2, 3, 4]))
     lesson.quotes(r"$\mu_0 = {} + {} = {}$", -2 * 0.9, 8 * 0.1, mean)
-    lesson.quotes(r"$0.9 × 1^2 + 0.1 × 9^2 = {}$, so $\sigma_0 = {}$", std**2, std)
+    lesson.quotes(r"$0.9 × 1^2 + 0.1 × 9^2 = {}$, and $\sigma_0 = {}$", std**2, std)
     lesson.quotes(r"$z = \sqrt{4} × (5 + {}) / {} = {}$", -mean, std, z)
+    lesson.quotes("The two scores lie {} and {} away", mean + 2, 8 - mean)
     lesson.quotes("$Q(4) = {}$", stats.norm.sf(z))
     lesson.quotes(
         "must reach {}. Two 8s give {}, and three give {}", n * gamma, 2 * 8 - 2 * 2, 3 * 8 - 2

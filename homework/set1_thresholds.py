@@ -16,7 +16,7 @@ def priced(fpr: np.ndarray, tpr: np.ndarray, prevalence: float, miss_cost: float
 
 
 def draw_scanner(auc: float, spread: float) -> dict:
-    """Gaussian scores on an arbitrary scale. Those of cracks are `spread` times as wide."""
+    """Gaussian scores on an arbitrary scale. Cracks' scores are `spread` times as wide."""
     origin, unit = rng.uniform(60, 400), rng.uniform(4, 12)
     gap = stats.norm.ppf(auc) * np.hypot(1, spread)
     laws = stats.norm(origin, unit), stats.norm(origin + gap * unit, spread * unit)
@@ -106,7 +106,7 @@ for size in (30, 41, 57):
 
 
 # %% tags=["setup"]
-def sound_intervals(k: int, n: int) -> np.ndarray:
+def valid_intervals(k: int, n: int) -> np.ndarray:
     """Clopper-Pearson, Wilson, Wilson corrected, Jeffreys and Agresti-Coull: a row each."""
     methods = "exact", "wilson", "wilsoncc"
     ends = [tuple(stats.binomtest(k, n).proportion_ci(method=method)) for method in methods]
@@ -117,7 +117,7 @@ def sound_intervals(k: int, n: int) -> np.ndarray:
 
 
 def verdict_of(ends: np.ndarray, limit: float) -> str | None:
-    """The verdict, if every sound interval gives it with room to spare."""
+    """The verdict, if every valid interval gives it with room to spare."""
     if ends[:, 1].max() < 0.85 * limit:
         return "shown"
     if ends[:, 0].min() > 1.15 * limit:
@@ -140,7 +140,7 @@ for alloy in ALLOYS:
         misses = int(np.sum(scores < key.vendor_gamma))
         if few != (misses == 0):
             continue
-        ends = sound_intervals(misses, n)
+        ends = valid_intervals(misses, n)
         if verdict_of(ends, limit) == wanted:
             break
     key.ends[alloy] = np.c_[ends.min(axis=0) - 0.003, ends.max(axis=0) + 0.003].tolist()
@@ -177,9 +177,10 @@ key.pass_chance = stats.binom.cdf(key.allowed, key.needed, key.good)
 # vendor offers two scanners, `ultrasound` and `xray`, at the same price. Each gives a casting a
 # score, on a scale of its own, and **flags** it if the score is at or above a threshold γ.
 #
-# The vendor has tried both on {{key.castings}} of the foundry's steel castings, and then cut each
-# one open. To have enough cracks to study, it took many of them from the scrap heap. You may take
-# its cracked castings to be typical of cracked ones, and its sound castings of sound ones. It writes:
+# The vendor has tried both scanners on {{key.castings}} of the foundry's steel castings, and then
+# cut each casting open. To have enough cracks to study, the vendor took many of the castings from
+# the scrap heap. You may assume that the trial's cracked castings are typical of all cracked ones,
+# and likewise its sound castings. The vendor writes:
 #
 # > We recommend `{{key.favourite}}`, which has the larger AUC. Set γ to {{key.vendor_gamma}}, where it
 # > makes the fewest errors. Then {{key.trial_precision}} of the castings that it flags are cracked.
@@ -213,7 +214,8 @@ plt.show()
 # Suppose that the foundry does as the vendor says, and scans everything that it makes. Estimate:
 #
 # - `alarms`: how many castings will be flagged, on average, in every 1,000;
-# - `line_precision`: the share of those flagged castings that will be cracked.
+# - `line_precision`: the share of those flagged castings that will be cracked. This is the
+#   precision, or positive predictive value, on the production line.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -229,7 +231,7 @@ assert 1 <= alarms <= 1000, "`alarms` is a number of castings in every 1,000."
 assert 0 <= line_precision <= 1, "`line_precision` is a share, from 0 to 1."
 
 # %% points=3 tags=["test"]
-# Marked: the alarms and the precision, each to within 4% of itself.
+# Marked: the alarms and the precision, each to within 4% of the right value.
 ### BEGIN HIDDEN TESTS
 assert abs(alarms / key.alarms - 1) < 0.04
 assert abs(line_precision / key.precision - 1) < 0.04
@@ -238,12 +240,13 @@ assert abs(line_precision / key.precision - 1) < 0.04
 # %% [markdown]
 # ## 2 · A price for any rule (3 marks)
 #
-# A false alarm wastes one inspection: call that a cost of 1. A missed crack costs `miss_cost`.
-# Right decisions cost nothing.
+# A false alarm (a false positive) wastes one inspection: call that a cost of 1. A missed crack
+# costs `miss_cost`. Right decisions cost nothing.
 #
 # Write the function `line_cost`. Its `labels` (0 or 1, with both present) and `scores` are numpy
-# arrays from a trial, which may have any mix of the classes. Return the expected cost of the
-# threshold `gamma` for **1,000 castings on a line** where a share `prevalence` are cracked.
+# arrays from a trial, which may have any mix of the classes. Return the expected cost of using the
+# threshold `gamma` on **1,000 castings from a production line**, where the share of cracked
+# castings is `prevalence`.
 #
 # The check below has one case. Work it out on paper first. Your function is marked on other cases.
 
@@ -277,14 +280,16 @@ for case in key.cases:
 # %% [markdown]
 # ## 3 · Choose the rule (6 marks)
 #
-# First check the vendor's reason. Is the gap between the two AUCs more than the luck of the trial?
-# Give a 95% interval for each, as `(low, high)`, in `ultrasound_auc` and `xray_auc`. (2 marks)
+# First check the vendor's reason. Is the gap between the two AUCs larger than sampling error could
+# explain? Give a 95% confidence interval for each AUC, as `(low, high)`, in `ultrasound_auc` and
+# `xray_auc`. (2 marks)
 #
-# The foundry's accounts say that a missed crack costs as much as **{{key.miss_cost}} false alarms**.
-# Find the rule that will cost least on its line. (4 marks)
+# The foundry's accounts say that a missed crack costs as much as
+# **{{key.miss_cost}} false alarms**. Find the rule that will cost least on the foundry's production
+# line. (4 marks)
 #
 # - `chosen`: the scanner, `"ultrasound"` or `"xray"`;
-# - `gamma`: its threshold. Any that is nearly the cheapest will do;
+# - `gamma`: that scanner's threshold. Any threshold whose cost is near the lowest will do;
 # - `cost`: your estimate of that rule's cost for 1,000 castings.
 #
 # Draw the two ROC curves as well. They earn no marks, but will help you with question 6.
@@ -333,16 +338,17 @@ assert 0.93 * key.cost_span[0] <= cost <= 1.12 * key.cost_span[1]
 #
 # The foundry may soon cast three other alloys. The vendor has a promise for them too:
 #
-# > At γ = {{key.vendor_gamma}}, `{{key.favourite}}` misses at most {{key.limit_percent}}% of cracks in each
-# > of these alloys. In {{key.flawless}} it has never missed one.
+# > At γ = {{key.vendor_gamma}}, `{{key.favourite}}` misses at most {{key.limit_percent}}% of cracks
+# > in each of these alloys. In {{key.flawless}} it has never missed a crack.
 #
-# `alloys.csv` has its evidence: that scanner's scores for new castings, **all of them cracked**.
-# Judge the promise for each alloy by itself. Give two dictionaries, with the alloys' names as keys.
+# `alloys.csv` has the vendor's evidence: that scanner's scores for new castings,
+# **all of them cracked**. Judge the promise for each alloy by itself. Give two dictionaries, with
+# the alloys' names as keys.
 #
-# - `miss_intervals`: a two-sided 95% interval `(low, high)` for the share of cracks missed. Use a
-#   method that deserves trust on these data. (2 marks)
-# - `verdicts`: `"shown"` if your interval shows that the promise holds, `"refuted"` if it shows that
-#   it does not, and otherwise `"open"`. (3 marks, if the intervals are right too)
+# - `miss_intervals`: a two-sided 95% confidence interval `(low, high)` for the share of cracks
+#   missed. Use a method that is reliable on these data. (2 marks)
+# - `verdicts`: `"shown"` if your interval shows that the promise holds, `"refuted"` if it shows
+#   that the promise fails, and otherwise `"open"`. (3 marks, if the intervals are right too)
 
 # %%
 alloys = pd.read_csv("alloys.csv")
@@ -360,11 +366,13 @@ for alloy, scores in alloys.groupby("alloy").score:
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert set(miss_intervals) == set(verdicts) == {"aluminium", "bronze", "iron"}, "One key an alloy."
+assert set(miss_intervals) == set(verdicts) == {"aluminium", "bronze", "iron"}, (
+    "Give each dictionary one key for each alloy."
+)
 assert all(low <= high <= 1 for low, high in miss_intervals.values()), (
     "Give (low, high), as shares."
 )
-assert set(verdicts.values()) <= {"shown", "refuted", "open"}, "Use the three words given."
+assert set(verdicts.values()) <= {"shown", "refuted", "open"}, 'Use "shown", "refuted" or "open".'
 
 # %% points=2 tags=["test"]
 # Marked: both ends of the three intervals.
@@ -385,12 +393,13 @@ for alloy, (_, span) in key.ends.items():
 # ## 5 · A test for the contract (3 marks)
 #
 # A customer who builds railway wagons wants proof that a scanner misses under
-# {{key.strict_percent}}% of cracks. The foundry will scan some new cracked castings, and the scanner
-# passes if it **misses at most {{key.allowed}}** of them. Cracked castings are dear to come by.
+# {{key.strict_percent}}% of cracks. The foundry will scan some new cracked castings, and the
+# scanner passes if it **misses at most {{key.allowed}}** of them. Cracked castings are expensive to
+# find, so the test should use as few as it can.
 #
 # - `needed`: the fewest castings for which a pass is proof, at 95% confidence. That is, a scanner
-#   that misses {{key.strict_percent}}% of cracks, or more, must pass at most one time in twenty.
-#   The customer wants a guarantee, so use no approximation.
+#   that misses {{key.strict_percent}}% of cracks, or more, must have a chance of at most 5% of
+#   passing. The customer wants a guarantee, so use no approximation.
 # - `pass_chance`: the vendor fears that a good scanner could fail by bad luck. With `needed`
 #   castings, what is the chance that a scanner which truly misses {{key.good_percent}}% passes?
 
@@ -419,31 +428,35 @@ assert abs(pass_chance - key.pass_chance) < 0.02
 # ## 6 · Your advice (5 marks)
 #
 # Write to the foundry's manager, who knows no statistics, in at most 200 words. Say which rule to
-# use on steel, and what it saves against the vendor's. Explain why neither the vendor's
-# {{key.trial_precision}} nor the larger AUC settles the matter. Say what may be believed about the
-# other alloys, and give one reason why your own cost may prove too low.
+# use on steel, and how much it saves compared with the vendor's rule. Explain why neither the
+# vendor's {{key.trial_precision}} nor the larger AUC settles the matter. Say what may be believed
+# about the other alloys, and give one reason why your own cost may prove too low.
 
 # %% [markdown] points=5 tags=["written"]
-# **Model answer.** Use `{{key.winner}}`, with a threshold near {{key.best_gamma}}. For 1,000 castings it
-# should cost about {{key.best_cost}} inspections' worth. The vendor's rule costs {{key.vendor_cost}}, the
-# other scanner at its best {{key.loser_cost}}, and the better of flagging all or none {{key.blind_cost}}.
+# **Model answer.** Use `{{key.winner}}`, with a threshold near {{key.best_gamma}}. For 1,000
+# castings this rule should cost about as much as {{key.best_cost}} inspections. The vendor's rule
+# costs {{key.vendor_cost}}, and the other scanner at its best threshold costs {{key.loser_cost}}.
+# Flagging every casting or none, whichever is cheaper, costs {{key.blind_cost}}.
 #
-# The vendor's trial was full of cracks. On our line they are rare, so only {{key.precision_text}} of its
-# alarms would be real, and not {{key.trial_precision}}. Its favourite does have the larger AUC, but that
-# is an average over all thresholds, and we shall use one. The two curves cross, so our costs and
-# our share of cracks decide which scanner is better.
+# The vendor's trial was full of cracks. On our line they are rare, so only {{key.precision_text}}
+# of the alarms would be real, and not {{key.trial_precision}}. The vendor's favourite does have the
+# larger AUC. But the AUC summarises all thresholds, and we shall use only one. The two ROC curves
+# cross, so our costs and our share of cracks decide which scanner is better.
 #
-# A clean record on a handful of {{key.flawless}} castings proves little. I chose the threshold on the
-# very castings that I priced it on, which flatters it a little, so we should check it on new ones.
+# A clean record on a handful of {{key.flawless}} castings proves little. I chose the threshold and
+# estimated its cost on the same castings. That makes the estimate a little optimistic, so we should
+# check the cost on new castings.
 #
 # **The truth.** The scores were Gaussian. At their best thresholds, `{{key.winner}}` truly costs
 # {{key.true_best_cost}} and the other scanner {{key.true_loser_cost}}. The misses were: {{key.alloy_truths}}.
 #
 # **Marking guide.** One mark for each, judged on the student's own numbers:
 #
-# 1. a scanner and a threshold, with their cost set against the vendor's rule;
-# 2. precision depends on the prevalence, and the trial's was not the line's;
-# 3. the AUC covers all thresholds, while the curves cross and the costs pick one point;
-# 4. a verdict for each alloy, in which "open" means neither safe nor unsafe;
-# 5. a real weakness: a threshold chosen and priced on one trial, the luck of the trial, an
-#    uncertain prevalence or cost, or a line that changes.
+# 1. a scanner and a threshold, with their cost compared with that of the vendor's rule;
+# 2. precision depends on the prevalence, which is higher in the trial than on the production line;
+# 3. the AUC summarises all thresholds, but the ROC curves cross, and the costs decide which point
+#    on them matters;
+# 4. a verdict for each alloy, in which "open" means that the data show neither that the promise
+#    holds nor that it fails;
+# 5. a real weakness: optimistic bias from choosing a threshold and estimating its cost on the same
+#    data, sampling error, an uncertain prevalence or cost, or a line that changes.

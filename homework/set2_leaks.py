@@ -5,7 +5,7 @@ from scipy import stats
 from scipy.spatial.distance import cdist
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-# The archive. A pump's recordings are much alike, and two columns hold the label's trace.
+# The archive. A pump's recordings are much alike, and two columns leak the label.
 columns = np.array([f"sensor_{number:02}" for number in range(1, 15)])
 leaky = rng.choice(len(columns), 2, replace=False)
 honest = np.setdiff1d(np.arange(len(columns)), leaky)
@@ -62,7 +62,7 @@ def strongest_peaks(peaks: np.ndarray, worn: np.ndarray) -> np.ndarray:
     return np.argsort(-np.abs(worn @ centred) / centred.std(axis=0))[:20]
 
 
-def run_errors(peaks: np.ndarray, worn: np.ndarray, leak: bool) -> np.ndarray:
+def split_errors(peaks: np.ndarray, worn: np.ndarray, leak: bool) -> np.ndarray:
     errors, kept = [], strongest_peaks(peaks, worn)
     for train, test in RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=0).split(
         peaks, worn
@@ -80,7 +80,7 @@ while True:
     if key.oil_works:
         peaks[:, rng.choice(1200, 30, replace=False)] += rng.uniform(0.33, 0.48) * worn[:, None]
     peaks = (50 + 10 * peaks).round().astype(int)
-    errors, leaked = run_errors(peaks, worn, False), run_errors(peaks, worn, True).mean()
+    errors, leaked = split_errors(peaks, worn, False), split_errors(peaks, worn, True).mean()
     key.oil_error, spread = errors.mean(), stats.t.isf(0.025, 49) * errors.std(ddof=1)
     binomial = 1.96 * np.sqrt(key.oil_error * (1 - key.oil_error) / 160)
     margins = sorted([binomial, spread * np.sqrt(1 / 50 + 1 / 9)])
@@ -133,8 +133,8 @@ key.hours, key.f1_text = f"{len(hours):,}", f"{key.f1:.2f}"
 key.vendor_interval = f"{key.f1 - 1.96 * by_rows:.3f} to {key.f1 + 1.96 * by_rows:.3f}"
 key.f1_interval = f"{key.f1 - 1.96 * key.f1_error:.2f} to {key.f1 + 1.96 * key.f1_error:.2f}"
 key.f1_verdict = "shown" if key.f1_shown else "not shown"
-world = listen(10_000, skill)
-key.true_f1 = f"{f1_and_error(world, world.pump)[0]:.2f}"
+population = listen(10_000, skill)
+key.true_f1 = f"{f1_and_error(population, population.pump)[0]:.2f}"
 
 # %% tags=["setup"]
 # The contest. Either every model is as good as the current one, or just one is better.
@@ -185,15 +185,16 @@ key.contest_verdict = "Adopt it" if key.replace else "Keep the current model"
 #
 # ## Four pieces of good news
 #
-# A water company runs thousands of pumps. To be sure that one is worn, it must take it out of
-# service and open it. So it pays for classifiers, and four reports of success have come in. You
-# are to audit them. A flawed argument can still have a true conclusion, so it is not enough to find
-# the flaw: you must find the honest number.
+# A water company runs thousands of pumps. The only way to be sure that a pump is worn is to take
+# the pump out of service and open it. So the company pays for classifiers, and four reports of
+# success have come in. You are to audit those reports. A flawed argument can still have a true
+# conclusion, so finding the flaw is not enough: you must also redo the evaluation correctly.
 #
 # ## 1 · The sensor team's columns (3 marks)
 #
-# > We recorded 600 pumps, four times each, and then opened them. Our recipe gives a recording the
-# > commoner label of the five most like it. Its cross-validated error is close to zero.
+# > We recorded 600 pumps, four times each, and then opened them. Our pipeline finds the five
+# > recordings that are most like a given one, and predicts their majority label. Its
+# > cross-validated error is close to zero.
 #
 # Here is their work. In every file, `worn` is 1 for a worn pump.
 
@@ -217,12 +218,13 @@ archive.head()
 # is opened and found worn. Nobody remembers which two.
 #
 # `in_service` holds one recording from each of 500 other pumps, which have not been opened. They
-# are pumps of the same kind, and about as many of them are worn. Put the names of the two columns in
-# the list `leaks`. Take care: a column may predict well for an honest reason.
+# are pumps of the same kind, and about as many of them are worn. Put the names of the two
+# overwritten columns in the list `leaks`. Take care: a column may predict well because it really
+# measures wear.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
-# An honest column looks the same whether or not the pumps have been opened.
+# A column with no leak looks the same whether or not the pumps have been opened.
 moved = (archive[sensors].mean() - in_service.mean()) / in_service.std()
 leaks = list(moved.abs().nlargest(2).index)
 ### END SOLUTION
@@ -240,10 +242,11 @@ assert sorted(leaks) == key.leaks
 # %% [markdown]
 # ## 2 · The sensor team's error (4 marks)
 #
-# The company would use the recipe on single recordings from pumps that are not in the archive. Keep
-# the recipe as it is, and give it all twelve honest columns. Use five folds or more.
+# The company would use the pipeline on single recordings from pumps that are not in the archive.
+# Keep the pipeline, `recipe`, as it is, and give it all twelve columns that do not leak. Use five
+# folds or more.
 #
-# - `sensor_error`: an honest estimate of its error in that use;
+# - `sensor_error`: an estimate of the pipeline's error rate on such pumps, free of any leak;
 # - `good_enough`: `True` if that estimate is at most the company's limit of {{key.pump_limit}}%, or
 #   else `False`.
 
@@ -272,8 +275,9 @@ assert good_enough == key.good_enough
 # ## 3 · The laboratory (5 marks)
 #
 # > We took one sample of oil from each of 160 pumps, half of them worn, and measured 1,200 peaks in
-# > its spectrum. Twenty peaks are enough to tell wear. We ran 50 cross-validation runs, so our
-# > interval is narrow, and it is far below the 50% error of guessing.
+# > its spectrum. Twenty peaks are enough to detect wear. We repeated 10-fold cross-validation five
+# > times, which gives 50 estimates. So our confidence interval is narrow, and it lies far below the
+# > 50% error of guessing.
 
 # %%
 from scipy import stats
@@ -291,21 +295,23 @@ lab_margin = stats.t.isf(0.025, len(lab_errors) - 1) * stats.sem(lab_errors)
 print(f"The laboratory's error: {lab_errors.mean():.1%} ± {lab_margin:.1%}")
 
 # %% [markdown]
-# Redo the evaluation honestly. Keep the laboratory's two steps, with their settings, and add none.
-# **Use its `folds`**, so that any change is due to your repair and not to another shuffle.
+# Redo the evaluation correctly. Keep the laboratory's two steps (selecting peaks, then
+# classifying), with their settings, and add no others. **Use the laboratory's `folds`**, so that
+# any change is due to your repair and not to another shuffle.
 #
-# - `oil_error`: the cross-validated error of its recipe. (2 marks)
-# - `oil_interval`: a 95% interval `(low, high)` for the recipe's true error, and `beats_guessing`:
-#   `True` if that interval shows the recipe to be better than guessing, or else `False`. (3 marks)
+# - `oil_error`: the cross-validated error rate of the laboratory's pipeline. (2 marks)
+# - `oil_interval`: a 95% confidence interval `(low, high)` for the pipeline's true error rate, and
+#   `beats_guessing`: `True` if that interval shows the pipeline to be better than guessing, or else
+#   `False`. (3 marks)
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
 from helpers import corrected_t_interval
 
 both_steps = make_pipeline(SelectKBest(k=20), NearestCentroid())
-run_errors = 1 - cross_val_score(both_steps, peaks, oil_worn, cv=folds)
-corrected = corrected_t_interval(run_errors, n_train=144, n_test=16)
-oil_error, oil_interval = run_errors.mean(), (corrected.low, corrected.high)
+split_errors = 1 - cross_val_score(both_steps, peaks, oil_worn, cv=folds)
+corrected = corrected_t_interval(split_errors, n_train=144, n_test=16)
+oil_error, oil_interval = split_errors.mean(), (corrected.low, corrected.high)
 beats_guessing = corrected.high < 0.5
 ### END SOLUTION
 
@@ -330,17 +336,18 @@ assert beats_guessing == key.oil_works
 # %% [markdown]
 # ## 4 · The vendor's alarm (4 marks)
 #
-# A vendor sells a microphone that listens for *cavitation*: bubbles that eat a pump from inside. The
-# company will buy it for all its pumps if its F1, over all their hours, is shown to be at least
-# {{key.f1_limit}}. The vendor tried it on pumps picked at random, none of which had helped to train it.
+# A vendor sells a microphone that listens for *cavitation*: bubbles that eat a pump from inside.
+# The company will buy this alarm for all its pumps if the alarm's F1 score, over all the hours of
+# all those pumps, is shown to be at least {{key.f1_limit}}. The vendor tried the alarm on pumps
+# picked at random, none of which had been used in its training.
 #
-# > Over {{key.hours}} hours our alarm has an F1 of {{key.f1_text}}. The 95% interval runs from
+# > Over {{key.hours}} hours our alarm has an F1 of {{key.f1_text}}. The 95% interval is from
 # > {{key.vendor_interval}}. Please send your order.
 #
 # `hours.csv` has a row for each hour. The positive class is `cavitating`.
 #
-# - `f1_interval`: an honest two-sided 95% interval `(low, high)` for that F1. If you resample, do so at
-#   least 2,000 times;
+# - `f1_interval`: a valid two-sided 95% confidence interval `(low, high)` for that F1 score. If you
+#   resample, do so at least 2,000 times;
 # - `buy`: `True` if your interval shows that the condition is met, or else `False`.
 
 # %%
@@ -349,7 +356,8 @@ hours.head()
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
-# F1 = 2 TP / (positives + alarms), so each pump can be boiled down to three counts.
+# F1 = 2 TP / (positives + alarms), so three counts for each pump are enough.
+# This is a cluster bootstrap: it resamples whole pumps.
 counts = hours.assign(tp=hours.cavitating * hours.alarm).groupby("pump").sum()
 drawn = np.random.default_rng(0).integers(len(counts), size=(4000, len(counts)))
 tp, positives, alarms = counts[["tp", "cavitating", "alarm"]].to_numpy()[drawn].sum(axis=1).T
@@ -372,17 +380,19 @@ assert buy == key.f1_shown
 # %% [markdown]
 # ## 5 · The contest (4 marks)
 #
-# The company already has a model of wear, and held a contest to better it. The organisers write:
+# The company already has a model of wear, and held a contest to find a better one. The organisers
+# write:
 #
 # > We tested every entry on the same 1,500 new pumps. The one with the fewest errors beats the
-# > current model, and the difference is significant. It should replace it.
+# > current model, and the difference is significant. That entry should replace the current model.
 #
 # `contest.csv` has a row for each pump, with the truth and every model's decision.
 #
 # - `winner`: the name of that entry's column;
-# - `honest_p`: a two-sided p-value for its difference from `current`, with Bonferroni's allowance for
-#   the way in which it was picked;
-# - `replace`: `True` if it is shown to be better, at a significance level of 0.05, or else `False`.
+# - `honest_p`: a two-sided p-value for the difference in error rate between the winner and
+#   `current`, with a Bonferroni correction for the way in which the winner was picked;
+# - `replace`: `True` if the winner is shown to be better, at a significance level of 0.05, or else
+#   `False`.
 
 # %%
 contest = pd.read_csv("contest.csv")
@@ -416,35 +426,40 @@ assert replace == key.replace
 # %% [markdown]
 # ## 6 · Your audit (5 marks)
 #
-# Write to the company's chief engineer, in at most 250 words. For each of the four reports, say what
-# was wrong with the argument, why that flatters the result, and what can be believed now. Then take
-# one claim that you would most like to settle, and say what new data would settle it.
+# Write to the company's chief engineer, in at most 250 words. For each of the four reports, say
+# what was wrong with the argument, why that makes the result look better than it is, and what can
+# be believed now. Then take one claim that you would most like to settle, and say what new data
+# would settle it.
 
 # %% [markdown] points=5 tags=["written"]
-# **Model answer.** *Sensors.* `{{key.strong_leak}}` and `{{key.weak_leak}}` were written after the answer
-# was known, which cannot happen in service. Also, recordings of one pump were on both sides of the
-# split, so the recipe had only to recognise the pump. Without either leak its error is about
-# {{key.pump_error_text}}, which {{key.pump_verdict}} the limit.
+# **Model answer.** *Sensors.* `{{key.strong_leak}}` and `{{key.weak_leak}}` were written after the
+# answer was known, which cannot happen in service. Also, recordings of one pump were on both sides
+# of the split, so the pipeline had only to recognise the pump. With both kinds of leak removed, its
+# error is about {{key.pump_error_text}}, which {{key.pump_verdict}} the limit.
 #
-# *Oil.* The peaks were chosen with the test rows' labels, and among 1,200 some fit by luck. Choosing
-# inside each run takes the error from {{key.oil_leaked}} to {{key.oil_error_text}}. The 50 runs reuse 160
-# pumps, so the interval was too narrow as well. An honest one {{key.oil_verdict}} rule out guessing.
+# *Oil.* The peaks were chosen with the test rows' labels, and among 1,200 some fit by luck.
+# Choosing the peaks from each training fold alone takes the error from {{key.oil_leaked}} to
+# {{key.oil_error_text}}. The 50 splits reuse the same 160 pumps, so the interval was too narrow as
+# well. A corrected interval {{key.oil_verdict}} rule out guessing.
 #
 # *Alarm.* The hours of one pump are alike, so we have far fewer independent cases than rows.
-# Resampling pumps gives about {{key.f1_interval}}: an F1 of {{key.f1_limit}} is {{key.f1_verdict}}.
+# Resampling whole pumps (a cluster bootstrap) gives an interval of about {{key.f1_interval}}: an F1
+# of {{key.f1_limit}} is {{key.f1_verdict}}.
 #
-# *Contest.* The best of {{key.entries}} entries has usually been lucky. Allowing for that takes p from
-# {{key.raw_p}} to {{key.adjusted_p}}. {{key.contest_verdict}}. To measure `{{key.best}}` fairly, I would
-# test it alone against the current model, on new pumps, in a number fixed beforehand.
+# *Contest.* The best of {{key.entries}} entries has usually been lucky: this is the winner's curse.
+# The Bonferroni correction takes the p-value from {{key.raw_p}} to {{key.adjusted_p}}.
+# {{key.contest_verdict}}. To measure `{{key.best}}` fairly, I would test it alone against the
+# current model, on new pumps, with the number of pumps fixed beforehand.
 #
 # **The truth.** The sensor model errs on {{key.true_pump_error}} of new pumps. The oil held
 # {{key.oil_truth}}. The alarm's F1 is {{key.true_f1}}. The contest's winner was {{key.contest_truth}}.
 #
 # **Marking guide.** One mark for each, judged on the student's own numbers:
 #
-# 1. both of the sensor team's leaks, and why each flatters;
-# 2. selection before the split, and that repeats add no data;
+# 1. both of the sensor team's leaks (the overwritten columns, and one pump on both sides of a
+#    split), and why each gives an optimistic bias;
+# 2. the peaks were selected before the split, and repeating cross-validation adds no data;
 # 3. pumps, and not hours, are the independent cases;
-# 4. the winner was picked on the cases that tested it;
+# 4. the winner was picked and tested on the same cases;
 # 5. new data that would settle a claim: new pumps, kept out of every choice. Withhold this mark if
 #    "not shown" is anywhere taken to mean "shown to be false".

@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 from scipy import fft, optimize, special, stats
 
-# The old radar. Its log is mostly birds, and each track is far from a tie at any sound score.
+# The old radar. Its log is mostly birds. No track is near a tie, so any good estimate agrees.
 PATTERNS = np.array(list("ABCDEF"))
 while True:
     chances = 0.04 + 0.76 * rng.dirichlet(np.full(6, 2.0), size=2)
@@ -37,9 +37,9 @@ key.drone_tracks = (np.flatnonzero(said) + 1).tolist()
 
 
 # %% tags=["setup"]
-def echoes(size: int, label: int, odd_share: float) -> np.ndarray:
-    """Gaussian scores, but for a share of odd echoes that look like the other class."""
-    centre = np.where(rng.random(size) < odd_share, -1.5 * gap, gap) * (2 * label - 1)
+def echoes(size: int, label: int, outlier_share: float) -> np.ndarray:
+    """Gaussian scores, except for a share of outliers that look like the other class."""
+    centre = np.where(rng.random(size) < outlier_share, -1.5 * gap, gap) * (2 * label - 1)
     return (origin + unit * (centre + rng.normal(size=size))).round(2)
 
 
@@ -77,12 +77,12 @@ def allowed_gammas(n: int, slack: float) -> list[float]:
     ]
 
 
-# The new radar. The network has learnt most of its own training set's odd echoes by heart.
+# The new radar. The network has memorised most of the outliers in its own training set.
 key.kept = bool(rng.random() < 0.5)
 while True:
     origin, unit, gap = rng.uniform(-2, 2), rng.uniform(1, 2), rng.uniform(0.8, 1.4)
-    odd = rng.uniform(0.02, 0.06), rng.uniform(0.02, 0.1)
-    birds, drones = (echoes(5000, label, odd[label]) for label in (0, 1))
+    outlier_shares = rng.uniform(0.02, 0.06), rng.uniform(0.02, 0.1)
+    birds, drones = (echoes(5000, label, outlier_shares[label]) for label in (0, 1))
     trained = [echoes(7000, label, 0.002) for label in (0, 1)]
     key.n, key.gamma = int(rng.integers(14, 31)), round(origin + unit * rng.uniform(0.2, 0.5), 1)
     pooled = np.r_[birds, trained[0]]
@@ -111,11 +111,11 @@ key.promised, key.alpha_text, key.clt_text = (
     f"{p:.1e}" for p in (promised, key.alpha, key.clt_alpha)
 )
 key.kept_text = "within" if key.kept else "over"
-key.odd_share = f"{odd[0]:.1%}"
-many = np.arange(key.n + 1)  # the number of odd echoes in a track
+key.outlier_share = f"{outlier_shares[0]:.1%}"
+many = np.arange(key.n + 1)  # the number of outliers in a track
 centres = origin + unit * gap * (2.5 * many / key.n - 1)
 beyond = stats.norm.sf(key.gamma, centres, unit / np.sqrt(key.n))
-key.true_alpha = f"{stats.binom.pmf(many, key.n, odd[0]) @ beyond:.1e}"
+key.true_alpha = f"{stats.binom.pmf(many, key.n, outlier_shares[0]) @ beyond:.1e}"
 
 # Where the two exponents meet.
 key.even_gamma = optimize.brentq(
@@ -137,14 +137,14 @@ lengths = range(int(0.9 * key.fewest), int(np.ceil(1.1 * key.fewest)) + 1)
 key.plans = {n: allowed_gammas(n, 1.5) for n in lengths}
 
 # %% tags=["setup"]
-# Three airfields. At "runs", scores have the usual distribution, but neighbours are alike.
+# Three airfields. At "correlated", scores have the usual distribution, but neighbours are alike.
 FIELDS = ["coast", "forest", "moor"]
 STORIES = {
     "same": "the birds were like the vendor's",
-    "odd": "odd echoes were commoner",
-    "runs": "single scores were like the vendor's, but neighbouring echoes were correlated",
+    "outliers": "outliers were commoner",
+    "correlated": "single scores were like the vendor's, but neighbouring echoes were correlated",
 }
-kinds = rng.permutation(["same", "runs", rng.choice(["same", "odd"])]).tolist()
+kinds = rng.permutation(["same", "correlated", rng.choice(["same", "outliers"])]).tolist()
 means, chances = tails(birds, 4)
 key.field_gamma = round(means[np.argmax(chances < rng.uniform(0.01, 0.04))], 2) + 0.001
 key.field_gamma = round(key.field_gamma, 3)  # no mean of four scores can tie with it
@@ -153,8 +153,8 @@ key.counts, key.failing, parts, truths = {}, [], [], []
 for field, kind in zip(FIELDS, kinds, strict=True):
     while True:
         size = 4 * int(rng.integers(1200, 2000))
-        scores = echoes(size, 0, odd[0] * (3 if kind == "odd" else 1))
-        if kind == "runs":
+        scores = echoes(size, 0, outlier_shares[0] * (3 if kind == "outliers" else 1))
+        if kind == "correlated":
             drift = np.convolve(rng.normal(size=size + 3), np.ones(4), "valid")
             scores = np.sort(scores)[drift.argsort().argsort()]
         count = int(np.sum(scores.reshape(-1, 4).mean(axis=1) >= key.field_gamma))
@@ -186,21 +186,25 @@ key.field_truths = " ".join(truths)
 # ## The problem
 #
 # An airport's radar follows everything that flies near the runway. A **track** is a sequence of
-# echoes from one object: a bird (H0) or a drone (H1). Each echo gets a score. The radar takes $T$, the
-# mean of $n$ scores, and says "drone" when $T \ge \gamma$. A false alarm closes the runway, and there
-# are a great many birds. So $\alpha_n$ must be tiny.
+# echoes from one object: a bird (H0) or a drone (H1). Each echo gets a score. The radar takes $T$,
+# the mean of $n$ scores, and says "drone" when $T \ge \gamma$. Write $\alpha_n$ for the chance that
+# a bird is called a drone (a false alarm, or type I error), and $\beta_n$ for the chance that a
+# drone is called a bird (a miss, or type II error). A false alarm closes the runway, and there are
+# a great many birds. So $\alpha_n$ must be tiny.
 #
-# Until question 5, take the echoes of a track to be independent draws from their class. All logs are
-# natural logs.
+# Until question 5, assume that the echoes of a track are independent and identically distributed
+# (i.i.d.) draws from their class. All logarithms are natural logarithms.
 #
 # ## 1 · The old radar (5 marks)
 #
-# The old radar reports only a pattern for each echo, from A to F. Its operators go by a majority
-# vote of the patterns that look suspicious. You can do better. `old_log.csv` has echoes whose source is
-# known, most of them birds: `drone` is 1 for a drone. `old_tracks.csv` has 40 tracks to decide.
+# The old radar reports only a pattern for each echo, from A to F. Its operators say "drone" when
+# most of a track's patterns look suspicious. You can do better. `old_log.csv` has echoes whose
+# source is known, most of them birds: `drone` is 1 for a drone. `old_tracks.csv` has 40 tracks to
+# decide.
 #
 # - `pattern_scores`: a dictionary from each letter to your estimate of its log-likelihood ratio.
-#   And `evidence`: the value at which $T$ settles on a very long track of a drone. (3 marks)
+#   And `evidence`: the value that $T$, the mean of those scores, approaches on a very long track of
+#   a drone. (3 marks)
 # - `drone_tracks`: a list of the numbers of the tracks that the likelihood-ratio test calls drones,
 #   at γ = 0. (2 marks)
 
@@ -226,7 +230,7 @@ assert abs(float(evidence)) < 100, "`evidence` is a single finite number."
 assert set(drone_tracks) <= set(range(1, 41)), "`drone_tracks` lists track numbers, from 1 to 40."
 
 # %% points=3 tags=["test"]
-# Marked together: the six scores, and where their mean settles.
+# Marked together: the six scores, and the limit of their mean on a drone's track.
 ### BEGIN HIDDEN TESTS
 assert all(abs(pattern_scores[letter] - ratio) < 0.07 for letter, ratio in key.ratios.items())
 assert abs(evidence / key.evidence - 1) < 0.06
@@ -262,26 +266,28 @@ echoes = pd.read_csv("echoes.csv")
 vendor_n, vendor_gamma = key.n, key.gamma
 
 vendor_scores = echoes.score[echoes.drone == 0].to_numpy()
-bell = stats.norm(vendor_scores.mean(), vendor_scores.std() / np.sqrt(vendor_n))
-print(f"The vendor's chance of a false alarm: {bell.sf(vendor_gamma):.1e}")
+gaussian = stats.norm(vendor_scores.mean(), vendor_scores.std() / np.sqrt(vendor_n))
+print(f"The vendor's chance of a false alarm: {gaussian.sf(vendor_gamma):.1e}")
 
 simulated = np.random.default_rng(0).choice(vendor_scores, (1000, vendor_n)).mean(axis=1)
-along = np.linspace(bell.ppf(1e-5), vendor_gamma, 200)
+along = np.linspace(gaussian.ppf(1e-5), vendor_gamma, 200)
 _, ax = plt.subplots(figsize=(7, 3))
 ax.hist(simulated, 25, density=True, color=H0_COLOUR, alpha=0.6, label="1,000 birds' tracks")
-ax.plot(along, bell.pdf(along), "k--", label="Gaussian")
+ax.plot(along, gaussian.pdf(along), "k--", label="Gaussian")
 ax.axvline(vendor_gamma, color="black", label="γ")
 ax.set(xlabel="mean score T", ylabel="density")
 ax.legend(loc="center right", bbox_to_anchor=(0.93, 0.6))
 plt.show()
 
 # %% [markdown]
-# The vendor has made two mistakes: one in its choice of scores, and one in its mathematics. Mend
-# them one at a time, at its $n$ and γ.
+# The vendor has made two mistakes: one in the choice of scores, and one in the mathematics. Correct
+# the mistakes one at a time, keeping the vendor's $n$ and γ.
 #
-# - `clt_alpha`: the vendor's own formula, on the scores that can speak for new birds;
-# - `alpha`: the chance of a false alarm for draws from those scores, by a method that can be trusted so
-#   far into the tail. It must be right to within a factor of 1.5;
+# - `clt_alpha`: the vendor's own formula, applied only to the scores that are representative of new
+#   birds;
+# - `alpha`: the chance of a false alarm for i.i.d. draws from those scores (their empirical
+#   distribution). Use a method that is accurate this far into the tail. Your answer must be right
+#   to within a factor of 1.5;
 # - `contract_met`: `True` if `alpha` is within the contract's limit, or else `False`.
 
 # %% tags=["answer"]
@@ -297,7 +303,7 @@ contract_met = alpha <= key.limit
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < clt_alpha < 1 and 0 < alpha < 1, "Give chances, not logs. A count of 0 is no estimate."
+assert 0 < clt_alpha < 1 and 0 < alpha < 1, "Give chances above 0, and not their logarithms."
 assert contract_met in (True, False), "`contract_met` is True or False."
 
 # %% points=4 tags=["test"]
@@ -316,8 +322,8 @@ assert contract_met == key.kept
 #
 # - `exponents`: the error exponents $(I_0, I_1)$ of false alarms and of misses, at the vendor's γ.
 #   (1 mark)
-# - `even_gamma`: the threshold at which the slower of the two errors vanishes as fast as it can, to
-#   within 0.02. And `even_exponent`: that error's exponent there. (2 marks)
+# - `even_gamma`: the threshold that makes the smaller of the two exponents as large as possible, to
+#   within 0.02. And `even_exponent`: the smaller exponent at that threshold. (2 marks)
 #
 # Give exponents to within 3%.
 
@@ -354,9 +360,10 @@ assert abs(even_exponent / key.even_rate - 1) < 0.06
 # The airport rewrites the contract. It now wants $\alpha_n$ at most {{key.alpha_target_text}} **and**
 # $\beta_n$ at most {{key.beta_target_text}}. Every echo takes time, in which a drone comes nearer.
 #
-# Find the shortest rule that meets both targets, for draws from the held-out scores. Put its number
-# of echoes in `plan_n`, and its threshold in `plan_gamma`. Your rule may be up to 10% longer than the
-# shortest, which is too little room for a mere bound such as Chernoff's. Do not round the threshold.
+# Find the rule with the fewest echoes that meets both targets, for i.i.d. draws from the held-out
+# scores. Put its number of echoes in `plan_n`, and its threshold in `plan_gamma`. Your rule may use
+# up to 10% more echoes than the fewest possible. An upper bound such as Chernoff's is too loose to
+# get that close. Do not round the threshold.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -379,9 +386,9 @@ assert passing[plan_n][0] <= plan_gamma <= passing[plan_n][1]
 # %% [markdown]
 # ## 5 · Out of doors (4 marks)
 #
-# Nobody can count errors as rare as those. But the same scores also make forecasts that *can* be
-# tested. So the radar is taken to three airfields, and set to err often: $n = 4$ and
-# γ = {{key.field_gamma}}.
+# Errors as rare as those cannot be counted in any practical experiment. But the same scores also
+# make forecasts that *can* be tested. So the radar is taken to three airfields, and given a rule
+# that makes errors often: $n = 4$ and γ = {{key.field_gamma}}.
 #
 # `airfields.csv` has **birds only**, in the order in which the echoes came. At each airfield, the first
 # four echoes are one bird's track, the next four are the next bird's, and so on.
@@ -389,8 +396,8 @@ assert passing[plan_n][0] <= plan_gamma <= passing[plan_n][1]
 # - `forecast`: $\alpha_4$ from the vendor's held-out scores, to within 10%. Choose a method that is good
 #   at so small an $n$;
 # - `false_alarms`: a dictionary from each airfield's name to the number of its tracks that raise an alarm;
-# - `failing`: a list of the airfields where the forecast lies outside a 95% interval for the chance of a
-#   false alarm there.
+# - `failing`: a list of the airfields where the forecast lies outside a 95% confidence interval for
+#   the chance of a false alarm there.
 #
 # Then find out *why* the forecast fails where it does. You will need that for question 6.
 
@@ -435,28 +442,33 @@ assert sorted(failing) == key.failing
 # promise, and what you would ask for before signing.
 
 # %% [markdown] points=5 tags=["written"]
-# **Model answer.** The vendor included the echoes that trained the network, on which it is seldom badly
-# wrong. Leaving them out takes its forecast from {{key.promised}} to {{key.clt_text}}. It also took the mean
-# to be Gaussian. That holds in the middle, but false alarms come from a few birds' echoes that score
-# like drones. Allowing for those gives {{key.alpha_text}}, which is {{key.kept_text}} the first contract's
-# limit. A thousand tracks show nothing rarer than about 3 in 1,000, and a histogram hides the tail.
+# **Model answer.** The vendor included the echoes that trained the network, on which the network is
+# seldom badly wrong. Leaving those echoes out takes the forecast from {{key.promised}} to
+# {{key.clt_text}}. The vendor also took the mean to be Gaussian. That approximation is good near
+# the centre of the distribution, but false alarms come from outliers: a few birds' echoes that
+# score like drones. Allowing for the outliers gives {{key.alpha_text}}, which is {{key.kept_text}}
+# the first contract's limit. No false alarms in a thousand tracks shows only that their chance is
+# below about 3 in 1,000, and a histogram hides the tail.
 #
-# My rule averages {{key.fewest}} echoes, with γ near {{key.plan_gamma}}. It meets both targets for independent
-# draws from the vendor's held-out scores, and promises no more. Out of doors, I compared each
-# airfield's single scores with the vendor's, and correlated each echo with the next.
-# {{key.field_truths}} Where neighbours are alike, a track holds less evidence than its length suggests.
+# My rule averages {{key.fewest}} echoes, with γ near {{key.plan_gamma}}. It meets both targets for
+# independent draws from the vendor's held-out scores, and promises no more. Out of doors, I
+# compared each airfield's single scores with the vendor's, and found the correlation between each
+# score and the next. {{key.field_truths}} Where neighbours are alike, a track holds less evidence
+# than its length suggests.
 #
-# Even where the forecast survived, we tested a chance of a few in a hundred, and no drones. I would not
-# sign yet. I would ask for whole tracks of both kinds from our own airport, test their independence,
-# and plan again from them.
+# Even where the forecast held, we tested only a chance of a few in a hundred, and saw no drones. I
+# would not sign yet. I would ask for whole tracks of both kinds from our own airport, test their
+# independence, and plan again from them.
 #
-# **The truth.** A share of {{key.odd_share}} of birds' echoes were odd, and scored like drones. Among the
-# training echoes only 0.2% did. For independent echoes, the vendor's rule has a true α of {{key.true_alpha}}.
+# **The truth.** A share of {{key.outlier_share}} of birds' echoes were outliers, which scored like
+# drones. Among the training echoes only 0.2% did. For independent echoes, the vendor's rule has a
+# true α of {{key.true_alpha}}.
 #
 # **Marking guide.** One mark for each, judged on the student's own numbers:
 #
-# 1. training echoes flatter;
-# 2. the Gaussian fails in the far tail, which neither a histogram nor a count of 0 can show;
+# 1. scores of training echoes give an optimistic bias;
+# 2. the Gaussian approximation fails in the far tail, which neither a histogram nor a count of 0
+#    can show;
 # 3. the right cause at each failing airfield, with evidence, such as a correlation or a shuffle;
-# 4. the plan holds only for independent draws from the scores at hand;
+# 4. the plan holds only for i.i.d. draws from the empirical distribution of the held-out scores;
 # 5. a decision that follows from the evidence, and a useful request.

@@ -37,15 +37,15 @@ def chance_at_least(scores: np.ndarray, n: int, means: np.ndarray | float) -> np
     return tail[places.clip(0, size - 1)]
 
 
-# Four networks: the best, one that memorises, one with the top AUC and far strays, and a weak one.
+# Four networks: the best, one that memorises, one with the top AUC and outliers, and a weak one.
 while True:
     labels, seen = rng.integers(2, size=8000), rng.random(8000) < 0.6
     apart, shared = rng.uniform(1.0, 1.5), rng.normal(size=8000)
-    strays = ~seen & (rng.random(8000) < 0.025)
+    outliers = ~seen & (rng.random(8000) < 0.025)
     means = [
         apart * np.where(seen, 1.1, 1.0),
         apart * np.where(seen, 2.2, 0.85),
-        apart * np.where(strays, -4.0, 1.6),
+        apart * np.where(outliers, -4.0, 1.6),
         apart * np.where(seen, 0.8, 0.75),
     ]
     names, networks = rng.permutation(list("ABCD")).tolist(), {}
@@ -54,11 +54,11 @@ while True:
         networks[name] = (rng.uniform(1, 3) * ((2 * labels - 1) * mean + noise)).round(2)
     held_out = {k: balanced_rate(t[~seen], labels[~seen]) for k, t in networks.items()}
     aucs = {k: roc_auc_score(labels[~seen], t[~seen]) for k, t in networks.items()}
-    flattered = balanced_rate(networks[names[1]], labels)
+    optimistic_rate = balanced_rate(networks[names[1]], labels)
     if (
         held_out[names[0]] > 1.2 * max(held_out[name] for name in names[1:])
         and max(aucs, key=aucs.get) == names[2]
-        and flattered > 1.2 * balanced_rate(networks[names[0]], labels)
+        and optimistic_rate > 1.2 * balanced_rate(networks[names[0]], labels)
     ):
         break
 ids = rng.choice(np.arange(100_000, 1_000_000), 11_000, replace=False)
@@ -68,14 +68,14 @@ learnt = np.sort(np.append(ids[:8000][seen], ids[8000:]))
 pd.DataFrame({"grain": learnt}).to_csv("training_log.csv", index=False)
 key.best, key.favourite, key.top_auc = names[:3]
 key.rates = dict(sorted(held_out.items()))
-key.flattered = f"{flattered:.2f}"
+key.optimistic_rate = f"{optimistic_rate:.2f}"
 
 # The trial. Each class's noise is a gamma variable, whose long tail points at the other class.
 while True:
     shape, apart, scale = rng.uniform(5, 9), rng.uniform(0.8, 1.35), rng.uniform(1.5, 3)
     unit, offset = scale / np.sqrt(shape), scale * rng.uniform(-0.2, 0.2)
-    world0 = stats.gamma(shape, offset - scale * apart - shape * unit, unit)
-    t0 = world0.rvs(4000, random_state=rng).round(2)
+    population0 = stats.gamma(shape, offset - scale * apart - shape * unit, unit)
+    t0 = population0.rvs(4000, random_state=rng).round(2)
     noise = rng.uniform(0.85, 1.2) * unit * (rng.gamma(shape, size=4000) - shape)
     t1 = (offset + scale * apart - noise).round(2)
     spread, gap = t0.std() + t1.std(), t1.mean() - t0.mean()
@@ -91,9 +91,11 @@ order = rng.permutation(8000)
 trial = pd.DataFrame({"label": np.repeat([0, 1], 4000), "score": np.append(t0, t1)})
 trial.iloc[order].to_csv("trial.csv", index=False)
 key.n, key.gamma, key.alpha, key.beta, key.ess = n, gamma, alpha, beta, ess
-key.rate, key.reach = rate, 1.96 * weights.std() / weights.mean() / np.sqrt(4000)
+key.rate, key.margin = rate, 1.96 * weights.std() / weights.mean() / np.sqrt(4000)
 key.shown_errors = f"α = {alpha:.1e} and β = {beta:.1e}"
-key.true_alpha = f"{stats.gamma.sf(n * (gamma - world0.support()[0]), n * shape, scale=unit):.1e}"
+key.true_alpha = (
+    f"{stats.gamma.sf(n * (gamma - population0.support()[0]), n * shape, scale=unit):.1e}"
+)
 
 gammas = np.linspace(t0.mean(), t1.mean(), 2001)
 for length in range(n, 200):
@@ -116,8 +118,8 @@ key.fewest_votes, key.votes, key.most_votes = (
 # Four mills. One camera reads high, and at another a grain often sticks, and is scored again.
 key.shifted, key.dependent, *others = rng.permutation(["north", "south", "east", "west"]).tolist()
 while True:
-    mills = {name: world0.rvs(6000, random_state=rng) for name in (key.shifted, key.dependent)}
-    mills |= {name: world0.rvs(6000, random_state=rng) for name in others}
+    mills = {name: population0.rvs(6000, random_state=rng) for name in (key.shifted, key.dependent)}
+    mills |= {name: population0.rvs(6000, random_state=rng) for name in others}
     shift, stay = scale * rng.uniform(0.15, 0.3), rng.uniform(0.35, 0.8)
     mills[key.shifted] += shift
     latest = np.maximum.accumulate(np.where(rng.random(6000) < stay, 0, np.arange(6000)))
@@ -171,11 +173,13 @@ networks.head()
 #
 # The vendor began with four networks, A to D. `networks` has their scores on 8,000 numbered grains,
 # and `training_log` lists the grains that were used to train them. The vendor's favourite is
-# {{key.favourite}}, "with a balanced rate of {{key.flattered}}".
+# {{key.favourite}}, "with a balanced rate of {{key.optimistic_rate}}".
 #
-# Estimate the balanced rate that each network will have on **new** grains. Put the four in a
-# dictionary `rates`, such as `{"A": 0.1, "B": 0.2, "C": 0.3, "D": 0.4}`, right to within 4%. In `best`,
-# put the letter of the network whose total error falls fastest as more scores are averaged.
+# The balanced rate is the error exponent at the threshold where false alarms and misses have the
+# same exponent. Estimate the balanced rate that each network will have on **new** grains. Put the
+# four rates in a dictionary `rates`, such as `{"A": 0.1, "B": 0.2, "C": 0.3, "D": 0.4}`, right to
+# within 4%. In `best`, put the letter of the network whose total error falls fastest as more scores
+# are averaged.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -212,13 +216,15 @@ assert best == key.best and abs(rates[best] / key.rates[best] - 1) < 0.04
 # %% [markdown]
 # ## 2 · Is the arithmetic right? (5 marks)
 #
-# The camera on sale has a later network, which is none of those four. The claim is about this one,
-# and so is the rest of the set. `trial` has its scores on 4,000 grains of each kind, all held out and
-# drawn independently. In this question, take them at face value: as if they were the whole world.
+# The camera on sale has a later network, which is none of those four. The claim is about this later
+# network, and so is the rest of the set. `trial` has its scores on 4,000 grains of each kind, all
+# held out and drawn independently. In this question, give plug-in estimates: treat each class's
+# empirical distribution as if it were the true distribution.
 #
-# - Put the errors of the vendor's plan in `alpha` and `beta`, right to within 25%.
-# - Find the shortest plan that does hold both errors to $10^{-6}$. Put its length in `plan_n`, and its
-#   threshold in `plan_gamma`. One grain too many will be forgiven.
+# - For the vendor's plan, put the chance of refusing a durum load in `alpha`, and the chance of
+#   accepting a common load in `beta`, each right to within 25%.
+# - Find the plan with the fewest grains for which both errors are at most $10^{-6}$. Put its number
+#   of grains in `plan_n`, and its threshold in `plan_gamma`. One grain too many will be forgiven.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -241,7 +247,7 @@ assert abs(alpha / key.alpha - 1) < 0.25 and abs(beta / key.beta - 1) < 0.25
 ### END HIDDEN TESTS
 
 # %% points=3 tags=["test"]
-# Marked: your plan meets both targets at face value, and is no longer than it need be.
+# Marked: your plan meets both targets by the plug-in estimate, with no more grains than it needs.
 ### BEGIN HIDDEN TESTS
 import pandas as pd
 
@@ -257,21 +263,22 @@ assert max(found.alpha, found.beta) < 1.25e-6
 # %% [markdown]
 # ## 3 · Was the trial lucky? (3 marks)
 #
-# Another 4,000 grains of durum would have given another α. Stay with the vendor's γ = {{key.gamma}}.
+# Another 4,000 grains of durum would have given a different estimate of α. Stay with the vendor's
+# γ = {{key.gamma}}.
 #
-# - How many of the trial's durum grains, in effect, carry the estimate of the rate $I_0$? Put that
-#   effective sample size in `ess`.
+# - The estimate of the false alarms' error exponent, $I_0$, gives most of its weight to the highest
+#   durum scores. Put the effective sample size (ESS) of that estimate in `ess`.
 # - Put a 95% confidence interval for $I_0$ in `rate_interval`, as `(low, high)`. If you resample, do so
 #   at least 1,000 times.
 #
-# For your written answer, work out what the interval's low end would do to α.
+# For your written answer, work out what α would be if $I_0$ were at the low end of your interval.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
 at_gamma = test.rates(key.gamma)
 ess = at_gamma.ess0
-reach = 1.96 * np.sqrt(1 / ess - 1 / 4000)
-rate_interval = at_gamma.i0 - reach, at_gamma.i0 + reach
+margin = 1.96 * np.sqrt(1 / ess - 1 / 4000)
+rate_interval = at_gamma.i0 - margin, at_gamma.i0 + margin
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
@@ -285,24 +292,26 @@ assert abs(ess / key.ess - 1) < 0.03
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the interval's place, and its width.
+# Marked: the interval's centre, and its width.
 ### BEGIN HIDDEN TESTS
 low, high = rate_interval
-assert abs((low + high) / 2 - key.rate) < 0.3 * key.reach
-assert abs((high - low) / 2 / key.reach - 1) < 0.15
+assert abs((low + high) / 2 - key.rate) < 0.3 * key.margin
+assert abs((high - low) / 2 / key.margin - 1) < 0.15
 ### END HIDDEN TESTS
 
 # %% [markdown]
 # ## 4 · What about the dust? (4 marks)
 #
 # The camera's manual admits that, for one grain in {{key.dust}}, a speck of dust gives a score of
-# +1,000. It strikes grains independently. None of the trial's grains was struck.
+# +1,000. Dust strikes each grain independently of the others. None of the trial's grains was
+# struck.
 #
 # - Allowing for the dust, what is the α of the vendor's plan? Put it in `dusty_alpha`, to within 10%.
 #
 # The team suggests a vote instead. Each grain that scores 0 or more votes for H1, and the majority
-# wins. That threshold was fixed before the trial. They want both errors to be at most $10^{-6}$ on
-# **new** grains, with 95% confidence in the two together, so give each class a risk of 2.5%.
+# wins. That threshold was fixed before the trial. The team wants both errors to be at most
+# $10^{-6}$ on **new** grains, with 95% confidence that both limits hold together. So allow each
+# class's confidence limit a 2.5% chance of being wrong.
 #
 # - For each class, find an upper confidence limit on the chance of a wrong vote. Put the larger of the
 #   two in `wrong_vote`.
@@ -334,7 +343,7 @@ assert abs(dusty_alpha / key.dusty_alpha - 1) < 0.1
 ### END HIDDEN TESTS
 
 # %% points=3 tags=["test"]
-# Marked: the limit on a wrong vote, together with the length of the vote.
+# Marked: the limit on a wrong vote, together with the number of votes.
 ### BEGIN HIDDEN TESTS
 assert abs(wrong_vote - key.wrong_vote) < 0.003
 assert key.fewest_votes <= votes <= key.most_votes
@@ -344,14 +353,16 @@ assert key.fewest_votes <= votes <= key.most_votes
 # ## 5 · Are the mills like the trial? (4 marks)
 #
 # The camera has been tried at four mills. Each column of `mills` holds one mill's scores on 6,000
-# grains of **durum**, in the order in which they were taken. Two mills are like the trial. At one, the
-# scores have another distribution. At another, they are not independent.
+# grains of **durum**, in the order in which they were taken. Two mills are like the trial. At a
+# third mill, the scores have a different distribution. At the fourth, the scores are not
+# independent.
 #
-# - Put the name of the mill with another distribution in `shifted`. In `shifted_alpha`, put the α of
-#   the vendor's plan for independent draws from that mill's scores, to within 25%. Leave the dust aside.
-# - Put the name of the mill with dependent scores in `dependent`. For that mill, divide the variance of the
-#   mean of **10** scores in a row by that of the mean of 10 independent draws from its scores. Put that
-#   factor in `inflation`, to within 12%.
+# - Put the name of the mill with a different distribution in `shifted`. In `shifted_alpha`, put the
+#   α of the vendor's plan for independent draws from that mill's scores, to within 25%. Leave the
+#   dust aside.
+# - Put the name of the mill with dependent scores in `dependent`. For that mill, find the variance
+#   of the mean of **10** consecutive scores. Divide it by the variance of the mean of 10
+#   independent draws from the same mill's scores. Put that ratio in `inflation`, to within 12%.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -382,33 +393,37 @@ assert dependent == key.dependent and abs(inflation / key.inflation - 1) < 0.12
 # %% [markdown]
 # ## 6 · Would you sign? (5 marks)
 #
-# Write to the pasta maker, in at most 200 words. Say whether the claim stands, and why. Say which rule
-# you would use, and at which mills, and what it promises. End with what you have had to assume. Quote
-# your own numbers.
+# Write to the pasta maker, in at most 200 words. Say whether the claim stands, and why. Say which
+# rule you would use, at which mills you would use it, and what the rule promises. End with what you
+# have had to assume. Quote your own numbers.
 
 # %% [markdown] points=5 tags=["written"]
-# **Model answer.** Do not sign. Even on the trial's own scores, the plan has {{key.shown_errors}}. It
-# is what the central limit theorem would suggest, but the scores have long tails on the wrong side. At
-# face value we need {{key.shortest}} grains, and more to allow for luck, since the length multiplies
-# the doubt in the rate. No such margin cures the dust, which alone takes α to about
+# **Model answer.** Do not sign. Even on the trial's own scores, the plan has {{key.shown_errors}}.
+# The plan is what the central limit theorem would suggest, but each class's scores have a long tail
+# towards the other class. By the plug-in estimate we need {{key.shortest}} grains. We need more to
+# allow for sampling error, since α is roughly $e^{-nI_0}$, so that any error in the exponent is
+# multiplied by $n$. No such margin protects against the dust, which alone takes α to about
 # {{key.shown_dusty}}.
 #
-# Use a majority vote of {{key.votes}} grains at a threshold of 0, in which a speck has only one vote.
-# With 95% confidence, both errors are then at most one in a million. That assumes independent grains
-# like the trial's. So it does not hold at the {{key.shifted}} mill, which needs its camera reset or a
-# trial of its own, nor at the {{key.dependent}} mill, where the grains must be sampled afresh. The other
-# two show no fault, but we have seen only durum there, so their β is unchecked.
+# Use a majority vote of {{key.votes}} grains at a threshold of 0, in which a speck has only one
+# vote. With 95% confidence, both errors are then at most one in a million. That promise assumes
+# independent grains like the trial's. So the promise does not hold at the {{key.shifted}} mill,
+# which needs its camera reset or a trial of its own, nor at the {{key.dependent}} mill, where the
+# grains must be sampled afresh. The other two show no fault, but we have seen only durum there, so
+# their β is unchecked.
 #
-# **The truth.** With no dust, the vendor's plan has α = {{key.true_alpha}} in the world behind the
-# trial. The {{key.shifted}} camera adds {{key.shift}} to each score. At the {{key.dependent}} mill,
-# {{key.stay}} of the scores are of the previous grain again. In question 1, {{key.favourite}} had
-# memorised its training grains, {{key.top_auc}} had the best held-out AUC but far strays, and
-# {{key.best}} had the best rate.
+# **The truth.** With no dust, the vendor's plan has α = {{key.true_alpha}} in the population from
+# which the trial was drawn. The {{key.shifted}} camera adds {{key.shift}} to each score. At the
+# {{key.dependent}} mill, {{key.stay}} of the scores come from scoring the previous grain again. In
+# question 1, {{key.favourite}} had memorised its training grains, {{key.top_auc}} had the best
+# held-out AUC but extreme outliers, and {{key.best}} had the best rate.
 #
 # **Marking guide.** One mark for each. Do not punish a wrong number a second time.
 #
-# 1. Refuses the claim, and quotes its errors at face value.
-# 2. Tells luck, which a margin cures, from wild scores, which it does not.
-# 3. States a whole rule that survives the dust (a vote, or a clipped mean), with its confidence.
+# 1. Refuses the claim, and quotes the plug-in estimates of its errors.
+# 2. Distinguishes sampling error, which a safety margin covers, from unseen outliers, which it does
+#    not cover.
+# 3. States a complete rule that is robust to the dust (a vote, or a clipped mean), with its
+#    confidence level.
 # 4. Withholds the promise at both faulty mills, and says which assumption fails at each.
 # 5. Names something that the files cannot settle, such as β at the mills, or next year's harvest.

@@ -35,7 +35,7 @@ def false_alarms(scores: np.ndarray, n: int) -> float:
 
 
 # The bench. A recording's evidence is Gaussian, but a few pumps sound like the other kind.
-# The detector bends that evidence by a power, and rescales it.
+# The detector raises that evidence to a power, keeping its sign, and rescales it.
 def evidence(labels: np.ndarray) -> np.ndarray:
     return rng.normal(apart * np.where(labels != (rng.random(len(labels)) < misleading), 1, -1))
 
@@ -57,14 +57,14 @@ while True:
     u, u_fleet = evidence(worn), evidence(rng.random(400) < key.percent / 100)
     score, prior = stated(u), special.logit(key.percent / 100)
     truth = special.expit(true_log_ratio(u_fleet) + prior)
-    stairs = IsotonicRegression(y_min=0.001, y_max=0.999, out_of_bounds="clip").fit(score, worn)
-    fitted = special.expit(special.logit(stairs.predict(stated(u_fleet))) + prior)
+    isotonic = IsotonicRegression(y_min=0.001, y_max=0.999, out_of_bounds="clip").fit(score, worn)
+    fitted = special.expit(special.logit(isotonic.predict(stated(u_fleet))) + prior)
     said = special.expit(score)
     near = (said >= 0.8) & (said < 0.98)
     share = worn[near].mean()
-    reach = 1.96 * np.sqrt(share * (1 - share) / near.sum())
+    margin = 1.96 * np.sqrt(share * (1 - share) / near.sum())
     excess = (said[near].mean() - share) * (1 if key.verdict == "too high" else -1)
-    if excess < 2.5 * reach or np.abs(fitted - truth).mean() > 0.009:
+    if excess < 2.5 * margin or np.abs(fitted - truth).mean() > 0.009:
         continue
     key.platt_rate, key.bent_rate = (
         balanced_rate(score, worn),
@@ -74,14 +74,14 @@ while True:
         break
 pd.DataFrame({"worn": worn, "score": score}).to_csv("bench.csv", index=False)
 pd.DataFrame({"score": stated(u_fleet)}).to_csv("fleet.csv", index=False)
-key.share, key.reach, key.chances = share, reach, truth.round(4)
+key.share, key.margin, key.chances = share, margin, truth.round(4)
 key.shown_share = f"{share:.0%}"
 key.shown_rates = f"from {key.platt_rate:.2f} to {key.bent_rate:.2f}"
 
 
 # The monitor. Each pump has its own mean, and 48 recordings with independent noise.
 def panel_estimates(sound: np.ndarray, pumps: int, k: int) -> list[float]:
-    """α from each pump's first k scores, from all of its runs of k, and from a Gaussian model."""
+    """α from each pump's first k scores, from all its blocks of k, and from a Gaussian model."""
     within = sound.var(axis=1, ddof=1).mean()
     deviation = np.sqrt((sound.var() - within + within / k) / pumps)
     return [
@@ -131,7 +131,7 @@ key.forecast, key.counted = false_alarms(sound.ravel(), key.n), shares.mean()
 key.shown_forecast, key.shown_counted = f"{key.forecast:.1e}", f"{key.counted:.1%}"
 key.shown_target = np.format_float_positional(key.target)
 
-# Sound intervals run in width from the normal one over pumps to the Chernoff-Hoeffding one.
+# Valid intervals range in width from the normal one over pumps to the Chernoff-Hoeffding one.
 p = np.linspace(1e-4, 0.9, 9000)
 divergence = special.rel_entr(key.counted, p) + special.rel_entr(1 - key.counted, 1 - p)
 key.narrowest = 2 * 1.96 * shares.std() / np.sqrt(500)
@@ -157,8 +157,8 @@ key.true_offer = (
 # A water company wants to find worn pumps by their noise. A pump is healthy (H0, `worn` is 0) or worn
 # (H1, `worn` is 1). A detector gives each short recording a score. Its vendor makes two claims:
 #
-# > The score is the log-odds of wear, so you can take its chances at their word. And you can make
-# > false alarms as rare as you please: just average more recordings of the pump.
+# > The score is the log-odds of wear, so the chances that it implies are calibrated. And you can
+# > make false alarms as rare as you please: just average more recordings of the pump.
 #
 # Work from the top. Put each answer in the variable that the question names, in place of
 # `raise NotImplementedError()`. Any sound method will do, and you may use `helpers` and add cells.
@@ -177,8 +177,9 @@ bench.head()
 # %% [markdown]
 # ## 1 · Does 90% mean 90%? (3 marks)
 #
-# `bench` has one recording from each of 12,000 pumps, half of them worn. The detector was not trained
-# on any of them. Take the recordings whose stated chance of wear is at least 80%, and below 98%.
+# `bench` has one recording from each of 12,000 pumps, half of them worn. The detector was not
+# trained on any of them. A score $t$ states a chance of wear of $1 / (1 + e^{-t})$. Take the
+# recordings whose stated chance is at least 80%, and below 98%.
 #
 # - Put a 95% confidence interval for the share of such pumps that are worn in `worn_interval`, as
 #   `(low, high)`.
@@ -210,8 +211,8 @@ assert stated_chances in ("too high", "too low", "about right"), "Use one of the
 # Marked: the interval, together with the finding.
 ### BEGIN HIDDEN TESTS
 low, high = worn_interval
-assert abs((low + high) / 2 - key.share) < 0.25 * key.reach
-assert 0.85 < (high - low) / 2 / key.reach < 1.2
+assert abs((low + high) / 2 - key.share) < 0.25 * key.margin
+assert 0.85 < (high - low) / 2 / key.margin < 1.2
 assert stated_chances == key.verdict
 ### END HIDDEN TESTS
 
@@ -220,25 +221,26 @@ assert stated_chances == key.verdict
 #
 # `fleet` has one score from each of 400 pumps in service, with no labels. Of pumps in service,
 # {{key.percent}}% are worn. Worn pumps sound just as they did on the bench, and so do healthy ones.
+# Only the mix of the classes has changed, which is called label shift.
 #
-# Give the engineers a chance of wear that they can believe for each pump. Put the 400 in `chances`, in
+# Give the engineers a calibrated chance of wear for each pump. Put the 400 chances in `chances`, in
 # the order of the rows.
 #
-# We know the true chances. Yours earn 2 marks if they are within 0.06 of them on average, and all 4 if
-# within 0.018. So check any curve that you fit before you rely on it.
+# We know the true chances. Yours earn 2 marks if they are within 0.06 of them on average, and all 4
+# marks if they are within 0.018. So check any curve that you fit before you rely on it.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
 from sklearn.isotonic import IsotonicRegression
 
 
-def staircase(rows: pd.DataFrame) -> IsotonicRegression:
-    stairs = IsotonicRegression(y_min=0.001, y_max=0.999, out_of_bounds="clip")
-    return stairs.fit(rows.score, rows.worn)
+def isotonic_fit(rows: pd.DataFrame) -> IsotonicRegression:
+    isotonic = IsotonicRegression(y_min=0.001, y_max=0.999, out_of_bounds="clip")
+    return isotonic.fit(rows.score, rows.worn)
 
 
 # A reliability diagram shows that Platt's straight line does not fit these scores.
-on_the_bench = staircase(bench).predict(fleet.score)
+on_the_bench = isotonic_fit(bench).predict(fleet.score)
 chances = expit(logit(on_the_bench) - logit(bench.worn.mean()) + logit(key.percent / 100))
 ### END SOLUTION
 
@@ -263,13 +265,16 @@ assert np.abs(np.ravel(chances) - key.chances).mean() < 0.018
 ### END HIDDEN TESTS
 
 # %% [markdown]
-# ## 3 · What does mending buy? (3 marks)
+# ## 3 · What does recalibration gain? (3 marks)
 #
-# Suppose for now that we can average the scores of independent recordings, all healthy or all worn. The
-# team hopes that Platt scaling will make the errors of that mean vanish faster. From `bench`, estimate:
+# Suppose for now that we can average the scores of independent recordings, all healthy or all worn.
+# The team hopes that Platt scaling will make the errors of that mean fall faster as recordings are
+# added. The balanced rate measures that speed: it is the error exponent at the threshold where both
+# errors have the same exponent. From `bench`, estimate:
 #
 # - `platt_rate`, the balanced rate of the log-odds that Platt scaling gives, to within 8%;
-# - `bent_rate`, the highest balanced rate that any rising function of the score can give, to within 12%.
+# - `bent_rate`, the highest balanced rate that any monotone (increasing) transformation of the
+#   score can give, to within 12%.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -281,12 +286,15 @@ def balanced(scores: np.ndarray) -> float:
     return rate_curve(SequenceTest(scores[bench.worn == 0], scores[bench.worn == 1])).balanced_rate
 
 
-platt_rate = balanced(bench.score.to_numpy())  # a straight line changes no rate
+platt_rate = balanced(bench.score.to_numpy())  # a linear map leaves the balanced rate as it is
 
-# The best bend is the calibrated log-odds. Each half is bent by a curve fitted to the other half.
+# The best transformation gives the log-odds of wear given the score. To estimate it without
+# optimistic bias, each half of the bench is transformed by a curve fitted to the other half.
 first, second = bench[:6000], bench[6000:]
-mended = np.append(staircase(second).predict(first.score), staircase(first).predict(second.score))
-bent_rate = balanced(logit(mended))
+recalibrated = np.append(
+    isotonic_fit(second).predict(first.score), isotonic_fit(first).predict(second.score)
+)
+bent_rate = balanced(logit(recalibrated))
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
@@ -299,7 +307,7 @@ assert abs(platt_rate / key.platt_rate - 1) < 0.08
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the rate after the best bend, together with the rate that it improves on.
+# Marked: the rate after the best transformation, together with the rate after Platt scaling.
 ### BEGIN HIDDEN TESTS
 assert abs(bent_rate / key.bent_rate - 1) < 0.12 and abs(platt_rate / key.platt_rate - 1) < 0.08
 ### END HIDDEN TESTS
@@ -307,17 +315,18 @@ assert abs(bent_rate / key.bent_rate - 1) < 0.12 and abs(platt_rate / key.platt_
 # %% [markdown]
 # ## 4 · How often will a healthy pump be pulled out? (5 marks)
 #
-# The vendor now brings a second detector, which the rest of this set is about. `monitor` has its scores
-# on 650 more pumps, drawn independently, with 48 recordings of each in the order in which they were made.
+# The vendor now brings a second detector, and the rest of this set is about that detector.
+# `monitor` has its scores on 650 more pumps, drawn independently, with 48 recordings of each in the
+# order in which they were made.
 #
-# The proposed rule averages **{{key.n}} recordings in a row from one pump**, and pulls the pump out for
-# repair at γ = 0 or more.
+# The proposed rule averages **{{key.n}} recordings in a row from one pump**, and pulls the pump out
+# for repair if the mean is at or above γ = 0.
 #
 # - The vendor pools all the healthy pumps' scores, and works out α for {{key.n}} independent draws from
 #   the pool. Put that figure in `forecast`, to within 25%.
-# - Estimate the α that the rule will really have on a new healthy pump, using all 48 recordings of each.
-#   Put it in `alpha`, to within 12%.
-# - Put an honest 95% confidence interval for that α in `alpha_interval`, as `(low, high)`.
+# - Estimate the α that the rule will really have on a new healthy pump, using all 48 recordings of
+#   each healthy pump in `monitor`. Put your estimate in `alpha`, to within 12%.
+# - Put a valid 95% confidence interval for that α in `alpha_interval`, as `(low, high)`.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -347,7 +356,7 @@ assert abs(alpha / key.counted - 1) < 0.12
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the interval's place and its width, together with the estimate.
+# Marked: the interval's centre and its width, together with the estimate.
 ### BEGIN HIDDEN TESTS
 low, high = alpha_interval
 assert abs(alpha / key.counted - 1) < 0.12 and abs((low + high) / 2 / key.counted - 1) < 0.15
@@ -359,20 +368,23 @@ assert 0.8 * key.narrowest < high - low < 1.2 * key.widest
 #
 # "Then listen for longer," says the vendor. Among the healthy pumps of `monitor`:
 #
-# - What share of the scores' variance is due to the pumps' own means? Put it in `pump_share`, to within
-#   0.025.
-# - What would α come down to, with endless recordings of one pump? Put an estimate in `floor`.
+# - What share of the scores' variance is due to differences between the pumps' own means? This
+#   share is the intraclass correlation. Put it in `pump_share`, to within 0.025.
+# - What value would α approach as the number of recordings of one pump grew without limit? Put an
+#   estimate of this error floor in `floor`.
 #
-# The company also buys second-hand pumps in lots. A lot is all healthy or all worn, and its pumps are
-# like independent draws from those of that kind in `monitor`. The company can test several pumps of a
-# lot, average all their scores, and refuse the lot at γ = 0 or more. A workshop makes four offers:
+# The company also buys second-hand pumps in lots. A lot is all healthy or all worn, and its pumps
+# are like independent draws from those of that kind in `monitor`. The company can test several
+# pumps of a lot, average all their scores, and refuse the lot if the mean is at or above γ = 0. A
+# workshop makes four offers:
 #
 # | pumps tested | recordings of each | price |
 # | --- | --- | --- |
 # {{key.table}}
 #
-# - Which is the cheapest whose α is at most **{{key.shown_target}}**? Go by estimates: no guarantee is
-#   asked for. Put it in `offer`, as `(pumps, recordings)`, and its α in `offer_alpha`.
+# - Which is the cheapest offer whose α is at most **{{key.shown_target}}**? Use estimates: no
+#   guarantee is asked for. Put that offer in `offer`, as `(pumps, recordings)`, and its α in
+#   `offer_alpha`.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -415,29 +427,33 @@ assert key.offer_alphas[0] / 1.6 < offer_alpha < 1.6 * key.offer_alphas[1]
 # could make your figure for a lot wrong. Quote your own numbers.
 
 # %% [markdown] points=5 tags=["written"]
-# **Model answer.** Neither claim stands. Where the first detector says about 90%, {{key.shown_share}} of
-# the bench's pumps are worn, so those chances are {{key.verdict}}. They need a fitted curve, and then a
-# correction for the fleet's {{key.percent}}% of worn pumps. The curve also raises the rate
-# {{key.shown_rates}}, which Platt's straight line cannot do.
+# **Model answer.** Neither claim stands. Where the first detector says about 90%,
+# {{key.shown_share}} of the bench's pumps are worn, so those chances are {{key.verdict}}. The
+# chances need recalibration by a fitted curve, and then a correction for the fleet's
+# {{key.percent}}% of worn pumps. The curve also raises the balanced rate {{key.shown_rates}}, which
+# Platt's straight line cannot do.
 #
 # The vendor forecasts α = {{key.shown_forecast}} for {{key.n}} recordings, but we count
-# {{key.shown_counted}}. Each pump has a noise of its own, which is in every recording. Averaging only
-# reveals the pump's own mean, and some healthy pumps have a mean above γ. So α falls to a floor. For one
-# pump, only a better score or a higher γ can lower that, and a higher γ misses more worn pumps.
+# {{key.shown_counted}}. Each pump has a sound of its own, a random effect that all its recordings
+# share. Averaging only reveals the pump's own mean, and some healthy pumps have a mean above γ. So
+# α falls to a floor. For one pump, only a better score or a higher γ can lower the floor, and a
+# higher γ misses more worn pumps.
 #
-# In a lot, each further pump is a fresh draw, so the error falls with no floor. Buy the test of
-# {{key.pumps}} pumps. Its α is an estimate from 500 pumps. It would be too hopeful if a lot's pumps
-# share something, such as a make or an age.
+# In a lot, each further pump is an independent draw, so the error falls with no floor. Buy the test
+# of {{key.pumps}} pumps. That test's α is an estimate from 500 pumps. The estimate would be too low
+# if a lot's pumps share something, such as a make or an age.
 #
 # **The truth.** The first detector raised its evidence to the power {{key.power}}, and
-# {{key.misleading}} of pumps sounded like the other kind. With the second, the pump accounted for
-# {{key.true_shared}} of the variance, the floor was {{key.true_floor}}, and the right offer had
-# α = {{key.true_offer}}.
+# {{key.misleading}} of pumps sounded like the other kind. With the second detector, the pump's own
+# mean accounted for {{key.true_shared}} of the variance, the floor was {{key.true_floor}}, and the
+# right offer had α = {{key.true_offer}}.
 #
 # **Marking guide.** One mark for each. Do not punish a wrong number a second time.
 #
 # 1. Refuses the first claim on the evidence, and asks for both a recalibration and the new prior.
-# 2. Sets the count against the forecast, and blames what one pump's recordings share.
+# 2. Compares the count with the forecast, and explains the gap by the random effect that one pump's
+#    recordings share.
 # 3. Explains the floor, and gives a remedy for one pump that is not more recordings.
 # 4. Says that pumps are the independent units, and recommends an offer on that ground.
-# 5. Names a real threat to the lot's figure: shared origins, other kinds of pump, or a small ESS.
+# 5. Names a real threat to the lot's figure: shared origins, other kinds of pump, or a small
+#    effective sample size.

@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 from scipy import fft, linalg, optimize, special, stats
 
-# A die is a pair of arrays: its faces, and their chances.
+# A discrete distribution, or die, is a pair of arrays: its values, and their chances.
 Die = tuple[np.ndarray, np.ndarray]
 
 
@@ -15,7 +15,7 @@ def clipped(die: Die, limit: float) -> Die:
     return die[0].clip(-limit, limit), die[1]
 
 
-def twin(scores: np.ndarray) -> Die:
+def worst_case(scores: np.ndarray) -> Die:
     m = len(scores)
     ranks = np.unique(np.rint(m * np.sin(np.linspace(0, np.pi / 2, 200)) ** 2).clip(1, m))
     limits = stats.beta.isf(0.025 / len(ranks), ranks, m - ranks + 1)
@@ -45,12 +45,12 @@ def shortest(dice: list[Die], gammas: np.ndarray, step: float) -> int:
     return low
 
 
-def exit_tilt(die: Die) -> float:
+def adjustment_coefficient(die: Die) -> float:
     return optimize.brentq(lambda s: special.logsumexp(s * die[0], b=die[1]), 1e-3, 30)
 
 
 def walk(die: Die, lower: float, upper: float) -> tuple[float, float]:
-    """The chance of the upper exit and the mean length, for faces in whole hundredths."""
+    """The chance of the upper exit and the expected sample size, for values in hundredths."""
     down, up = int(np.ceil(-100 * lower)), int(np.ceil(100 * upper))
     size = down + up - 1
     chances = np.bincount(
@@ -63,19 +63,19 @@ def walk(die: Die, lower: float, upper: float) -> tuple[float, float]:
     return found[down - 1, 0], found[down - 1, 1]
 
 
-# The trial. The noise is Student's t, whose tail is heavy. The scale makes the scores too bold or
-# too timid for Wald's thresholds.
+# The trial. The noise is Student's t, whose tail is heavy. The scale makes Wald's thresholds
+# either unsafe or needlessly wide.
 key.wald_safe = bool(rng.integers(2))
 while True:
     key.m, apart = 100 * int(rng.integers(20, 61)), rng.uniform(0.85, 1.5)
     raw = rng.standard_t(4, (2, key.m)) - apart
     wanted = rng.uniform(1.25, 1.7) if key.wald_safe else rng.uniform(0.35, 0.65)
-    scale = exit_tilt(clipped(die_of(raw[0]), 2.5)) / wanted
+    scale = adjustment_coefficient(clipped(die_of(raw[0]), 2.5)) / wanted
     t0, mirrored = (scale * raw).round(2)
     key.n = shortest([die_of(t0), die_of(mirrored)], np.zeros(1), scale / 20)
     edges = np.arange(-400, 400, 0.05)
-    world = edges[1:] - 0.025, np.diff(stats.t.cdf(edges + 0.025, 4, -apart))
-    true_alpha = float(mean_reaches((world[0] + 0.025, world[1]), key.n, step=0.05))
+    population = edges[1:] - 0.025, np.diff(stats.t.cdf(edges + 0.025, 4, -apart))
+    true_alpha = float(mean_reaches((population[0] + 0.025, population[1]), key.n, step=0.05))
     if key.n < 90 and true_alpha > 5e-6:
         break
 trial = pd.DataFrame({"label": np.repeat([0, 1], key.m), "score": np.append(t0, 0 - mirrored)})
@@ -83,18 +83,18 @@ trial.iloc[rng.permutation(2 * key.m)].to_csv("trial.csv", index=False)
 key.true_alpha, key.unseen = f"{true_alpha:.0e}", 1 - 0.05 ** (key.n / key.m)
 key.shown_unseen = f"{key.unseen:.1%}"
 
-twins = [twin(t0), twin(mirrored)]
+worst_cases = [worst_case(t0), worst_case(mirrored)]
 key.wide, key.limit = round(scale * rng.uniform(8, 14)), round(2.5 * scale, 1)
-key.patched = [float(mean_reaches(clipped(one, key.wide), key.n)) for one in twins]
+key.patched = [float(mean_reaches(clipped(one, key.wide), key.n)) for one in worst_cases]
 key.shown_patched = f"{max(key.patched):.0e}"
 gammas = scale * np.linspace(-0.3, 0.3, 121)
 key.shortest = min(
-    shortest([clipped(one, scale * limit) for one in twins], gammas, scale / 100)
+    shortest([clipped(one, scale * limit) for one in worst_cases], gammas, scale / 100)
     for limit in (1, 1.25, 1.5, 2, 2.5)
 )
 
 dice, far = [clipped(die_of(t), key.limit) for t in (t0, mirrored)], 9.21
-key.theta, key.wald_alpha = exit_tilt(dice[0]), walk(dice[0], -far, far)[0]
+key.theta, key.wald_alpha = adjustment_coefficient(dice[0]), walk(dice[0], -far, far)[0]
 key.shown_wald = f"θ = {key.theta:.2f} and α = {key.wald_alpha:.0e}"
 key.wald_finding = "safe, but wasteful" if key.wald_safe else "unsafe"
 
@@ -112,10 +112,11 @@ while not undecided or undecided[-1] > 0.02:
 place = int(np.argmin(np.abs(np.log(np.array(undecided) / np.exp(rng.uniform(-3.2, -0.9))))))
 key.deadline, key.undecided = place + 1, undecided[place]
 
-# The thresholds that the twins' exit tilts give are safe, and the longest that a sound method needs.
-upper, lower = (far / exit_tilt(clipped(one, key.limit)) for one in twins)
-key.looks = (walk(dice[0], -lower, upper)[1] + walk(dice[1], -upper, lower)[1]) / 2
-key.shown_looks = f"{key.looks:.0f}"
+# The worst-case distributions' adjustment coefficients give safe thresholds. A valid method needs
+# no more flakes than these thresholds do.
+upper, lower = (far / adjustment_coefficient(clipped(one, key.limit)) for one in worst_cases)
+key.expected_size = (walk(dice[0], -lower, upper)[1] + walk(dice[1], -upper, lower)[1]) / 2
+key.shown_expected_size = f"{key.expected_size:.0f}"
 
 # Five plastics. One rival often wins by a little, and another seldom wins, but by a lot.
 plastics = ["HDPE", "LDPE", "PET", "PP", "PS"]
@@ -125,8 +126,8 @@ while True:
     common, closest = (pairs[place] for place in rng.choice(20, 2, replace=False))
     leads = rng.normal(-rng.uniform(2, 2.8, (5, 5, 1)), 1, (5, 5, 1500))
     leads[common] = rng.normal(-0.75, 0.6, 1500)
-    strays = rng.random(1500) < rng.uniform(0.025, 0.07)
-    leads[closest] = rng.normal(np.where(strays, rng.uniform(2.5, 7), -2.6), 0.8)
+    outliers = rng.random(1500) < rng.uniform(0.025, 0.07)
+    leads[closest] = rng.normal(np.where(outliers, rng.uniform(2.5, 7), -2.6), 0.8)
     leads[range(5), range(5)] = 0
     table = (leads + rng.normal(2, 1, (5, 1, 1500))).round(2)  # plastic, column, flake
     leads = table - table[range(5), range(5)][:, None]
@@ -144,10 +145,10 @@ while True:
         rates[pair] > 1.3 * rates[closest] for pair in pairs if pair != closest
     ):
         break
-key.run = int(rng.integers(12, 23))
+key.flakes_averaged = int(rng.integers(12, 23))
 errors = np.zeros((5, 5))
 for pair in pairs:
-    errors[pair] = mean_reaches(die_of(leads[pair]), key.run)
+    errors[pair] = mean_reaches(die_of(leads[pair]), key.flakes_averaged)
 key.worst = errors.max(), errors.sum(axis=1).max()
 allowed = key.worst[1] * 4 if key.sorter_passes else key.worst[0] / 4
 key.allowed = float(f"{allowed:.0e}")
@@ -173,8 +174,9 @@ flakes.iloc[rng.permutation(7500)].to_csv("flakes.csv", index=False)
 # > Average the scores of **{{key.n}} flakes**, and refuse the bale at γ = 0 or more. Each kind of error
 # > will be at most **one in a million**.
 #
-# `trial` has held-out scores of {{key.m}} independent flakes of each kind. The claim is true of those
-# scores, at face value. But a contract is about the bales to come.
+# `trial` has held-out scores of {{key.m}} independent flakes of each kind. The claim is true by the
+# plug-in estimate, which treats the empirical distribution of those scores as the true
+# distribution. But a contract is about the bales to come.
 #
 # Work from the top. Put each answer in the variable that the question names, in place of
 # `raise NotImplementedError()`. Any sound method will do, and you may use `helpers` and add cells.
@@ -193,24 +195,27 @@ trial.groupby("label").score.describe()
 # ## 1 · What does the trial leave open? (4 marks)
 #
 # Suppose that some PET flakes score so high that one of them is enough to have a bale refused. The
-# trial met none.
+# trial contained no such outlier.
 #
-# - How large could such flakes make the contract's α, without our being able to rule them out? Use a
-#   one-sided 95% limit on how common they are. Put that α in `unseen_risk`, to within 8%.
+# - Find a one-sided 95% upper confidence limit on the share of PET flakes that are such outliers.
+#   If they were that common, what would the contract's α be? Put that α in `unseen_risk`, to within
+#   8%.
 #
-# The vendor offers a patch: clip each score to [−{{key.wide}}, {{key.wide}}], and keep the same length and γ.
-# "That touches hardly any score, and now no flake can be wild."
+# The vendor offers a patch: clip each score to [−{{key.wide}}, {{key.wide}}], and keep the same
+# number of flakes and the same γ. "That changes hardly any score, and now no flake can be an
+# extreme outlier."
 #
-# - What can be guaranteed for the patched rule on new bales, by lesson 16's pessimistic twins at 95%
-#   confidence in both together? Put the bounds in `patched_bounds`, as `(alpha, beta)`.
+# - What can be guaranteed for the patched rule on new bales? Use lesson 16's method: take the
+#   worst-case distribution in each class's confidence band, with 95% confidence that both bands
+#   hold. Put the bounds in `patched_bounds`, as `(alpha, beta)`.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
 from helpers import SequenceTest
 
 scores0, scores1 = (trial.score[trial.label == k].to_numpy() for k in (0, 1))
-wild = 1 - 0.05 ** (1 / len(scores0))
-unseen_risk = 1 - (1 - wild) ** key.n
+outlier_share = 1 - 0.05 ** (1 / len(scores0))
+unseen_risk = 1 - (1 - outlier_share) ** key.n
 
 test = SequenceTest(scores0, scores1)
 patched = test.guarantee((-key.wide, key.wide)).errors(0.0, key.n)
@@ -240,9 +245,10 @@ for bound, right in zip(patched_bounds, key.patched, strict=True):
 # %% [markdown]
 # ## 2 · Which rule would you sign? (3 marks)
 #
-# Write a rule of your own, for which the twins guarantee both errors to be at most $10^{-6}$, at 95%
-# confidence. Put its clip in `rule_clip`, as `(low, high)`, its length in `rule_n`, and its threshold in
-# `rule_gamma`. Flakes cost time, so it must be no more than 15% longer than the shortest such rule.
+# Write a rule of your own, for which the worst-case distributions guarantee that both errors are at
+# most $10^{-6}$, at 95% confidence. Put the rule's clipping interval in `rule_clip`, as
+# `(low, high)`, its number of flakes in `rule_n`, and its threshold in `rule_gamma`. Flakes cost
+# time, so your rule may use at most 15% more flakes than the shortest such rule.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -272,15 +278,18 @@ assert max(found.alpha, found.beta) < 1.5e-6
 # %% [markdown]
 # ## 3 · Is the quick mode safe? (5 marks)
 #
-# For cheaper bales, errors of $10^{-4}$ will do, and the scanner has a quick mode. It clips each score to
-# [−{{key.limit}}, {{key.limit}}], and keeps a running sum, with γ = 0. It refuses the bale once the sum is
-# 9.21 or more, and accepts it once the sum is −9.21 or less. "Our scores are log-likelihood ratios," says
-# the vendor, "so Wald's thresholds give you $10^{-4}$."
+# For cheaper bales, errors of $10^{-4}$ will do, and the scanner has a quick mode. In that mode,
+# the scanner clips each score to [−{{key.limit}}, {{key.limit}}], and keeps a running sum, with
+# γ = 0. It refuses the bale once the sum is 9.21 or more, and accepts it once the sum is −9.21 or
+# less. "Our scores are log-likelihood ratios," says the vendor, "so Wald's thresholds give you
+# $10^{-4}$."
 #
-# Take the trial's **clipped** PET scores at face value.
+# Give plug-in estimates, from the empirical distribution of the trial's **clipped** PET scores.
 #
-# - Put their exit tilt in `theta`, to within 3%, and the quick mode's α in `quick_alpha`, to within 25%.
-#   Set `quick_is_safe` to `True` if that α meets the target, and to `False` if not.
+# - The adjustment coefficient is the positive θ at which $e^{θt}$ averages 1 over the scores $t$.
+#   Put the adjustment coefficient of these scores in `theta`, to within 3%, and the quick mode's α
+#   in `quick_alpha`, to within 25%. Set `quick_is_safe` to `True` if that α meets the target, and
+#   to `False` if not.
 # - The belt moves on after **{{key.deadline}} flakes**, and a bale that is still undecided goes to a
 #   person. What share of PET bales will that be? Put it in `undecided`, to within 10%. If you simulate,
 #   use at least 50,000 bales.
@@ -300,12 +309,12 @@ undecided = np.mean(np.all(np.abs(sums) < 9.21, axis=1))
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert theta > 0.001, "The exit tilt is the positive root, and not the one at 0."
+assert theta > 0.001, "The adjustment coefficient is the positive root, and not the root at 0."
 assert 0 < quick_alpha < 1 and 0 < undecided < 1, "quick_alpha and undecided are chances."
 assert quick_is_safe in (True, False), "quick_is_safe is True or False."
 
 # %% points=3 tags=["test"]
-# Marked: the exit tilt and α, together with the finding.
+# Marked: the adjustment coefficient and α, together with the finding.
 ### BEGIN HIDDEN TESTS
 assert abs(theta / key.theta - 1) < 0.03 and abs(quick_alpha / key.wald_alpha - 1) < 0.25
 assert quick_is_safe == key.wald_safe
@@ -320,14 +329,18 @@ assert abs(undecided / key.undecided - 1) < 0.1
 # %% [markdown]
 # ## 4 · Can a quick mode be promised? (3 marks)
 #
-# Keep the quick mode's clip, and suppose that the belt can wait. Choose a sequential rule for which the
-# twins guarantee both errors to be at most $10^{-4}$ on new bales, at 95% confidence. It should not waste
-# flakes: on average, it may take at most 10% more than the rule with γ = 0 whose thresholds come from the
-# twins' exit tilts.
+# Keep the quick mode's clipping interval, and suppose that the belt can wait. Choose a sequential
+# rule for which the worst-case distributions guarantee that both errors are at most $10^{-4}$ on
+# new bales, at 95% confidence.
 #
-# - Put it in `stopping_rule`, as `(gamma, lower, upper)`. The running sum adds up each clipped score less γ.
-# - Estimate the mean number of flakes that it takes, if PET and PVC bales are equally common. Put that in
-#   `mean_flakes`, to within 3%.
+# Your rule should not waste flakes. The benchmark is the rule with γ = 0 whose thresholds come from
+# the adjustment coefficients of the two worst-case distributions. On average, your rule may take at
+# most 10% more flakes than the benchmark.
+#
+# - Put your rule in `stopping_rule`, as `(gamma, lower, upper)`. Each flake adds its clipped score
+#   minus γ to the running sum.
+# - Estimate your rule's expected sample size: the mean number of flakes that it takes, if PET and
+#   PVC bales are equally common. Put that in `mean_flakes`, to within 3%.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -342,7 +355,7 @@ assert stopping_rule[1] < 0 < stopping_rule[2], "One threshold lies on each side
 assert mean_flakes >= 1, "Every bale takes at least one flake."
 
 # %% points=3 tags=["test"]
-# Marked: the rule is guaranteed and not wasteful, together with its mean length.
+# Marked: the rule is guaranteed and not wasteful, together with its expected sample size.
 ### BEGIN HIDDEN TESTS
 import pandas as pd
 
@@ -353,22 +366,26 @@ given = SequenceTest(rows.score[rows.label == 0], rows.score[rows.label == 1])
 found = given.guarantee((-key.limit, key.limit)).sequential(*stopping_rule)
 length = (found.mean_n0 + found.mean_n1) / 2
 assert max(found.alpha, found.beta) < 1.25e-4
-assert length < 1.1 * key.looks and abs(mean_flakes / length - 1) < 0.03
+assert length < 1.1 * key.expected_size and abs(mean_flakes / length - 1) < 0.03
 ### END HIDDEN TESTS
 
 # %% [markdown]
 # ## 5 · Which plastic is the weak point? (5 marks)
 #
-# A second machine sorts bales among five plastics. It gives each flake five scores. It averages each of
-# them over **{{key.run}} independent flakes** of the bale, and decides on the largest mean. In `flakes`,
-# the column `plastic` is the truth, and the other five hold held-out scores. Take them at face value.
+# A second machine sorts bales among five plastics. The machine gives each flake five scores, one
+# for each plastic. It averages each of the five scores over **{{key.flakes_averaged}} independent flakes** of
+# the bale, and picks the plastic with the largest mean. In `flakes`, the column `plastic` is the
+# truth, and the other five hold held-out scores. Give plug-in estimates from those scores.
 #
-# - The vendor will improve the machine on one confusion, and proposes the commonest on single flakes.
-#   Which confusion sets the rate at which the errors on bales vanish? Put it in `closest_pair`, as
-#   `(true plastic, rival)`, and its rate in `closest_rate`, to within 4%.
-# - The plant asks that, for **every** plastic, at most a share **{{key.shown_allowed}}** of its bales be
-#   missorted. Put the error of the worst plastic in `worst_error`. An upper bound will do, if it is within
-#   25%. Set `sorter_passes` to `True` or `False`.
+# - A confusion is one plastic being mistaken for a particular rival. The vendor will improve the
+#   machine on one confusion, and proposes the one that is commonest on single flakes. Which
+#   confusion determines the error exponent for bales, and so how fast the errors fall as flakes are
+#   added? Put that confusion in `closest_pair`, as `(true plastic, rival)`, and its error exponent
+#   in `closest_rate`, to within 4%.
+# - The plant asks that, for **every** plastic, at most a share **{{key.shown_allowed}}** of its
+#   bales be missorted. Put the largest of the five plastics' error rates in `worst_error`. An upper
+#   bound will do, if it is within 25%. Set `sorter_passes` to `True` if the machine meets the
+#   plant's limit, and to `False` if not.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -379,10 +396,10 @@ for true, rival in permutations(flakes.columns[1:], 2):
     lead = (flakes[rival] - flakes[true]).round(2)
     pair = SequenceTest(lead[flakes.plastic == true], lead[flakes.plastic == rival])
     pair_rates[true, rival] = pair.rates(0.0).i0
-    union_bounds[true] += pair.errors(0.0, key.run).alpha
+    union_bounds[true] += pair.errors(0.0, key.flakes_averaged).alpha
 closest_pair = min(pair_rates, key=pair_rates.get)
 closest_rate = pair_rates[closest_pair]
-worst_error = max(union_bounds.values())  # one rival has nearly all of it, so the bound is tight
+worst_error = max(union_bounds.values())  # one rival dominates the sum, so the bound is tight
 sorter_passes = worst_error <= key.allowed
 ### END SOLUTION
 
@@ -408,36 +425,41 @@ assert sorter_passes == key.sorter_passes
 # %% [markdown]
 # ## 6 · Redraft the contract (5 marks)
 #
-# In at most 200 words, say why neither the draft nor its patch can be signed, and write the clause that
-# you would put in their place. The plant's lawyer has two questions, so answer those too. What does "95%
-# confidence" mean here? And does it still hold, when you chose your rule after seeing the trial? End with
-# your advice on the quick mode. Quote your own numbers.
+# In at most 200 words, say why neither the draft nor its patch can be signed, and write the clause
+# that you would put in their place. The plant's lawyer has two questions, so answer those too. What
+# does "95% confidence" mean here? And does that confidence still hold, given that you chose your
+# rule after seeing the trial? End with your advice on the quick mode. Quote your own numbers.
 
 # %% [markdown] points=5 tags=["written"]
-# **Model answer.** One wild flake can decide a plain mean, and the trial cannot rule out enough of them
-# to make α {{key.shown_unseen}}. The patch's clip is so wide that a few unseen flakes still decide a bale:
-# it guarantees only {{key.shown_patched}}.
+# **Model answer.** One outlier can decide an unclipped mean. The trial cannot rule out outliers
+# that are common enough to make α {{key.shown_unseen}}. The patch's clipping interval is so wide
+# that a few outliers still decide a bale, so the patch guarantees only errors of at most
+# {{key.shown_patched}}.
 #
-# The clause should give question 2's clip, length (about {{key.shortest}} flakes) and γ, and go on: "Each
-# error is at most one in a million, at 95% confidence, provided that the flakes are drawn independently,
-# and are like those of the trial."
+# The clause should give question 2's clipping interval, number of flakes (about {{key.shortest}})
+# and γ, and go on: "Each error is at most one in a million, at 95% confidence, provided that the
+# flakes are drawn independently, and are like those of the trial."
 #
-# The 95% is about the trial: at most one trial in twenty gives bounds that are false. It is not the
-# chance of getting a bale right. It survives our search, since one event, that both bands hold, makes the
-# bounds true for every clip, length and threshold at once.
+# The 95% is about the trial: at most one trial in twenty gives bounds that are false. The 95% is
+# not the chance of getting a bale right. Choosing the rule after seeing the trial does no harm. If
+# both confidence bands contain the true distributions, then the bounds are true for every clipping
+# interval, number of flakes and threshold at once.
 #
-# The quick mode has {{key.shown_wald}} at face value. So its scores are no log-likelihood ratios, and it
-# is {{key.wald_finding}}. Use question 4's thresholds, which take about {{key.shown_looks}} flakes on average, or
-# fewer. Some bales take far longer. Pass those to a person, since forcing a decision voids the promise.
+# By the plug-in estimate, the quick mode has {{key.shown_wald}}. Log-likelihood ratios would have
+# θ = 1, so these scores do not behave like them, and the quick mode is {{key.wald_finding}}. Use
+# question 4's thresholds, which take about {{key.shown_expected_size}} flakes on average, or fewer. Some
+# bales take far longer. Pass those to a person, since forcing a decision voids the promise.
 #
-# **The truth.** The scores had Student's t noise with 4 degrees of freedom, whose tail is heavy. The
-# draft's true α was {{key.true_alpha}}. In question 5 the commonest confusion was {{key.shown_common}},
-# but the rate was set by {{key.shown_closest}}, which is rarer, and wins by far more.
+# **The truth.** The scores had Student's t noise with 4 degrees of freedom, whose tail is heavy.
+# The draft's true α was {{key.true_alpha}}. In question 5 the commonest confusion was
+# {{key.shown_common}}, but the error exponent was set by {{key.shown_closest}}. That confusion is
+# rarer on single flakes, but when it happens the rival's score leads by far more.
 #
 # **Marking guide.** One mark for each. Do not punish a wrong number a second time.
 #
 # 1. Refuses both draft and patch because of unseen scores, with a number for each.
-# 2. Gives a whole clause: clip, length, γ, bounds, and both conditions.
-# 3. Puts the 5% on the trial, and not on a bale.
-# 4. Says that one event covers every rule, so that choosing afterwards costs nothing.
+# 2. Gives a complete clause: clipping interval, number of flakes, γ, bounds, and both conditions.
+# 3. Says that the 5% is the chance of a misleading trial, and not of a wrong decision on a bale.
+# 4. Says that the same confidence bands cover every rule, so that the rule may be chosen
+#    afterwards.
 # 5. Judges the quick mode by θ or α, and says what becomes of an undecided bale.

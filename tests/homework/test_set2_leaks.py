@@ -84,7 +84,7 @@ def test_other_sound_methods_earn_full_marks(seed):
 @each_seed
 def test_the_usual_slips_lose_their_marks(seed):
     found = answers(seed)
-    runs = found["run_errors"]
+    runs = found["split_errors"]
     slips = {
         "sensor_error": sensor_error(seed, by_pump=False),
         "oil_interval": stats.t.interval(0.95, 49, runs.mean(), stats.sem(runs)),

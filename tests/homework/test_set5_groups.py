@@ -74,7 +74,7 @@ def test_other_sound_methods_earn_full_marks(seed):
         offer_alpha=stats.norm.sf(0, means.mean(), np.sqrt((between + within / k) / pumps)),
     )
     half, rest = bench[::2], bench[1::2]
-    stairs = ours["staircase"](half)
+    stairs = ours["isotonic_fit"](half)
     assert not lost(
         seed,
         worn_interval=proportion_confint(near.sum(), len(near), method="normal"),

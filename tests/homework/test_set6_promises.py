@@ -69,7 +69,7 @@ def test_the_usual_mistakes_lose_their_marks(seed):
     confusions = flakes.assign(read_as=read_as)[read_as != flakes.plastic]
     commonest = confusions.value_counts(["plastic", "read_as"]).idxmax()
     mistakes = {
-        "unseen_risk": ours["wild"],
+        "unseen_risk": ours["outlier_share"],
         "patched_bounds": (face_value.alpha, face_value.beta),
         "rule_clip": ours["clip"],
         "rule_n": fixed.n,

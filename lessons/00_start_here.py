@@ -11,9 +11,9 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 00 · How good is my classifier, and how sure can I be?
 #
-# A classifier gets 99 of 100 test cases right. Is that good? Would it do as well tomorrow? And
-# if it could look ten times before it answered, how rare could its errors become? This course
-# answers these questions, with pictures that you can move.
+# A classifier gets 99 of 100 test cases right. Is that good? Would it do as well tomorrow? And if
+# it could look at each case ten times before it answered, how rare could its errors become? This
+# course answers these questions, with pictures that you can move.
 #
 # **You will learn to**
 #
@@ -22,14 +22,15 @@
 # - find your way through the course.
 #
 # **You need** one course in probability, and a little Python with numpy. **Time:** 25 minutes.
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does everything work?
 #
-# Under the next cell you should see three lines that say OK. A line that does not will tell you
-# what to do. To run one cell again, click it and press **Shift+Enter**.
+# Under the next cell you should see three lines that say OK. If a line reports a problem, it also
+# tells you what to do. To run one cell again, click it and press **Shift+Enter**.
 
 # %%
 from helpers.course.health import check_installation
@@ -39,9 +40,9 @@ health
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Lessons arrive with their results showing, so you can read one without running it. But Python
-# knows nothing of them until they have run, so **run all cells each time you open a lesson**. If you
-# forget, a cell answers with a `NameError`, and running all cells cures it. Each lesson stands alone
-# and needs no network.
+# knows nothing of a lesson's variables until its cells have run, so **run all cells each time you
+# open a lesson**. If you forget, you will see a `NameError`, and running all cells cures it. Each
+# lesson runs by itself, and needs no network.
 #
 # Here is the data that we will use most: handwritten digits from the MNIST collection.
 
@@ -61,16 +62,22 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A first explorer
 #
-# A classifier gives each case a **score**: the higher the score, the more the case looks
-# *positive*. To decide, we compare the score with a **threshold** γ (gamma). A score of γ or more
-# means "positive".
+# A **classifier** sorts **cases**, such as patients or images, into classes. Here there are two
+# classes, called *positive* and *negative*. The classifier gives each case a **score**: the higher
+# the score, the more the case looks positive. To decide, we compare the score with a **threshold**
+# γ (gamma). A score of γ or more means "positive".
 #
-# In the picture to come, negative cases score around −1 and positive cases around +1. The two
-# bells overlap, so some decisions are wrong. The second slider lets the classifier score $n$
-# independent observations of the same case, and decide on their average.
+# In the **explorer** below, a figure with sliders, negative cases score around −1 and positive
+# cases around +1. Each class's scores follow a Gaussian distribution, or bell curve. The two curves
+# overlap, so we make two kinds of error: some negative cases are called positive, and some positive
+# cases are called negative.
 #
-# **Predict.** Can any threshold make both kinds of error rare when $n = 1$? What will a larger
-# $n$ do? Make your guess before you touch a slider: a surprise teaches more than a picture does.
+# An **observation** is one look at a case, such as one photograph of it. The second slider lets the
+# classifier score $n$ independent observations of the same case, and decide on the average score.
+#
+# **Predict.** Can any threshold make both kinds of error rare when $n = 1$? What will a larger $n$
+# do? Make your guess before you touch a slider: you will remember the answer better, above all if
+# it surprises you.
 
 # %% slideshow={"slide_type": "slide"} states=[{"n": 25, "threshold": 0}]
 from helpers.explorers.bells import bell_explorer
@@ -80,10 +87,11 @@ bell_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - At $n = 1$ and γ = 0, about one case in six is wrong. Moving γ only trades one error for the
-#   other. Measuring that trade honestly is Part I of the course.
-# - Raising $n$ shrinks both errors at once. At $n = 25$ and γ = 0, each is less than one in a
-#   million. How fast errors vanish is Part II, and what can be promised is Part III.
+# - At $n = 1$ and γ = 0, about one case in six is wrong. Moving γ makes one kind of error rarer,
+#   and the other more common. Part I of the course is about measuring this trade-off.
+# - Raising $n$ makes both curves narrower, because an average varies less than a single score. So
+#   both errors shrink at once. At $n = 25$ and γ = 0, each is less than one in a million. Part II
+#   asks how fast the errors vanish, and Part III asks what we can promise about new data.
 # - Blue is always the negative class, and orange the positive one.
 #
 # Once you have clicked a slider, the arrow keys move it one step at a time.
@@ -95,7 +103,7 @@ bell_explorer()
 #
 # Replace the `...` so that `decide` returns, for each score in an array, whether it counts as
 # positive. Then press Shift+Enter. `check` tries your function on several cases, and answers at
-# once. Try a wrong answer too, such as `scores > threshold`, to see what it says.
+# once. Try a wrong answer too, such as `scores > threshold`, to see what `check` says.
 
 
 # %% tags=["exercise"]
@@ -120,15 +128,15 @@ check("decide", decide)
 #     return scores >= threshold
 # ```
 #
-# A tie counts as positive, everywhere in this course.
+# A score equal to the threshold counts as positive, everywhere in this course.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: count the errors
 #
-# `labels` holds the truth and `decisions` the classifier's answers, both as 0 or 1. Return the
-# share of the decisions that are wrong.
+# `labels` holds each case's true class, and `decisions` holds the classifier's answers. Both use 1
+# for positive and 0 for negative. Return the share of the decisions that are wrong.
 
 
 # %% tags=["exercise"]
@@ -156,7 +164,7 @@ check("share_wrong", share_wrong)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 3: look several times
+# ### Exercise 3: average several observations
 #
 # Now `scores` holds $n$ scores of one and the same case. Return a single decision from their
 # average, as the explorer did.
@@ -187,16 +195,16 @@ check("decide_on_average", decide_on_average)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 4 (real work): how many looks would you buy?
+# ### Exercise 4 (real work): how many observations would you buy?
 #
 # Each lesson has one exercise in which you run a procedure on data, and then decide something.
 #
 # A factory photographs each part several times, and every photograph costs money. In `scores`, a
-# row is a part and a column is a photograph. `labels` is 1 for the faulty parts. With $n$ looks, a
-# part is called faulty if the average of its first $n$ scores is 0 or more.
+# row is a part and a column is a photograph. `labels` is 1 for the faulty parts. With $n$
+# observations, a part is called faulty if the average of its first $n$ scores is 0 or more.
 #
 # Return the smallest $n$ at which the share of wrong decisions is at most `target`. If no $n$ in
-# the table is enough, return 0: buy a better camera.
+# the table is enough, return 0, which tells the factory to buy a better camera.
 
 
 # %% tags=["exercise"]
@@ -225,24 +233,28 @@ check("looks_to_buy", looks_to_buy)
 #     return 0
 # ```
 #
-# Would you stake the factory on that $n$? It met the target on a few parts, perhaps by luck, and a
-# few parts can say nothing of one error in a million. The rest of the course deals with both doubts.
+# Would you stake the factory on that $n$? There are two reasons to hesitate. That $n$ met the
+# target on a small sample of parts, perhaps by luck. And a small sample cannot show that an error
+# is as rare as one in a million. The rest of the course deals with both problems.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
 #
-# One look at a case is wrong with chance 0.1. You take three independent looks, and follow the
-# majority. What is the chance that you are wrong? What would it be if the three looks were copies
-# of one photograph?
+# A decision from one observation is wrong with chance 0.1. You make three independent observations,
+# decide on each, and follow the majority. What is the chance that you are wrong? What would the
+# chance be if the three observations were copies of one photograph?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# Exactly two looks are wrong with chance $3 × 0.1^2 × 0.9 = 0.027$, and all three with chance
-# $0.001$. That makes 0.028. Three copies are wrong together, so the chance stays at 0.1. Looking
-# again helps only as far as the new look is new.
+# The majority is wrong if two or three of the decisions are wrong. There are three ways to choose
+# the one that is right, so exactly two are wrong with chance $3 × 0.1^2 × 0.9 = 0.027$, and all
+# three with chance $0.001$. That makes 0.028.
+#
+# Three copies are all right or all wrong together, so the chance stays at 0.1. Another observation
+# helps only if it brings new information.
 #
 # </details>
 
@@ -260,7 +272,7 @@ check("looks_to_buy", looks_to_buy)
 # | [03 Confidence intervals](03_confidence_intervals.ipynb) | How far might the measured error be from the true one? |
 # | [04 Cross-validation](04_cross_validation.ipynb) | How do I test when data are few? |
 # | [05 The bootstrap](05_bootstrap.ipynb) | How do I get an interval with no formula? |
-# | [06 Is mine better than yours?](06_comparing_classifiers.ipynb) | Is mine better than yours? |
+# | [06 Comparing classifiers](06_comparing_classifiers.ipynb) | Is mine better than yours? |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Part II: many observations.** How errors vanish, far below what any test set can count.
@@ -282,20 +294,24 @@ check("looks_to_buy", looks_to_buy)
 # | --- | --- |
 # | [14 Calibration](14_calibration.ipynb) | Does 90% mean 90%? |
 # | [15 One speaker](15_one_speaker.ipynb) | What if one speaker said it all? |
-# | [16 What can be promised?](16_what_can_be_promised.ipynb) | What can be promised? |
+# | [16 Guarantees](16_what_can_be_promised.ipynb) | What can be promised? |
 # | [17 Stop when you know](17_stop_when_you_know.ipynb) | Why not stop when you know? |
 # | [18 Ten digits](18_ten_digits.ipynb) | What changes with ten digits? |
 #
 # <!-- end of what build writes -->
 #
-# In a hurry? Lessons 07 to 10 are the shortest way to the main result.
+# In a hurry? Lessons 07 to 10 are the shortest way to the main result. If you came with a question
+# about your own data, [Which method do I need?](../docs/which-method.md) leads to the lesson and
+# the function.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - A score and a threshold make a decision. The threshold trades one error for the other.
-# - Averaging several scores can shrink both.
-# - Predict before you slide, and let `check` judge your code before you open a solution.
+# - A score and a threshold make a decision. Moving the threshold trades one kind of error for the
+#   other.
+# - Averaging the scores of several independent observations can make both kinds rarer.
+# - Make a prediction before you move a slider, and let `check` judge your code before you open a
+#   solution.
 #
 # The [glossary](../docs/glossary.md) lists every term and symbol. If something does not work, see
 # [troubleshooting](../docs/troubleshooting.md).
@@ -330,4 +346,5 @@ check("looks_to_buy", looks_to_buy)
 # ## Next
 #
 # A model that never says "zero" is right about nine digits in ten.
-# [Lesson 01](01_confusion_matrices.ipynb) shows why that is worth nothing, and what to measure.
+# [Lesson 01](01_confusion_matrices.ipynb) shows why such a model is useless, and what to measure
+# instead.

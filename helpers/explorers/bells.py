@@ -20,21 +20,21 @@ def bell_explorer() -> Explorer:
     x = np.linspace(-4, 4, 801)
 
     def draw(threshold: float, n: int) -> Readout:
-        spread = 1 / np.sqrt(n)
+        standard_deviation = 1 / np.sqrt(n)
         for mean, colour, wrong in (-1, H0_COLOUR, x >= threshold), (1, H1_COLOUR, x <= threshold):
-            density = stats.norm.pdf(x, mean, spread)
+            density = stats.norm.pdf(x, mean, standard_deviation)
             ax.plot(x, density, color=colour)
             ax.fill_between(x[wrong], density[wrong], color=colour, alpha=0.4, linewidth=0)
         ax.axvline(threshold, **THRESHOLD_STYLE)
         false_alarms = Message(
             "false alarms",
             "Chance that a negative case is called positive (blue area): {false_alarm}",
-            false_alarm=probability(stats.norm.logsf(threshold, -1, spread)),
+            false_alarm=probability(stats.norm.logsf(threshold, -1, standard_deviation)),
         )
         misses = Message(
             "misses",
             "Chance that a positive case is called negative (orange area): {miss}",
-            miss=probability(stats.norm.logcdf(threshold, 1, spread)),
+            miss=probability(stats.norm.logcdf(threshold, 1, standard_deviation)),
         )
         return Readout([false_alarms, misses])
 

@@ -82,7 +82,7 @@ KEYS = {
             lambda labels, decisions: 1 - sum((labels == decisions) / len(labels)),
         ],
         mistakes={
-            "That is the share that is right.": lambda labels, decisions: np.mean(
+            "That is the share of right decisions.": lambda labels, decisions: np.mean(
                 labels == decisions
             ),
             "That is the number of errors. Divide it by the number of cases.": (
@@ -129,10 +129,10 @@ KEYS = {
                 lambda scores, threshold: np.mean(scores >= threshold) >= 0.5
             ),
             "That is a decision for each score. Average first, and decide once.": np.greater_equal,
-            "A tie counts as positive: use >=.": lambda scores, threshold: (
+            "A mean equal to the threshold counts as positive: use >=.": lambda scores, threshold: (
                 scores.mean() > threshold
             ),
-            "A high mean is the positive one.": lambda scores, threshold: scores.mean() < threshold,
+            "A high mean counts as positive.": lambda scores, threshold: scores.mean() < threshold,
         },
         near_misses=[
             lambda scores, threshold: (scores >= threshold).any(),
@@ -166,8 +166,10 @@ KEYS = {
             lambda *given: float(buyer(calls=lambda scores: scores.cumsum(1) >= 0)(*given)),
         ],
         mistakes={
-            "That uses look n alone. Average the first n.": buyer(calls=lambda scores: scores >= 0),
-            "An error equal to the target is good enough.": buyer(meets=np.less),
+            "That uses observation n alone. Average the first n.": buyer(
+                calls=lambda scores: scores >= 0
+            ),
+            "A share of wrong decisions equal to the target is good enough.": buyer(meets=np.less),
             "An average of exactly 0 counts as faulty.": buyer(
                 calls=lambda scores: running_means(scores) > 0
             ),

@@ -15,12 +15,13 @@
 # **You will learn to**
 #
 # - sort a classifier's decisions into four counts, and read a confusion matrix;
-# - compute error, recall, specificity and precision, and hold each against a baseline;
-# - predict what happens to them when the positive class becomes rare;
-# - put a price on each kind of error, choose the cheapest threshold, and test your choice.
+# - compute error, recall, specificity and precision, and compare each with a baseline;
+# - predict what happens to these measures when the positive class becomes rare;
+# - give each kind of error a cost, choose the cheapest threshold, and test your choice.
 #
 # **You need** [lesson 00](00_start_here.ipynb), and conditional probability.
 # **Time:** 60 minutes, and 10 more for "Going further".
+# New terms are in the [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -67,18 +68,19 @@ print(f"{labels.sum()} of the {len(labels):,} test images are zeros")
 print(f"accuracy of never saying zero: {np.mean(never == labels):.1%}")
 
 # %% [markdown]
-# It is right nine times in ten, and it will never find a zero. Its accuracy describes the test
-# set, in which nine digits in ten are something else.
+# This classifier is right nine times in ten, and it will never find a zero. Its accuracy tells us
+# only that nine test digits in ten are not zeros.
 #
-# Classes of unequal size are called **imbalanced**. The share of positives is the **prevalence**:
-# here 9.8%. Fraud, disease and faulty parts are often far rarer than that.
+# Classes of unequal size are called **imbalanced**. The share of positives is the *base rate*, or
+# **prevalence**: here 9.8%. Fraud, disease and faulty parts are often far rarer than that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A real detector
 #
 # Now let us train a classifier that looks at the image. A **logistic regression** learns one weight
-# for each pixel. To keep it quick, we average each 2 × 2 block of pixels, and learn from 10,000
-# training images. The test images play no part in this: we keep them to judge the result.
+# for each pixel. To keep the training quick, we average each 2 × 2 square of pixels, and learn from
+# 10,000 images of the **training set**. The images of the **test set** play no part in training: we
+# keep them to judge the result.
 
 
 # %%
@@ -93,14 +95,14 @@ scores = model.decision_function(coarse_pixels(mnist.test_images))
 
 # %% [markdown]
 # The **score** $t(x)$ of an image $x$ is the weighted sum of its pixels, plus a constant. The
-# higher it is, the more the image looks like a zero. Later lessons get these same scores from one
-# call, `zero_detector_scores(mnist)`.
+# higher the score, the more the image looks like a zero. Later lessons get these same scores from
+# one call, `zero_detector_scores(mnist)`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # As in lesson 00, a score of γ or more means "positive". We start with γ = 0, where the model
 # thinks "zero" and "other" equally likely.
 
-# %% alt="Histograms of the scores. A large blue heap of other digits lies left of the threshold at 0, and a small orange heap of zeros lies right of it. They overlap a little."
+# %% alt="Histograms of the scores. The many other digits, in blue, lie left of the threshold at 0. The few zeros, in orange, lie right of it. The two classes overlap a little."
 decisions = (scores >= 0).astype(int)
 names = ("other", "zero")
 
@@ -111,13 +113,15 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The four counts
 #
-# The threshold cuts each heap in two. So every decision is of one of four kinds. The second word
-# of each name is **what the classifier said**. The first word is **whether that was true**.
+# The threshold cuts each class's histogram in two, so there are four kinds of decision. The second
+# word of each name is **what the classifier said**. The first word is **whether that was true**.
 #
 # | | it said "other" | it said "zero" |
 # | --- | --- | --- |
 # | **another digit** | true negative, TN | false positive, FP: a *false alarm* |
 # | **a zero** | false negative, FN: a *miss* | true positive, TP |
+#
+# Statisticians call a false positive a **type I error**, and a false negative a **type II error**.
 
 # %%
 tp = np.sum((labels == 1) & (decisions == 1))
@@ -129,8 +133,8 @@ n = tp + fp + fn + tn
 print(f"TP {tp}   FP {fp}   FN {fn}   TN {tn:,}   n {n:,}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Counts do not say *why*, so always look at some errors. Here are the worst of each kind, with their
-# scores. Would you have made the same ones?
+# The counts do not say *why* the detector fails, so always look at some errors. Here are the worst
+# of each kind, with their scores. Would you have made the same ones?
 
 # %% alt="Two rows of ten digits. Above, digits that were taken for zeros, several of them fives. Below, narrow, slanted or untidy zeros that were missed."
 rising = np.argsort(scores)
@@ -152,12 +156,12 @@ plt.show()
 confusion_matrix(labels, decisions, labels=[0, 1])
 
 # %% [markdown]
-# The argument `labels=[0, 1]` fixes the order of the classes. It also keeps the matrix 2 × 2 on a
-# batch in which only one class turns up.
+# The argument `labels=[0, 1]` fixes the order of the classes. It also keeps the matrix 2 × 2 when
+# the data happen to contain only one class.
 #
-# Part I follows [Sebag and Barbot's slides](../docs/sources.md), which we call "the slides". Like
-# many medical texts, they put the *decisions* in rows and the *positive* class first. So
-# **read the axes before you read the numbers**.
+# Part I follows [Sebag and Barbot's slides](../docs/sources.md). Like many medical texts, those
+# slides put the *decisions* in rows and the *positive* class first. So **read the axes before you
+# read the numbers**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: read the matrix
@@ -195,7 +199,7 @@ check("read_matrix", read_matrix)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Four questions, four measures
 #
-# Each measure is a share. To understand one, ask: **a share of what?**
+# Each measure is a share, or proportion. To understand one, ask: **a share of what?**
 #
 # | measure | its question | formula |
 # | --- | --- | --- |
@@ -204,8 +208,12 @@ check("read_matrix", read_matrix)
 # | **specificity** | Of the other digits, how many does it leave alone? | TN / (TN + FP) |
 # | **precision** | Of the images it calls zero, how many are zeros? | TP / (TP + FP) |
 #
-# Recall is also called *sensitivity*, or the **true positive rate** (TPR). One minus specificity is
-# the **false positive rate** (FPR): FP / (TN + FP).
+# These measures have other names too. The error is the *error rate*, or 1 − accuracy. Recall is
+# *sensitivity*, or the **true positive rate** (TPR). Precision is the **positive predictive value**
+# (PPV).
+#
+# One minus specificity, FP / (TN + FP), is the **false positive rate** (FPR). The **false-alarm
+# rate** is another name for the same number.
 
 # %% slideshow={"slide_type": "slide"}
 print(f"error        {(fp + fn) / n:6.2%}")
@@ -215,7 +223,8 @@ print(f"precision    {tp / (tp + fp):6.2%}")
 
 # %% [markdown]
 # The detector errs on one image in a hundred, yet it misses one zero in twenty. The two kinds of
-# error are about equal in number, but the misses come out of a much smaller class.
+# error are about equal in number, but the misses come from a much smaller class, so they are a much
+# larger share of it.
 #
 # Recall and precision have the same numerator, and are easily confused. They are conditional
 # probabilities that point in opposite directions:
@@ -223,13 +232,13 @@ print(f"precision    {tp / (tp + fp):6.2%}")
 # $$\text{recall} = P(\text{says zero} \mid \text{is a zero}), \qquad
 #   \text{precision} = P(\text{is a zero} \mid \text{says zero}).$$
 #
-# Here they happen to be close. We will soon pull them far apart.
+# Here they happen to be close. We will soon see that they can be very different.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Compared with what?
 #
-# A number means little until you know what it takes no skill to get. A **baseline** is a
-# classifier with no skill. Here are four, none of which looks at the image. We add one more
+# A number means little until you know what a classifier with no skill would get. Such a classifier
+# is called a **baseline**. Here are four, none of which looks at the image. We add one more
 # measure: **balanced accuracy**, the mean of recall and specificity. The course's
 # `confusion_counts` does the counting, as we did above.
 
@@ -256,19 +265,20 @@ pd.DataFrame(rows, columns, dtype=object).T.map(format_share)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Read the table one column at a time.
 #
-# - **Error.** The mark to beat is 9.8%, from always naming the commoner class. It is not 50%. Our
+# - **Error.** The error to beat is 9.8%, from always naming the commoner class, and not 50%. Our
 #   detector makes about a tenth as many errors.
-# - **Recall and specificity.** Either one can be made 100% for free. Never report one alone.
-# - **Precision.** Blind guessing gets about the prevalence, however often it says "zero".
-# - **Balanced accuracy.** Every baseline gets about 50%. Whatever a blind guess gains in recall, it
-#   loses in specificity.
-#
-# One cell holds no number. A classifier that never says "zero" has precision 0/0, which is
-# **undefined**. That is not 0%, which would mean that it raised alarms and all were false. Take
-# care: scikit-learn's `precision_score` warns and returns 0, unless you pass `zero_division=np.nan`.
-#
-# You will also meet **F1** = 2 TP / (2 TP + FP + FN), the harmonic mean of precision and recall. It
-# is high only when both are, and it takes no notice of TN.
+# - **Recall and specificity.** Either one can be made 100% with no skill, by always giving the same
+#   answer. Never report one alone.
+# - **Precision.** Random guessing gets about the prevalence, since the images that it calls "zero"
+#   are a random sample of all the images.
+# - **Balanced accuracy.** Every baseline gets about 50%. A baseline that says "zero" with chance
+#   $g$ has recall $g$ and specificity $1 - g$, whose mean is one half.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# One cell of the table holds no number. A classifier that never says "zero" has precision 0/0,
+# which is **undefined**. That is different from 0%, which would mean that the classifier raised
+# alarms and all were false. Take care: scikit-learn's `precision_score` warns and returns 0, unless
+# you pass `zero_division=np.nan`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: recall and precision
@@ -287,8 +297,8 @@ check("recall_and_precision", recall_and_precision)
 # %% [markdown] tags=["hint"]
 # <details><summary>Hint</summary>
 #
-# Both have TP on top. TP + FN is the number of 1s among the labels, and TP + FP the number of 1s
-# among the decisions. `a / b if b else np.nan` guards a division.
+# Both have TP as their numerator. TP + FN is the number of 1s among the labels, and TP + FP the
+# number of 1s among the decisions. `a / b if b else np.nan` avoids dividing by 0.
 #
 # </details>
 
@@ -307,17 +317,19 @@ check("recall_and_precision", recall_and_precision)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## When positives are rare
 #
-# Suppose that we ship the detector to a place where zeros are much rarer. Handwriting is the same
-# there, so each class scores as it did before. Only the mixture changes.
+# Suppose that we use the detector in a place where zeros are much rarer. Handwriting is the same
+# there, so each class keeps its distribution of scores, and only the prevalence changes. This kind
+# of change is called **label shift** (or *prior shift*).
 #
-# The explorer imagines a million images, of which you choose the share that are zeros. Its
-# histograms have a logarithmic height, so that a rare class stays in sight. Their darker parts are
-# the errors.
+# The explorer imagines a million images, and you choose the share of them that are zeros. The
+# histograms' vertical axis is logarithmic, so that a rare class stays visible. Their darker parts
+# are the errors.
 #
 # **Predict.**
 #
 # 1. You lower the prevalence from 10% to 0.1%. Which of the four measures change, and which way?
-# 2. At 0.1%, the detector says "zero". What is the chance that it is right? Write down a number.
+# 2. At 0.1%, the detector says "zero". What is the chance that the image is a zero? Write down a
+#    number.
 # 3. You raise the threshold. Which measures rise?
 
 # %% slideshow={"slide_type": "slide"} states=[{"prevalence": 0.001}, {"prevalence": 0.001, "threshold": 4}, {"prevalence": 0.001, "threshold": 14}]
@@ -327,11 +339,12 @@ confusion_explorer(labels, scores, names)
 # **Notice.**
 #
 # - Prevalence does not move **recall** or **specificity**. Each is computed inside one class, in
-#   one row of the matrix, and we have supposed that each class scores as before.
-# - **Precision** mixes the rows. At γ = 0 it falls from 95% to 15% as zeros become rare: five alarms
-#   in six are now false. A small share of a huge class outnumbers a large share of a tiny one.
-# - Meanwhile the **error** gets *better*, from 1% to about 0.5%. Yet never saying "zero" now has
-#   an error of 0.1%. Judged by error, our detector loses to a classifier that is blind.
+#   one row of the matrix, and label shift leaves each class's scores as they were.
+# - **Precision** uses both rows. At γ = 0 it falls from 95% to 15% as zeros become rare: five
+#   alarms in six are now false. The other digits are so many that even a small share of them
+#   outnumbers all the zeros.
+# - Meanwhile the **error** gets *better*, from 1% to about 0.5%. Yet never saying "zero" now has an
+#   error of 0.1%. Judged by error, our detector loses to a classifier that ignores the image.
 # - Raising γ trades recall for specificity. At a prevalence of 0.1%, γ = 4 brings precision back to
 #   about two in three, but recall drops to about 60%.
 # - At the highest γ nothing is called positive. We have rebuilt "never zero", and precision is
@@ -340,8 +353,10 @@ confusion_explorer(labels, scores, names)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Why precision falls
 #
-# Call the prevalence $p$. Of all cases, a share $p \cdot \text{TPR}$ are true alarms, and a share
-# $(1 - p) \cdot \text{FPR}$ are false ones. Precision is the true alarms' part of the total:
+# Call the prevalence $p$. A share $p$ of all cases are positive, and the detector finds a share TPR
+# of those. So a share $p \cdot \text{TPR}$ of all cases are true alarms. In the same way, a share
+# $(1 - p) \cdot \text{FPR}$ are false alarms. Precision is the true alarms divided by all the
+# alarms:
 #
 # $$\text{precision} = \frac{p \cdot \text{TPR}}{p \cdot \text{TPR} + (1 - p) \cdot \text{FPR}}.$$
 #
@@ -356,8 +371,8 @@ by_bayes = p * tpr / (p * tpr + (1 - p) * fpr)
 print(f"prevalence {p:.1%}: precision {by_bayes:.0%} by the formula, {rare.precision:.0%} counted")
 
 # %% [markdown]
-# So a precision holds only for the prevalence at which it was measured. One from a test set that
-# was balanced by hand says little about life outside it.
+# So a precision holds only for the prevalence at which it was measured. If a test set was built to
+# have equal classes, its precision says little about a population in which positives are rare.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -377,32 +392,32 @@ print(f"prevalence {p:.1%}: precision {by_bayes:.0%} by the formula, {rare.preci
 # 2. The error is 510/10,000 = 5.1%, and the precision is 180/670 = 27%. Passing every part makes
 #    only 200 errors, an error of 2%.
 # 3. Perfect recall gives 200/690 = 29%. Half the false alarms gives 180/425 = 42%. When positives
-#    are rare, it is the large class that fills the alarms.
+#    are rare, most alarms come from the large negative class, so reducing those alarms helps more.
 #
-# Whether the camera is worth having is another question, and the next section's.
+# Whether the camera is worth having depends on what each error costs, which is our next topic.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## What does an error cost?
 #
-# Was the detector really worse than "never zero", when zeros were rare? That depends on how bad
-# a miss is. The error counts misses and false alarms alike. Life seldom does: a false alarm may
-# cost a second look, and a miss a life.
+# Was the detector really worse than "never zero", when zeros were rare? That depends on how bad a
+# miss is. The error counts a miss and a false alarm as equally bad, which they seldom are. In
+# medicine, a false alarm may cost a second test, while a miss may cost a life.
 #
 # So let a false alarm cost 1, and a miss cost $c$:
 #
 # $$\text{cost} = \text{FP} + c \cdot \text{FN}.$$
 #
-# With $c = 1$ this is the number of errors. No data set can tell you $c$. It comes from the people
-# who live with the decisions.
+# With $c = 1$ the cost is the number of errors. No data set can tell you $c$. You must ask the
+# people whom the decisions affect.
 #
 # In the explorer, at γ = 0 and 0.1% zeros, the detector has 5,205 false alarms and 53 misses, so it
-# costs $5205 + 53\,c$. "Never zero" misses all 1,000 zeros, and costs $1000\,c$. The detector wins
-# as soon as a miss is worth six false alarms.
+# costs $5205 + 53\,c$. "Never zero" misses all 1,000 zeros, and costs $1000\,c$. The detector is
+# cheaper when $5205 < 947\,c$, so it wins as soon as a miss is worth six false alarms.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Back on our test set, let us price every threshold, for four values of $c$.
+# Back on our test set, let us find the cost of every threshold, for four values of $c$.
 
 
 # %%
@@ -413,49 +428,55 @@ def cost(answers: np.ndarray, c: float) -> float:
 
 
 thresholds = np.arange(-80, 61) / 10
-prices = [0.1, 1, 10, 100]
-costs = {c: [cost(scores >= gamma, c) for gamma in thresholds] for c in prices}
+miss_costs = [0.1, 1, 10, 100]
+costs = {c: [cost(scores >= gamma, c) for gamma in thresholds] for c in miss_costs}
 
 # %% alt="Four valley-shaped curves of cost against threshold. As the cost of a miss grows from 0.1 to 100, the bottom of the valley moves to the left." slideshow={"slide_type": "slide"}
 plot_cost_curves(thresholds, costs)
 plt.show()
 
 # %% [markdown]
-# Dots mark the cheapest thresholds. The dearer a miss, the lower the best threshold: we put up with
-# more false alarms to avoid one.
+# Dots mark the cheapest thresholds. The more a miss costs, the lower the best threshold: we accept
+# more false alarms to avoid one miss.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The threshold that theory gives
 #
-# Suppose that an image is a zero with probability $q$. Saying "zero" costs 1 if we are wrong, so
-# $1 - q$ on average. Saying "other" costs $c$ if we are wrong, so $c\,q$ on average. We should say
-# "zero" when that is the cheaper answer:
+# Suppose that, given its pixels, an image is a zero with probability $q$. Saying "zero" is wrong
+# with probability $1 - q$ and then costs 1, so its expected cost is $1 - q$. Saying "other" is
+# wrong with probability $q$ and then costs $c$, so its expected cost is $c\,q$. We should say
+# "zero" when that is the cheaper answer. Divide both sides by $c\,(1 - q)$, and take logarithms:
 #
-# $$1 - q \le c\,q \quad\Longleftrightarrow\quad \log\frac{q}{1 - q} \ge -\log c.$$
+# $$1 - q \le c\,q \quad\Longleftrightarrow\quad \frac{q}{1 - q} \ge \frac{1}{c}
+#   \quad\Longleftrightarrow\quad \log\frac{q}{1 - q} \ge -\log c.$$
 #
 # The left side of the last inequality is the **log-odds** (our logarithms are natural). A logistic
-# regression's score is its estimate of exactly that. So the best threshold should be near
+# regression's score is its estimate of these log-odds. So the best threshold should be near
 #
 # $$\gamma = -\log c.$$
 #
-# The usual γ = 0, which is what `model.predict` uses, is therefore a choice. It says that $c = 1$.
+# The usual γ = 0, which is what `model.predict` uses, therefore assumes that $c = 1$: that a miss
+# and a false alarm cost the same.
 
 # %% slideshow={"slide_type": "slide"}
 print("    c   cheapest γ   its cost   −log c   its cost   cost at γ = 0")
-for c in prices:
+for c in miss_costs:
     best, theory = thresholds[np.argmin(costs[c])], np.log(1 / c)
     at_best, at_theory, at_zero = (cost(scores >= gamma, c) for gamma in (best, theory, 0))
     print(f"{c:5} {best:12.1f} {at_best:10.0f} {theory:8.1f} {at_theory:10.0f} {at_zero:15.0f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Theory lands within 1 of each cheapest γ, and costs at most about a quarter more. At $c = 100$,
-# staying at γ = 0 costs over five times as much as theory. We gained that with no new training, by
-# moving one number. Two cautions:
+# The formula −log c lands within 1 of each cheapest γ, and costs at most about a quarter more. At
+# $c = 100$, staying at γ = 0 costs over five times as much as the formula's threshold. We gained
+# that with no new training, only by moving the threshold. Two cautions:
 #
-# - The rule needs scores that are honest log-odds, at the prevalence where they will be used. Such
-#   scores are **calibrated**. For other scores, search as we did.
-# - Our search saw the test labels, so its lowest cost tends to be too good. In real work, search
-#   on other data than those you report on, as you will in exercise 4.
+# - The formula needs **calibrated** scores: of the cases whose log-odds stand for a probability
+#   $q$, a share $q$ must really be positive, at the prevalence where you will use them. For other
+#   scores, search over thresholds as we did.
+# - Our search used the test labels, so it favoured a threshold that was lucky on these very images.
+#   Its lowest cost therefore has an **optimistic bias**: it tends to be lower than the cost on new
+#   images. In real work, choose on one set of cases and report on another, as you will in
+#   exercise 4.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: the cheapest threshold
@@ -498,7 +519,7 @@ check("cheapest_threshold", cheapest_threshold)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): is a cheap sensor worth having?
 #
-# A sensor measures only how much ink an image has. Write a fair trial for any such score.
+# A sensor measures only how much ink an image has. Write a fair test of any such score.
 #
 # 1. **Choose** on the cases at even positions, `[::2]`. Take the one among `thresholds` with the
 #    lowest cost FP + c·FN, and the first if several tie.
@@ -506,8 +527,9 @@ check("cheapest_threshold", cheapest_threshold)
 # 3. **Decide.** Use the score only if it costs less there than both "never positive" and "always
 #    positive".
 #
-# Return the threshold, its cost from step 2, and `True` or `False`. Then try it on `labels`, the ink
-# `mnist.test_images.mean(axis=(1, 2))` and the thresholds `np.arange(100)`, with $c$ = 10 and 1,000.
+# Return the threshold, its cost from step 2, and `True` or `False`. Then try your function on
+# `labels`, the ink `mnist.test_images.mean(axis=(1, 2))` and the thresholds `np.arange(100)`, with
+# $c$ = 10 and 1,000.
 
 
 # %% slideshow={"slide_type": "slide"} tags=["exercise"]
@@ -546,23 +568,24 @@ check("fair_trial", fair_trial)
 #
 # At $c = 10$ the sensor costs 2,755, against 4,471 for "always", the better baseline: use it.
 #
-# At $c = 1000$ it beats both baselines on the half that chose its threshold. But that threshold sits
-# just under the faintest zero of that half. The other half has a fainter one, and the cost there is
-# 5,134, against 4,471: the sensor has not earned its place. A verdict that turns on one image is
-# fragile, and [lesson 03](03_confidence_intervals.ipynb) shows how little so few errors can tell.
+# At $c = 1000$ the sensor beats both baselines on the half that chose its threshold. But that
+# threshold sits just under the faintest zero of that half. The other half has a fainter zero, which
+# the sensor misses, and the cost there is 5,134, against 4,471: do not use the sensor. A decision
+# that turns on one image is fragile. [Lesson 03](03_confidence_intervals.ipynb) shows how uncertain
+# a rate is when it rests on so few errors.
 #
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# ### The slides' layout
+# ### Sebag and Barbot's layout
 #
-# The slides name their four cells, row by row, $a$ = TP, $b$ = FP, $c$ = FN and $d$ = TN. (This $c$
-# has nothing to do with the cost of a miss.)
+# Sebag and Barbot name the four cells of their confusion matrix, row by row, $a$ = TP, $b$ = FP,
+# $c$ = FN and $d$ = TN. (This $c$ has nothing to do with the cost of a miss.)
 #
-# *A correction.* Slide 7 calls $b/(b+d)$ the specificity, and also the false negative rate. It is
-# neither: it is the false positive rate. Specificity is $d/(b+d)$.
+# *A correction.* Their slide 7 calls $b/(b+d)$ the specificity, and also the false negative rate.
+# That ratio is neither: it is FP / (FP + TN), the false positive rate. Specificity is $d/(b+d)$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Neither layout is wrong. But the top left corner is TN in one and TP in the other.
@@ -573,14 +596,21 @@ counts = confusion_counts(labels, decisions)  # the four counts, as we computed 
 
 _, (left, right) = plt.subplots(1, 2, figsize=(8.5, 3.3))
 plot_confusion(counts, names, title="scikit-learn", ax=left)
-plot_confusion(counts, names, layout="slides", title="the slides", ax=right)
+plot_confusion(counts, names, layout="slides", title="Sebag and Barbot", ax=right)
 plt.show()
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# ### The F1 score
+#
+# You will also meet **F1** = 2 TP / (2 TP + FP + FN), the harmonic mean of precision and recall. F1
+# is high only when both of them are high. It does not depend on TN.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: a screening test
 #
 # A test for a disease has a known recall and specificity. Return the chance that a person who tests
-# positive has the disease. Then try it: 99% recall, 99% specificity, and one person in 1,000 ill.
+# positive has the disease: the positive predictive value. Then try it: 99% recall, 99% specificity,
+# and one person in 1,000 ill.
 
 
 # %% tags=["exercise"]
@@ -609,7 +639,7 @@ check("precision_at", precision_at)
 # ```
 #
 # `precision_at(0.001, 0.99, 0.99)` is about 9%. Among 1,000 people, the test finds the one who is
-# ill, and alarms ten who are well.
+# ill, and raises a false alarm for ten who are well.
 #
 # </details>
 
@@ -618,11 +648,11 @@ check("precision_at", precision_at)
 #
 # - Every decision is a TP, FP, FN or TN. Report all four counts: each measure follows from them.
 # - Layouts of the confusion matrix differ. Read the axes.
-# - Hold every number against a baseline. With imbalanced classes, a small error may be no skill.
+# - Compare every number with a baseline. With imbalanced classes, a small error may take no skill.
 # - When a miss costs $c$ false alarms, minimise FP + c·FN. For calibrated log-odds, use γ = −log c.
-#   If you search for γ, judge it on other cases.
+#   If you search for γ, judge the result on cases that the search did not use.
 #
-# | measure | a share of | moves with prevalence alone? | with no skill |
+# | measure | a share of | changes under label shift? | with no skill |
 # | --- | --- | --- | --- |
 # | error | all cases | yes | at best, the rarer class's share |
 # | recall | the positives | no | 1 − specificity |
@@ -633,8 +663,9 @@ check("precision_at", precision_at)
 # ## Test yourself
 #
 # 1. A fraud detector is 99.5% accurate. One payment in 500 is a fraud. Are you impressed?
-# 2. A report prints the matrix `[[90, 10], [5, 895]]` with no axes. What is the recall, if it follows
-#    scikit-learn? And if it has the decisions in rows and the positive class first?
+# 2. A report prints the matrix `[[90, 10], [5, 895]]` with no axes. What is the recall, if the
+#    report follows scikit-learn? And if the matrix has the decisions in rows and the positive class
+#    first?
 # 3. A test moves from a specialist clinic to the general public, where the disease is rarer but
 #    looks the same. What happens to its recall, and to its precision?
 # 4. In a spam filter, spam is positive. Losing a real message is as bad as letting 20 spams
@@ -644,11 +675,12 @@ check("precision_at", precision_at)
 # <details><summary>Answers</summary>
 #
 # 1. Not yet. Never saying "fraud" is 99.8% accurate. The detector may still be useful, if it finds
-#    frauds and a miss is dear. Ask for the four counts.
+#    frauds and a miss is expensive. Ask for the four counts.
 # 2. 895/900 = 99.4% in scikit-learn's layout. 90/95 = 94.7% in the other.
-# 3. Recall stays the same. Precision falls.
-# 4. A lost message is a false positive, so $c = 1/20$. For calibrated log-odds,
-#    γ = log 20 ≈ 3, well above 0.
+# 3. This is label shift. Recall stays the same, and precision falls.
+# 4. A lost message is a false positive, and a spam that gets through is a miss. A miss costs a
+#    twentieth of a false alarm, so $c = 1/20$. For calibrated log-odds, γ = log 20 ≈ 3, well
+#    above 0.
 #
 # </details>
 
@@ -658,9 +690,9 @@ check("precision_at", precision_at)
 # - Fawcett (2006), *An introduction to ROC analysis*. Its first pages set out the four counts and
 #   their measures, and the rest prepares you for the next lesson.
 # - Elkan (2001), *The foundations of cost-sensitive learning*. It finds the cheapest threshold when
-#   all four outcomes have a price, and shows what a change of prevalence does to it.
-# - Japkowicz and Shah (2011), *Evaluating Learning Algorithms: A Classification Perspective*. Part I
-#   of this course, at the length of a book.
+#   all four outcomes have a cost, and shows how a change of prevalence moves that threshold.
+# - Japkowicz and Shah (2011), *Evaluating Learning Algorithms: A Classification Perspective*. It
+#   covers Part I of this course, at the length of a book.
 #
 # The [bibliography](../docs/bibliography.md) has the full references.
 

@@ -1,4 +1,4 @@
-"""A threshold and a prevalence move the histograms, the confusion matrix and the measures."""
+"""How the threshold and the prevalence change the confusion matrix and its measures."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,7 +23,7 @@ MEASURES = ("error", "recall", "specificity", "precision")
 def confusion_explorer(
     labels: ArrayLike, scores: ArrayLike, names: tuple[str, str] = ("negative", "positive")
 ) -> Explorer:
-    """A million cases, in which each class scores as it does in `scores`."""
+    """A million cases under label shift: each class keeps its distribution in `scores`."""
     cases = labelled_scores(labels, scores)
     edges, gammas = _edges_and_stops(cases.scores)
     negative_shares, positive_shares = (
@@ -56,7 +56,7 @@ def confusion_explorer(
         counts = Confusion(tp=tp, fp=negatives - tn, fn=positives - tp, tn=tn)
         write_counts(counts, ax=matrix)
 
-        # Recall and specificity come from before the rounding, which would make them tremble.
+        # Recall and specificity use unrounded counts, so that prevalence cannot change them.
         values = (counts.error, recall, specificity, counts.precision)
         lengths = [value or 0 for value in values]
         bars.hlines(range(4), 0, lengths, colors=[INK, H1_COLOUR, H0_COLOUR, GREY], linewidth=24)

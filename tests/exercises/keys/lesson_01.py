@@ -5,9 +5,9 @@ from sklearn.metrics import confusion_matrix, precision_score, recall_score
 
 from tests.exercises.key import Key
 
-UNDEFINED = "A share of nothing is undefined, which is neither 0 nor 1: return np.nan for it."
+UNDEFINED = "A ratio of 0/0 is undefined, which is neither 0 nor 1: return np.nan for it."
 TIE = "A score equal to the threshold counts as positive: use >=."
-DEAR_ALARMS = "c is the price of a miss, not of a false alarm."
+SWAPPED_COSTS = "c is the cost of a miss, not of a false alarm."
 
 
 def bits(text):
@@ -164,7 +164,7 @@ KEYS = {
             shares(usual),
         ],
         mistakes={
-            "They are swapped. Recall is a share of the cases that are positive.": shares(
+            "Recall and precision are swapped. Recall divides TP by TP + FN.": shares(
                 lambda *counts: usual(*counts)[::-1]
             ),
             "The second is specificity. Precision divides TP by TP + FP.": shares(
@@ -235,6 +235,9 @@ KEYS = {
             (bits("010"), np.array([2.0, 1, 3]), np.array([0.0, 2.5, 4]), 0.5),
             (bits("1101"), np.array([1.0, 2, 3, 4]), np.array([0.5, 1.5, 3.5]), 0.75),
             (bits("100001"), np.arange(6.0), np.array([0.0, 5]), 3.0),
+            # Costs of 1.5 and 1, in both orders, which rounding down would make equal.
+            (bits("10"), np.array([1.0, 2]), np.array([3.0, 0]), 1.5),
+            (bits("10"), np.array([1.0, 2]), np.array([0.0, 3]), 1.5),
         ],
         right=[
             cheapest,
@@ -245,9 +248,9 @@ KEYS = {
             "Multiply the misses by c. A miss is a positive that scores below γ.": (
                 lambda *given: cheapest(*given[:3], 1)
             ),
-            DEAR_ALARMS: lambda *given: cheapest(*given[:3], 1 / given[3]),
+            SWAPPED_COSTS: lambda *given: cheapest(*given[:3], 1 / given[3]),
             "Return the threshold itself, not its position.": lambda *given: bills(*given).argmin(),
-            "That is the dearest threshold. We want the cheapest.": (
+            "That is the most expensive threshold. We want the cheapest.": (
                 lambda *given: given[2][bills(*given).argmax()]
             ),
             "Return the threshold, not its cost.": lambda *given: bills(*given).min(),
@@ -256,6 +259,7 @@ KEYS = {
         },
         near_misses=[
             lambda labels, scores, thresholds, c: -np.log(c),
+            lambda *given: given[2][bills(*given).astype(int).argmin()],
             lambda labels, scores, thresholds, c: cheapest(labels, scores, scores, c),
             lambda labels, scores, thresholds, c: cheapest(labels, scores, thresholds[:-1], c),
             lambda labels, scores, thresholds, c: cheapest(labels, scores, thresholds[1:], c),
@@ -288,7 +292,7 @@ KEYS = {
             "The halves are swapped. Choose on [::2], and judge on [1::2].": trial(
                 choose=np.s_[1::2], judge=np.s_[::2]
             ),
-            "The score must beat both baselines, and so the cheaper one.": trial(baseline=max),
+            "The score must beat the cheaper of the two baselines.": trial(baseline=max),
             'Compare with "always positive" too.': trial(baseline=lambda never, always: never),
             "A score that only equals a baseline is not worth using.": trial(beats=np.less_equal),
             TIE: trial(calls=np.greater),

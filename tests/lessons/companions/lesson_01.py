@@ -23,7 +23,7 @@ def detector(lesson):
     with lesson.says("**prevalence**: here 9.8%"):
         assert labels.mean() == 0.098
     lesson.quotes('"It is right {}% of the time"', 100 * np.mean(lesson.never == labels))
-    lesson.quotes("It is right {} times in ten", 10 * np.mean(lesson.never == labels))
+    lesson.quotes("This classifier is right {} times in ten", 10 * np.mean(lesson.never == labels))
     with lesson.says("Later lessons get these same scores from one call"):
         assert lesson.scores == approx(zero_detector_scores(lesson.mnist).scores)
     with lesson.says("`confusion_counts` does the counting, as we did above"):
@@ -44,16 +44,16 @@ def baselines(lesson):
     errors, _, _, precisions, balanced = (
         dict(zip(blind, column, strict=True)) for column in zip(*blind.values(), strict=True)
     )
-    with lesson.says("The mark to beat is 9.8%, from always naming the commoner class"):
+    with lesson.says("The error to beat is 9.8%, from always naming the commoner class"):
         assert min(errors.values()) == errors["never zero"] == 0.098
     with lesson.says("Our detector makes about a tenth as many errors"):
         assert round(prevalence / lesson.counts.error) == 10
-    with lesson.says("Either one can be made 100% for free"):
+    with lesson.says("Either one can be made 100% with no skill"):
         assert confusion_counts(lesson.labels, lesson.classifiers["always zero"]).recall == 1
         assert confusion_counts(lesson.labels, lesson.never).specificity == 1
     with lesson.says('never says "zero" has precision 0/0, which is **undefined**'):
         assert precisions.pop("never zero") is None
-    with lesson.says("Blind guessing gets about the prevalence"):
+    with lesson.says("Random guessing gets about the prevalence"):
         assert list(precisions.values()) == approx([prevalence] * 3, abs=0.01)
     for value in balanced.values():
         lesson.quotes("Every baseline gets about {}%", 100 * value, rel=0.02)
@@ -84,13 +84,14 @@ def rare_positives(lesson):
         assert round(common["error"], 1) == 1
     shown = explorer.readout.numbers
     lesson.quotes('never saying "zero" now has an error of {}%', 100 * shown["baseline_error"])
-    with lesson.says("our detector loses to a classifier that is blind"):
+    with lesson.says("our detector loses to a classifier that ignores the image"):
         assert "loses to baseline" in explorer.readout.named
 
     alarms, misses, zeros = shown["false_alarms"], shown["misses"], 0.001 * shown["cases"]
     lesson.quotes("0.1% zeros, the detector has {} false alarms and {} misses", alarms, misses)
     lesson.quotes(r"so it costs ${} + {}\,c$", alarms, misses)
     lesson.quotes(r"misses all {} zeros, and costs ${}\,c$", zeros, zeros)
+    lesson.quotes(r"cheaper when ${} < {}\,c$", alarms, zeros - misses)
     lesson.quotes("as soon as a miss is worth {} false alarms", alarms // (zeros - misses) + 1)
 
     strict = percentages(threshold=4.0)
@@ -107,7 +108,9 @@ def rare_positives(lesson):
 
     lesson.quotes("0.99, 0.99)` is about {}%", 100 * lesson.precision_at(0.001, 0.99, 0.99))
     lesson.quotes(
-        "Among 1,000 people, the test finds the {} who is ill, and alarms {}", 0.99, 999 * 0.01
+        "Among 1,000 people, the test finds the {} who is ill, and raises a false alarm for {}",
+        0.99,
+        999 * 0.01,
     )
 
 
@@ -134,15 +137,15 @@ def costs(lesson):
     with lesson.says(r"\text{cost} = \text{FP} + c \cdot \text{FN}"):
         counted = confusion_counts(lesson.labels, lesson.scores >= -2)
         assert cost_at(-2, 10) == counted.fp + 10 * counted.fn
-    best = [lesson.thresholds[np.argmin(lesson.costs[c])] for c in lesson.prices]
-    with lesson.says("The dearer a miss, the lower the best threshold"):
+    best = [lesson.thresholds[np.argmin(lesson.costs[c])] for c in lesson.miss_costs]
+    with lesson.says("The more a miss costs, the lower the best threshold"):
         assert best == sorted(best, reverse=True)
-    with lesson.says("Theory lands within 1 of each cheapest γ"):
-        assert best == approx(-np.log(lesson.prices), abs=0.75)
+    with lesson.says("The formula −log c lands within 1 of each cheapest γ"):
+        assert best == approx(-np.log(lesson.miss_costs), abs=0.75)
     with lesson.says("costs at most about a quarter more"):
-        for c in lesson.prices:
+        for c in lesson.miss_costs:
             assert cost_at(-np.log(c), c) < 1.3 * min(lesson.costs[c])
-    with lesson.says("At $c = 100$, staying at γ = 0 costs over five times as much as theory"):
+    with lesson.says("At $c = 100$, staying at γ = 0 costs over five times as much as the formula"):
         assert cost_at(0, 100) > 5 * cost_at(-np.log(100), 100)
 
 
@@ -156,14 +159,14 @@ def ink_sensor(lesson):
 
     gamma, cost, is_worth_having = lesson.fair_trial(labels, ink, thresholds, 1000)
     choosing, judging = (confusion_counts(labels[k::2], ink[k::2] >= gamma) for k in (0, 1))
-    with lesson.says("At $c = 1000$ it beats both baselines on the half that chose its threshold"):
+    with lesson.says("At $c = 1000$ the sensor beats both baselines on the half that chose"):
         assert choosing.fn == 0 and choosing.tn > 0
     with lesson.says("sits just under the faintest zero of that half"):
         assert gamma == int(ink[::2][labels[::2] == 1].min())
     lesson.quotes("the cost there is {}, against {}", cost, always)
-    with lesson.says("the sensor has not earned its place"), lesson.says("and loses on the other"):
+    with lesson.says("do not use the sensor"), lesson.says("and loses on the other"):
         assert not is_worth_having
-    with lesson.says("A verdict that turns on one image"):
+    with lesson.says("A decision that turns on one image"):
         assert judging.fn == 1 and judging.fp < always
 
 

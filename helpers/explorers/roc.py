@@ -16,7 +16,7 @@ from helpers.plots.roc import POINT_STYLE, plot_roc_frame
 from helpers.plots.style import GREEN, GREY, HYPOTHESIS_COLOURS, INK, PURPLE, THRESHOLD_STYLE, key
 from helpers.scores.labels import binary_labels
 
-PRICES = (0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
+MISS_COSTS = (0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)
 HERE_STYLE: dict[str, Any] = {**POINT_STYLE, "color": INK}
 STAR_STYLE: dict[str, Any] = {**POINT_STYLE, "marker": "*", "markersize": 16, "color": GREEN}
 
@@ -87,7 +87,11 @@ def _draw_ranking(ax: Axes, labels: np.ndarray) -> None:
 
 
 def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
-    """The slider visits every point of small whole scores, and the hull's corners of any others."""
+    """A line of equal cost on the ROC curve, beside the cost at each threshold.
+
+    If the scores are whole numbers in a small range, the slider stops at each one. Otherwise it
+    stops at round numbers and at the corners of the convex hull.
+    """
     points = operating_points(labels, scores)
     hull = points.hull()
     low, high = points.thresholds[[-1, 1]]
@@ -98,16 +102,16 @@ def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
         grid = np.union1d(grid, points.thresholds[hull[1:]])
     thresholds, margin = np.minimum(points.thresholds, grid[-1]), np.diff(grid).max()
     figure = new_figure(3.7)
-    roc, bill = figure.subplots(1, 2)
+    roc, cost_ax = figure.subplots(1, 2)
     plot_roc_frame(roc)
     roc.plot(points.fpr[hull], points.tpr[hull], color=GREEN, linewidth=1.2)
     roc.plot(points.fpr, points.tpr, ".", color=GREY, markersize=6)
     entries = {"your threshold": HERE_STYLE, "same cost": {"color": PURPLE}, "cheapest": STAR_STYLE}
     figure.legend(handles=key(entries), loc="outside upper center", ncols=3, borderpad=0)
-    log_cost_axis(bill, "cost FP + c·FN")
-    cheapest, dearest = points.costs(PRICES[0]).min(), points.costs(PRICES[-1]).max()
-    bill.set(xlabel="threshold γ", xlim=(grid[0] - margin, grid[-1] + margin))
-    bill.set_ylim(0.5 * max(cheapest, PRICES[0]), 1.5 * dearest)
+    log_cost_axis(cost_ax, "cost FP + c·FN")
+    cheapest, highest = points.costs(MISS_COSTS[0]).min(), points.costs(MISS_COSTS[-1]).max()
+    cost_ax.set(xlabel="threshold γ", xlim=(grid[0] - margin, grid[-1] + margin))
+    cost_ax.set_ylim(0.5 * max(cheapest, MISS_COSTS[0]), 1.5 * highest)
 
     def draw(threshold: float, c: float) -> Readout:
         costs, here = points.costs(c), points.index_of(threshold)
@@ -118,18 +122,18 @@ def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
         line = points.tpr[here] + slope * (ends - points.fpr[here])
         roc.fill_between(ends, line, max(line[1], 2), color=PURPLE, alpha=0.12, linewidth=0)
         roc.plot(ends, line, color=PURPLE)
-        bill.plot(thresholds, costs, color=GREY)
-        bill.axhline(costs[here], color=PURPLE)
+        cost_ax.plot(thresholds, costs, color=GREY)
+        cost_ax.axhline(costs[here], color=PURPLE)
         for gamma, index, style in (best_gamma, best, STAR_STYLE), (threshold, here, HERE_STYLE):
             roc.plot(points.fpr[index], points.tpr[index], **style)
-            bill.plot(gamma, costs[index], **style)
+            cost_ax.plot(gamma, costs[index], **style)
         chosen = Message(
             "chosen",
             "At γ = {gamma:.12g}: FP + c·FN = {fp:,} + {c:g} × {fn:,} = {cost:,.12g}. "
             "The line's slope is {slope:.3g}.",
             c=c,
             slope=slope,
-            **_bill(points, threshold, c),
+            **_cost_terms(points, threshold, c),
         )
         if costs[here] <= costs[best]:
             touching = "No threshold is cheaper: the line only touches the hull."
@@ -139,7 +143,7 @@ def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
             "Cheapest is γ = {best_gamma:.12g}: FP + c·FN = {best_fp:,} + {c:g} × {best_fn:,} "
             "= {best_cost:,.12g}.",
             c=c,
-            **_bill(points, best_gamma, c, prefix="best_"),
+            **_cost_terms(points, best_gamma, c, prefix="best_"),
         )
         return Readout([chosen, cheaper])
 
@@ -149,11 +153,13 @@ def cost_explorer(labels: ArrayLike, scores: ArrayLike) -> Explorer:
         alt="Left: ROC points, their hull, and a line of equal cost through the chosen point. "
         "Right: cost against threshold. A star marks the cheapest point in both.",
         threshold=threshold(grid[(len(grid) - 1) // 6], grid),
-        c=stops("cost of a miss c", 1, PRICES),
+        c=stops("cost of a miss c", 1, MISS_COSTS),
     )
 
 
-def _bill(points: OperatingPoints, gamma: float, c: float, prefix: str = "") -> dict[str, float]:
+def _cost_terms(
+    points: OperatingPoints, gamma: float, c: float, prefix: str = ""
+) -> dict[str, float]:
     counts = points.counts(points.index_of(gamma))
-    bill = {"gamma": gamma, "fp": counts.fp, "fn": counts.fn, "cost": counts.fp + c * counts.fn}
-    return {prefix + name: number for name, number in bill.items()}
+    terms = {"gamma": gamma, "fp": counts.fp, "fn": counts.fn, "cost": counts.fp + c * counts.fn}
+    return {prefix + name: number for name, number in terms.items()}

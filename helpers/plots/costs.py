@@ -22,7 +22,7 @@ def log_cost_axis(ax: Axes, label: str) -> None:
 def plot_cost_curves(
     thresholds: ArrayLike, costs: Mapping[float, ArrayLike], *, ax: Axes | None = None
 ) -> Axes:
-    """For each price c of a miss, the cost at each threshold, with a dot at the lowest."""
+    """For each cost c of a miss, the cost at each threshold, with a dot at the lowest."""
     ax, x = axes_or_new(ax), np.asarray(thresholds)
     for (c, curve), colour in zip(costs.items(), cycle(SERIES_COLOURS)):
         y = np.asarray(curve)
@@ -56,7 +56,7 @@ def plot_lowest_costs(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Each named score's cost at its own best threshold, against the price c of a miss."""
+    """Each named score's cost at its own best threshold, against the cost c of a miss."""
     ax = axes_or_new(ax)
     for (name, values), colour, dashes in zip(scores.items(), cycle(SERIES_COLOURS), cycle(DASHES)):
         points = operating_points(labels, values)

@@ -19,7 +19,7 @@ _CURVE = "classifier"
 
 
 def plot_roc_frame(ax: Axes | None = None) -> Axes:
-    """Empty ROC axes, with the diagonal of blind guessing."""
+    """Empty ROC axes, with the diagonal of random guessing."""
     ax = axes_or_new(ax, _SQUARE)
     ax.plot([0, 1], [0, 1], ":", color=GREY, linewidth=1.3)
     ax.set(xlim=UNIT_LIMITS, ylim=UNIT_LIMITS)

@@ -21,6 +21,12 @@ def counts(labels, scores, threshold):
     return confusion_matrix(labels, scores >= threshold)[:, 1]
 
 
+def point_on_thinned_curve(labels, scores, threshold):
+    fpr, tpr, thresholds = roc_curve(labels, scores)
+    last = np.flatnonzero(thresholds >= threshold)[-1]
+    return fpr[last], tpr[last]
+
+
 def point_in_fractions(labels, scores, threshold):
     parts = zip(counts(labels, scores, threshold), np.bincount(labels), strict=True)
     return tuple(Fraction(int(called), int(size)) for called, size in parts)
@@ -80,8 +86,12 @@ def above_first_refused(labels, scores, limit):
     return Fraction(int(np.sum(scores[labels == 1] > refused)), int(labels.sum()))
 
 
-def on_curve(read):
-    return chooser(lambda labels, scores, limit: read(*roc_curve(labels, scores)[:2], limit))
+def on_curve(read, drop_intermediate=False):
+    def measure(labels, scores, limit):
+        fpr, tpr, _ = roc_curve(labels, scores, drop_intermediate=drop_intermediate)
+        return read(fpr, tpr, limit)
+
+    return chooser(measure)
 
 
 def splitting_ties(labels, scores, limit):
@@ -113,6 +123,7 @@ KEYS = {
             (*ranked("+-", [1, 2]), 0.0),
             (*ranked("+-", [1, 2]), 1.5),
             (*ranked("--++", [3, 4, 1, 5]), 2.5),
+            (*ranked("++++---"), 5.0),  # on a straight segment, where roc_curve drops points
         ],
         right=[
             point,
@@ -128,8 +139,11 @@ KEYS = {
             "Divide each count by the size of its own class, not by all cases.": (
                 lambda *given: tuple(counts(*given) / len(given[0]))
             ),
-            "The first is specificity. The false positive rate is 1 minus that.": (
+            "The first number is the specificity. The false positive rate is 1 minus that.": (
                 lambda *given: (1 - point(*given)[0], point(*given)[1])
+            ),
+            "roc_curve leaves out some thresholds. Count the scores that reach this one.": (
+                point_on_thinned_curve
             ),
             "Those are counts. Divide each by the size of its class.": (
                 lambda *given: tuple(counts(*given))
@@ -157,6 +171,7 @@ KEYS = {
             ranked("-+-", [-3, -1, -2]),
             ranked("+-+-+--", [0, 0, -1, 2, 5, -1, -4]),
             ranked("-+", [2, 1]),
+            ranked("-+-+", 100 + np.array([1, 4, 3, 2]) / 2**20),
         ],
         right=[
             roc_auc_score,
@@ -190,6 +205,8 @@ KEYS = {
             by_ranks(lambda n: n**2 / 2),
             by_ranks(method="dense"),
             by_ranks(method="min"),
+            lambda labels, scores: roc_auc_score(labels, scores.astype(np.float32)),
+            lambda labels, scores: roc_auc_score(labels, stats.logistic.cdf(scores)),
             by_pairs(lambda a, b: abs(a) > abs(b)),
             lambda labels, scores: roc_auc_score(labels, scores >= scores.mean()),
         ],
@@ -201,6 +218,9 @@ KEYS = {
             contest("--++", 0.25, [2, 1, 2, 2], [3, 2, 1, 4]),
             contest("+-+-", 0.1, [4, 3, 2, 1], [1, 2, 4, 3]),
             contest("+--", 1.0, [-3, -1, -2], [0, 0, 0]),
+            # Tied scores put the best point on a straight segment, where roc_curve drops it.
+            contest("+-+-+-", 0.7, [3, 3, 2, 2, 1, 1]),
+            contest("+-+-+-+-", 0.75, [3, 4, 3, 2, 1, 2, 1, 2], [4, 4, 3, 3, 2, 2, 1, 1]),
             crossing(0, 0.05),
             crossing(1, 0.25),
             crossing(2, 0.4),
@@ -214,11 +234,14 @@ KEYS = {
             "An FPR equal to the limit is allowed.": chooser(
                 lambda *given: best_tpr(*given, within=np.less)
             ),
-            "That reads between the points, which takes a coin. Use the points alone.": on_curve(
+            "Do not interpolate between points: that needs a randomised rule.": on_curve(
                 lambda fpr, tpr, limit: np.interp(limit, fpr, tpr)
             ),
-            "No threshold can part tied scores: they are flagged together.": chooser(
+            "No threshold can separate tied scores: they are flagged together.": chooser(
                 splitting_ties
+            ),
+            "That skips thresholds. If you use roc_curve, pass drop_intermediate=False.": on_curve(
+                lambda fpr, tpr, limit: tpr[fpr <= limit].max(), drop_intermediate=True
             ),
             "If several scores tie, choose the first.": chooser(
                 pick=lambda found: np.flatnonzero(found == np.max(found))[-1]
@@ -261,7 +284,7 @@ KEYS = {
                 lambda *given: mean_costs(*given).min()
             ),
             "Multiply the misses by c.": lambda *given: cheapest(*given[:3], 1),
-            "c is the price of a miss, not of a false alarm.": (
+            "c is the cost of a miss, not of a false alarm.": (
                 lambda *given: cheapest(*given[:3], 1 / given[3])
             ),
         },

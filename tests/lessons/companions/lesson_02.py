@@ -14,13 +14,14 @@ def claims(lesson):
     patients(lesson)
     ties(lesson)
     hull(lesson)
-    dents(lesson)
+    concavity_faults(lesson)
     radiologist(lesson)
     costs(lesson)
     imbalance(lesson)
     crossing_curves(lesson)
-    rulers(lesson)
-    steadiness(lesson)
+    limit_on_new_cases(lesson)
+    hands_warning(lesson)
+    stability(lesson)
     ranker(lesson)
     lesson.quotes("A million cases can make {} billion pairs", (10**6 / 2) ** 2 / 10**9)
     with lesson.says("AUC of the ranking `+-+--`"), lesson.says("5/6: the first + beats three"):
@@ -32,7 +33,7 @@ def claims(lesson):
 def patients(lesson):
     reference = json.loads((Path(__file__).parents[2] / "reference/validation.json").read_bytes())
     slides = next(case for case in reference["auc"] if case["name"] == "slides_ranking")
-    with lesson.says("We begin with an example from [the slides]"):
+    with lesson.says("We begin with an example from [Sebag and Barbot's slides]"):
         assert lesson.ill.tolist() == slides["labels"] and lesson.area == approx(slides["auc"])
     with lesson.says("We flag 0.8 of the positives and 0.1 of the negatives"):
         assert (lesson.fpr[9], lesson.tpr[9]) == (0.1, 0.8)
@@ -61,7 +62,7 @@ def ties(lesson):
     plain, tiny, stretched, decided, _ = (
         roc_auc_score(labels, version) for version in lesson.versions.values()
     )
-    with lesson.says("keeps the order keeps the AUC, while one that makes ties does not"):
+    with lesson.says("and so keeps the AUC. A transformation that creates ties can change the AUC"):
         assert plain == tiny == stretched > decided
     with lesson.says("what comes back is only their balanced accuracy"):
         assert decided == approx(balanced_accuracy_score(labels, lesson.detector.scores >= 0))
@@ -72,7 +73,7 @@ def hull(lesson):
     front = points.pareto_front()
     lesson.quotes("{} operating points, only {} are on it", len(points.thresholds), len(front))
     a, b, c, *_ = front
-    with lesson.says("Point B, at (0.05, 0.4), lies under the string"):
+    with lesson.says("Point B, at (0.05, 0.4), lies under the hull"):
         assert (points.fpr[b], points.tpr[b]) == (0.05, 0.4) and b not in points.hull()
     with lesson.says("choose between the thresholds of A and C"):
         assert points.thresholds[[a, c]].tolist() == [28, 21]
@@ -81,7 +82,7 @@ def hull(lesson):
         assert mixed == approx((0.05, 0.55), abs=0.005)
 
 
-def dents(lesson):
+def concavity_faults(lesson):
     labels, row, ratio = lesson.labels, lesson.row, lesson.ratio
     lesson.quotes("the likelihood ratio peaks at {} inked pixels", ratio.argmax())
     lesson.quotes("leaves about {} pixels", ratio.argmax())
@@ -92,15 +93,15 @@ def dents(lesson):
 
     # Where the ratios were counted they are the true ones.
     is_zero, counts = lesson.mnist.train_labels == 0, lesson.train_row
-    mended, dented = operating_points(is_zero, ratio[counts]), operating_points(is_zero, counts)
+    repaired, original = operating_points(is_zero, ratio[counts]), operating_points(is_zero, counts)
     with lesson.says("ranking by the true likelihood ratio gives a concave curve"):
-        assert np.diff(mended.tpr) / np.diff(mended.fpr) == approx(np.unique(ratio)[::-1])
+        assert np.diff(repaired.tpr) / np.diff(repaired.fpr) == approx(np.unique(ratio)[::-1])
     with lesson.says("no other ranking of the same evidence rises above it"):
-        assert np.all(np.interp(dented.fpr, mended.fpr, mended.tpr) >= dented.tpr - 1e-12)
+        assert np.all(np.interp(original.fpr, repaired.fpr, repaired.tpr) >= original.tpr - 1e-12)
     with lesson.says(r"flag a case when its likelihood ratio reaches** $N_- / (c\,N_+)$"):
         for c in 5, 10, 20:
-            slope = mended.negatives / (c * mended.positives)
-            assert mended.costs(c).argmin() == mended.index_of(slope)
+            slope = repaired.negatives / (c * repaired.positives)
+            assert repaired.costs(c).argmin() == repaired.index_of(slope)
 
 
 def radiologist(lesson):
@@ -115,8 +116,8 @@ def radiologist(lesson):
     with lesson.says("from (0, 0) through (0.1, 0.5), (0.3, 0.6) and (0.4, 0.9) to (1, 1)"):
         assert points.fpr == approx([0, 0.1, 0.3, 0.4, 1])
         assert points.tpr == approx([0, 0.5, 0.6, 0.9, 1])
-    (dent,) = set(range(5)) - set(points.hull())
-    lesson.quotes("It steepens again at ({}, {})", points.fpr[dent], points.tpr[dent])
+    (fault,) = set(range(5)) - set(points.hull())
+    lesson.quotes("It steepens again at ({}, {})", points.fpr[fault], points.tpr[fault])
 
     areas = {
         order: roc_auc_score(labels, [-order.index(grade) for grade in grades])
@@ -137,7 +138,10 @@ def costs(lesson):
     lesson.quotes("with about {} negatives to each positive", slope)
     lesson.quotes("At $c = 1$ the line is steep, with slope {}", slope)
     lesson.quotes("The best point, at γ = {},", points.thresholds[best[1]])
-    lesson.quotes("slide to γ = {}", points.thresholds[best[1]])
+    for_each_cost = points.thresholds[list(best.values())]
+    lesson.quotes("At c = 1, move γ to {}.", for_each_cost[0])
+    lesson.quotes("Raise c to 10, and then move γ back to {}.", for_each_cost[1])
+    lesson.quotes("Raise c to 100, and then move γ to {},", for_each_cost[2])
     with lesson.says("finds fewer than half of the zeros"):
         assert points.tpr[best[1]] < 0.5
     with lesson.says("near the corner at γ = 11, costs over twice as much"):
@@ -157,11 +161,11 @@ def costs(lesson):
 
 
 def imbalance(lesson):
-    with lesson.says("The three ROC curves are one"):
-        areas = [roc_auc_score(*world) for world in lesson.worlds.values()]
+    with lesson.says("The three ROC curves are identical"):
+        areas = [roc_auc_score(*cases) for cases in lesson.test_sets.values()]
         assert areas == approx([areas[0]] * 3, rel=1e-12)
     with lesson.says("finding 90% of the zeros means that most alarms are false"):
-        precision, recall, _ = precision_recall_curve(*lesson.worlds["0.1% zeros"])
+        precision, recall, _ = precision_recall_curve(*lesson.test_sets["0.1% zeros"])
         assert precision[recall >= 0.9].max() < 0.5
 
 
@@ -171,7 +175,7 @@ def crossing_curves(lesson):
         assert roc_auc_score(labels, lesson.hole) > roc_auc_score(labels, lesson.sides)
     with lesson.says("When a miss costs 30, `hole` costs less than half as much as `sides`"):
         assert hole[30] < sides[30] / 2
-    with lesson.says("When it costs 1 or 3, `sides` wins"):
+    with lesson.says("When a miss costs 1 or 3, `sides` wins"):
         assert sides[1] < hole[1] and sides[3] < hole[3]
     lesson.quotes("At $c = 1$, the best that `hole` can do is {} errors", hole[1])
 
@@ -186,29 +190,61 @@ def crossing_curves(lesson):
     lesson.quotes("which finds {}% against {}%", 100 * by_hole, 100 * by_sides)
 
 
-def rulers(lesson):
-    hole, sides = lesson.ruler(lesson.hole), lesson.ruler(lesson.sides)
-    with lesson.says("judges `hole` mostly in a world where a miss costs over 100 false alarms"):
+def limit_on_new_cases(lesson):
+    just_within, with_margin = map(np.array, lesson.chosen.values())
+    lowest_safe = stats.norm.isf(0.05)
+    broken = np.mean(just_within < lowest_safe)
+    lesson.quotes("breaks the limit in about {}% of the trials", 100 * broken, rel=0.1)
+    with lesson.says("breaks the limit on new cases about half of the time"):
+        # For any continuous scores, the threshold lies between the negatives of rank k and k + 1,
+        # counted from the top. The true FPR at rank k has a Beta distribution.
+        for n, k in (200, 10), (1000, 50), (9020, 451):
+            ranks = np.array([k, k + 1])
+            assert stats.beta.sf(k / n, ranks, n + 1 - ranks) == approx(0.5, abs=0.09)
+    with (
+        lesson.says("within the limit for at least 95% of samples"),
+        lesson.says("that happens in fewer than 5% of them"),
+    ):
+        assert np.mean(with_margin < lowest_safe) < 0.05
+    found = (100 * stats.norm.sf(gammas, loc=2).mean() for gammas in (just_within, with_margin))
+    lesson.quotes("the mean TPR falls from {}% to {}%", *found)
+    with lesson.says("choose_threshold(LabelledScores(labels, detector.scores), max_fpr=0.05)"):
+        cases = lesson.LabelledScores(lesson.labels, lesson.detector.scores)
+        rule = lesson.choose_threshold(cases, max_fpr=0.05)
+        assert 0 < rule.decide(cases.scores0).mean() < 0.05
+
+
+def hands_warning(lesson):
+    q = 10 / (10 + 90)
+    lesson.quotes("90 negatives breaks even at $q = {}$, or $c = {}$", q, (1 - q) / q)
+    with lesson.says(r"\frac{a \cdot \text{FP} + b \cdot \text{FN} + a\,b}{a + b}"):
+        points = operating_points(lesson.labels, lesson.sides)
+        fp, tp = points.fp[points.hull()], points.tp[points.hull()]
+        a, b = np.diff(tp), np.diff(fp)
+        searched = [np.min(q * points.fp + (1 - q) * (980 - points.tp)) for q in a / (a + b)]
+        assert searched == approx((a * fp[:-1] + b * (980 - tp[1:]) + a * b) / (a + b))
+    hole, sides = lesson.hand_weights(lesson.hole), lesson.hand_weights(lesson.sides)
+    with lesson.says("judges `hole` mostly at costs where a miss is worth over 100 false alarms"):
         assert hole[1][hole[0] < 1 / 101].sum() > 0.5
-    with lesson.says("It never judges `sides` there at all"):
+    with lesson.says("It never judges `sides` at such costs"):
         assert sides[0].min() > 1 / 101
     own_costs = lesson.mean_cost(lesson.hole, *hole), lesson.mean_cost(lesson.sides, *sides)
-    with lesson.says("by its own ruler is what its AUC gives, apart from small dents"):
+    with lesson.says("its own weights is what its AUC gives, apart from small concavity faults"):
         for scores, cost in zip((lesson.hole, lesson.sides), own_costs, strict=True):
             points = operating_points(lesson.labels, scores)
             area = np.trapezoid(points.tpr[points.hull()], points.fpr[points.hull()])
             assert cost == approx(2 * 980 * 9020 / 10_000 * (1 - area))
             assert area == approx(roc_auc_score(lesson.labels, scores), abs=0.001)
     lesson.quotes("comparing {} with {}, and `hole` wins", *own_costs)
-    with lesson.says("Use the ruler of `hole` for both, and `sides` wins"):
+    with lesson.says("Use the weights of `hole` for both, and `sides` wins"):
         assert lesson.mean_cost(lesson.sides, *hole) < min(own_costs) - 0.5
-    with lesson.says("Use that of `sides`, and `hole` wins"):
+    with lesson.says("Use those of `sides`, and `hole` wins"):
         assert lesson.mean_cost(lesson.hole, *sides) < min(own_costs) - 0.5
 
 
-def steadiness(lesson):
+def stability(lesson):
     lesson.quotes("4 times the cases would give {} times the pairs", 4**2)
-    with lesson.says("Both only halve"):
+    with lesson.says("both standard deviations only halve"):
         spreads = np.std(list(lesson.trials.values()), axis=2)
         assert spreads[:-1] / spreads[1:] == approx(2, abs=0.15)
     with lesson.says("The AUC is right a little more often"):
@@ -230,5 +266,5 @@ def ranker(lesson):
         detector = roc_auc_score(lesson.labels, lesson.detector.scores)
         assert detector - 0.002 < lesson.progress[10_000] < detector
     lesson.quotes('The ranker of "Going further" has AUC {}', lesson.progress[10_000])
-    with lesson.says('It makes more errors than never saying "zero"'):
+    with lesson.says('The ranker makes more errors than never saying "zero"'):
         assert lesson.ranker_at_zero.error > lesson.labels.mean()

@@ -240,7 +240,7 @@ for gamma, low, high in zip((-7.0, 0.0), lows, highs, strict=True):
 # the maximum is at $s = γ$, and $I(γ) = γ^2 - γ^2/2 = γ^2/2$. We draw 150 test sets of 980 scores from that
 # Gaussian, and make a band from each set.
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 gammas = np.array([0.5, 1.0, 1.5, 2.0, 2.5, 3.0])
 bands = [rate_band(rng.normal(size=980), gammas, n_resamples=200, rng=rng) for _ in range(150)]
 
@@ -640,7 +640,7 @@ verdict = trust_verdict(cases, alpha=1e-6, beta=1e-6)
 print(f"Verdict: {verdict.level}. Guaranteed rule: {verdict.rule}.")
 print(textwrap.fill(verdict.reasons[0], 96))
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The verdict gives no rule, because it has found dependence. MNIST's test set holds several zeros by each
 # writer, often in neighbouring rows. Our 980 zeros are not 980 independent draws, as the band and the vote's bound
 # both supposed. So we cannot claim 95% confidence for either, and we should be counting writers.

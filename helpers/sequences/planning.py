@@ -16,6 +16,7 @@ from helpers._core.results import ErrorPair, format_probability, with_remarks
 from helpers.sequences._tails.lattice import FINE_STEPS
 from helpers.sequences.distribution import DiscreteDistribution, ScoreDistribution
 from helpers.sequences.plan_search import TIE, OffLattice, Search, Targets, short_decimal
+from helpers.sequences.printed_bounds import format_log_bound
 
 # Within both, one sum can hold enough chance for a single step of a fine lattice to change a plan.
 _FEW_VALUES, _SHORT_TEST = 50, 100
@@ -49,7 +50,7 @@ class GuaranteedPlan(ErrorPair, OldGuaranteedPlan):
     method: str = "guaranteed"
 
     def __str__(self) -> str:
-        alpha, beta = map(format_probability, self.logs)
+        alpha, beta = map(format_log_bound, self.logs)
         return (
             f"Guaranteed plan: clip the scores to [{self.clip[0]!r}, {self.clip[1]!r}], and "
             f"use n = {self.n:,} and γ = {self.gamma!r}\nα ≤ {alpha} and β ≤ {beta} on new, "

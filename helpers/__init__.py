@@ -12,8 +12,10 @@ from helpers.evaluation.auc import AucComparison, AucInterval, auc_interval, com
 from helpers.evaluation.average_precision import AveragePrecision, average_precision_interval
 from helpers.evaluation.comparison import ModelComparison, compare_models, compare_outcomes
 from helpers.evaluation.comparison_measures import MeasureComparison
+from helpers.evaluation.confidence_sequences import ConfidenceSequence, confidence_sequence
 from helpers.evaluation.confusion import Confusion, confusion_counts
 from helpers.evaluation.estimates import IntervalEstimate
+from helpers.evaluation.judges import CorrectedProportion, corrected_proportion
 from helpers.evaluation.little_bootstraps import BagInterval, bag_of_little_bootstraps
 from helpers.evaluation.out_of_bag import OutOfBagErrors, out_of_bag_errors
 from helpers.evaluation.paired import paired_difference, paired_sample_size
@@ -28,6 +30,7 @@ from helpers.evaluation.resampled_t import (
 from helpers.evaluation.thresholds import choose_threshold, rule_at_threshold
 from helpers.examples.d3f import D3F, train_d3f
 from helpers.examples.mnist import Mnist, load_mnist
+from helpers.examples.phrases import load_phrases
 from helpers.examples.voices import load_voices
 from helpers.examples.writers import load_writers
 from helpers.scores.classifiers import classifier_scores, to_log_odds
@@ -37,6 +40,7 @@ from helpers.scores.outcomes import load_outcomes
 from helpers.scores.rule import Rule
 from helpers.scores.rule_files import load_rule
 from helpers.sequences._tails.tilting import Tilt
+from helpers.sequences.alarms import Cusum
 from helpers.sequences.diagnosis import Diagnosis, diagnose
 from helpers.sequences.distribution import ScoreDistribution
 from helpers.sequences.groups import GroupedTest, GroupErrors, GroupEstimate
@@ -57,7 +61,8 @@ __all__ = [
     "sample_scores_path", "to_log_odds",
     # one observation
     "auc_interval", "average_precision_interval", "check_promise", "choose_threshold",
-    "confusion_counts", "operating_point", "rule_at_threshold",
+    "confidence_sequence", "confusion_counts", "corrected_proportion", "operating_point",
+    "rule_at_threshold",
     # resampling
     "bag_of_little_bootstraps", "corrected_t_interval", "out_of_bag_errors",
     # two models
@@ -66,14 +71,14 @@ __all__ = [
     # many observations
     "GroupedTest", "SequenceTest", "diagnose", "rate_band", "trust_verdict", "vote_bound",
     # examples
-    "D3F", "Mnist", "load_mnist", "load_voices", "load_writers", "train_d3f",
+    "D3F", "Mnist", "load_mnist", "load_phrases", "load_voices", "load_writers", "train_d3f",
     # results
     "AucComparison", "AucInterval", "AveragePrecision", "BagInterval", "Bounds", "Confusion",
     "Diagnosis", "ErrorCheck", "Errors", "Estimate", "GroupErrors", "GroupEstimate", "Guarantee",
     "GuaranteedPlan", "IntervalEstimate", "MeasureComparison", "ModelComparison", "OperatingPoint",
     "OutOfBagErrors", "Plan", "PromiseCheck", "RateBand", "Rates", "ScoreDistribution",
     "Sequential", "Simulation", "TInterval", "TTest", "Tilt", "TrustVerdict", "VoteBound",
-    "WorstCaseDistribution",
+    "ConfidenceSequence", "CorrectedProportion", "Cusum", "WorstCaseDistribution",
 ]
 # fmt: on
 

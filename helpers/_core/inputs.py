@@ -129,3 +129,15 @@ def as_doubles(values: Any) -> NDArray[Any]:
         return array
     distinct, places = np.unique(array, return_inverse=True)
     return distinct.astype(str).astype(float)[places].reshape(array.shape)
+
+
+def zeros_and_ones(values: ArrayLike, name: str) -> NDArray[np.bool_]:
+    """A flat list of 0 and 1, or of false and true, as booleans."""
+    array = flat(complete(values, name), name)
+    is_one = array == 1
+    if (others := np.flatnonzero(~is_one & (array != 0))).size:
+        raise ValueError(
+            f"{name} must hold only 0 and 1, or false and true, but holds {array[others[0]]}. "
+            "Compare scores or labels with something first."
+        )
+    return np.asarray(is_one, dtype=bool)

@@ -25,6 +25,7 @@ from helpers._core.results import ErrorPair, Numbers, Readable, with_remarks
 from helpers.sequences._tails.exact import DEFAULT_RTOL, exact
 from helpers.sequences._tails.exits import LATTICE_RTOL
 from helpers.sequences._tails.tail import error_tail
+from helpers.sequences.alarms import Cusum, bounded_cusum, cusum_settings
 from helpers.sequences.cautions import SIDES
 from helpers.sequences.plan_search import Targets
 from helpers.sequences.planning import MAX_N, GuaranteedPlan, checked_targets, smallest_test
@@ -231,6 +232,41 @@ class Guarantee(Readable):
         self._require_apart()
         gamma, lower, upper = sequential_rule((self.h0, self.h1), targets)
         return self.sequential(gamma, lower, upper)
+
+    def cusum(self, gamma: float, threshold: float) -> Cusum:
+        """Bounds for new data on Page's CUSUM, when it is run on clipped scores.
+
+        Parameters
+        ----------
+        gamma, threshold : as in `SequenceTest.cusum`.
+
+        Returns
+        -------
+        A `Cusum`, whose `mean_run_length` is a lower bound and whose `mean_delay` an upper one.
+
+        >>> guarantee = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1))
+        >>> guarantee.cusum(gamma=0.5, threshold=2).mean_run_length > 1e4
+        True
+        """
+        return bounded_cusum((self.h0, self.h1), gamma, threshold, self.clip, self.confidence_level)
+
+    def plan_cusum(self, mean_run_length: float) -> Cusum:
+        """A CUSUM on clipped scores, whose run length on new data is at least the one asked for.
+
+        Parameters
+        ----------
+        mean_run_length : the least mean number of H0 scores until a false alarm.
+
+        Returns
+        -------
+        A `Cusum`, as from `cusum`, with the chosen `gamma` and `threshold`.
+
+        >>> guarantee = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1))
+        >>> guarantee.plan_cusum(mean_run_length=1e6).mean_run_length >= 1e6
+        True
+        """
+        self._require_apart()
+        return self.cusum(*cusum_settings((self.h0, self.h1), mean_run_length))
 
     def _require_apart(self) -> None:
         if self.h0.mean >= self.h1.mean:

@@ -24,6 +24,7 @@ from helpers.sequences._tails import approximations
 from helpers.sequences._tails.exact import DEFAULT_RTOL, exact
 from helpers.sequences._tails.lattice import as_written
 from helpers.sequences._tails.tail import SampleTail, sample_error_tail
+from helpers.sequences.alarms import Cusum, cusum_settings, plug_in_cusum
 from helpers.sequences.cautions import SIDES
 from helpers.sequences.distribution import ScoreDistribution
 from helpers.sequences.guarantee import Guarantee, best_clip
@@ -221,6 +222,44 @@ class SequenceTest(OldSequenceTest):
         require_right_way_round(self.h0, self.h1)
         gamma, lower, upper = sequential_rule((self.h0, self.h1), targets)
         return self.sequential(gamma, lower, upper)
+
+    def cusum(self, gamma: float, threshold: float) -> Cusum:
+        """How often Page's CUSUM raises a false alarm, and how soon it sees a change to H1.
+
+        It keeps W ← max(0, W + t − γ), and raises an alarm at W ≥ `threshold`.
+
+        Parameters
+        ----------
+        gamma : what is taken from each score. It must lie between the two classes' means.
+        threshold : the level h at which W raises an alarm.
+
+        Returns
+        -------
+        A `Cusum`, whose `mean_run_length` and `mean_delay` are plug-in estimates.
+
+        >>> test = SequenceTest([0] * 9 + [1], [0] + [1] * 9)
+        >>> round(test.cusum(gamma=0.5, threshold=1).mean_run_length)
+        110
+        """
+        return plug_in_cusum((self.h0, self.h1), as_written(np.asanyarray(gamma)), threshold)
+
+    def plan_cusum(self, mean_run_length: float) -> Cusum:
+        """A CUSUM whose false alarms are rare enough, and whose delay is about the least.
+
+        Parameters
+        ----------
+        mean_run_length : the least mean number of H0 scores until a false alarm.
+
+        Returns
+        -------
+        A `Cusum`, as from `cusum`, with the chosen `gamma` and `threshold`.
+
+        >>> test = SequenceTest([0] * 9 + [1], [0] + [1] * 9)
+        >>> test.plan_cusum(mean_run_length=1e6).mean_run_length >= 1e6
+        True
+        """
+        require_right_way_round(self.h0, self.h1)
+        return self.cusum(*cusum_settings((self.h0, self.h1), mean_run_length))
 
     @overload
     def plan(

@@ -118,7 +118,7 @@ def sequential_test(scores: Samples, gamma: float, lower: float, upper: float) -
     warnings = []
     for hypothesis, side in enumerate(SIDES):
         tail = sample_error_tail(scores[hypothesis], gamma, hypothesis)
-        warnings += few_scores(_effective_sample_size(tail), side)
+        warnings += few_scores(walk_sample_size(tail), side)
     errors = [walk.log_upper_exit() for walk in walks]
     notes = [
         f"An exact grid would be too large, so {side.error} is computed to within {RTOL:.0%}."
@@ -195,7 +195,7 @@ def _result(
     )
 
 
-def _effective_sample_size(tail: SampleTail) -> float:
+def walk_sample_size(tail: SampleTail) -> float:
     """About how many scores the error depends on, when tilted by the adjustment coefficient."""
     if tail.offsets[-1] <= 0:
         return 0.0

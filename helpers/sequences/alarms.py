@@ -22,6 +22,7 @@ from helpers.sequences._tails.tail import error_tail, sample_error_tail
 from helpers.sequences.cautions import SMALL_ESS
 from helpers.sequences.distribution import DiscreteDistribution
 from helpers.sequences.plan_search import short_decimal
+from helpers.sequences.printed_bounds import rounded_down, rounded_up
 from helpers.sequences.printing import clip_in_full, in_full
 from helpers.sequences.stopping import Pair, Samples, walk_sample_size
 
@@ -53,12 +54,15 @@ class Cusum(Readable):
     clip: tuple[float, float] | None = None
 
     def __str__(self) -> str:
-        least, most = ("at least ", "at most ") if self.clip else ("", "")
+        run, delay = f"{self.mean_run_length:.3g}", f"{self.mean_delay:.3g}"
+        if self.clip:
+            run = f"at least {rounded_down(self.mean_run_length)}"
+            delay = f"at most {rounded_up(self.mean_delay)}"
         lines = (
             f"CUSUM: keep W = max(0, W + t − γ), with γ = {in_full(self.gamma)}. Raise an alarm at "
             f"W ≥ {in_full(self.threshold)}.\n"
-            f"H0: mean run length to a false alarm {least}{self.mean_run_length:.3g}\n"
-            f"H1: mean delay {most}{self.mean_delay:.3g}"
+            f"H0: mean run length to a false alarm {run}\n"
+            f"H1: mean delay {delay}"
         )
         return with_remarks(lines, self.warnings, self.notes)
 

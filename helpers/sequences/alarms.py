@@ -29,6 +29,7 @@ from helpers.sequences.stopping import Pair, Samples, walk_sample_size
 LONGEST_RUN = 1e100
 _GAMMAS_TRIED = 21
 _AS_QUICK = 1.03  # a γ whose delay is within this factor of the least counts as no slower
+_OVERSHOOTS = 1.166  # past both thresholds together, in standard deviations of one score
 _ROOM = 1 + 2 * RTOL  # a plan aims this far above its target, for the tolerance of the computation
 
 
@@ -167,14 +168,20 @@ def _adjustment_coefficient(h0: DiscreteDistribution, gamma: float) -> float:
 
 
 def _quickest_gamma(h0: DiscreteDistribution, h1: DiscreteDistribution, target: float) -> float:
-    """By Wald's approximations, which are good enough to choose among γ."""
+    """By Siegmund's (1985) approximation to both waits, which is good enough to choose among γ."""
 
     def rough_delay(gamma: float) -> float:
-        # The run length is about exp(θh) / (θ × the downward drift).
         theta, fall, rise = _adjustment_coefficient(h0, gamma), gamma - h0.mean, h1.mean - gamma
-        threshold = math.log1p(target * theta * fall) / theta if theta else math.inf
-        overshoot = (rise + h1.variance / rise) / 2
-        return (threshold + overshoot) / rise
+        if theta == 0:
+            return math.inf
+        # The run length is about exp(θb) / (θ × fall), where b is the threshold plus overshoots.
+        reach = math.log1p(target * theta * fall) / theta
+        threshold = max(reach - _OVERSHOOTS * h0.std, 0)
+        distance = threshold + _OVERSHOOTS * h1.std
+        # W cannot fall below 0, which saves it up to this much of the distance.
+        spared = h1.variance / (2 * rise)
+        spared *= -math.expm1(-distance / spared) if spared else 0
+        return max((distance - spared) / rise, 1)
 
     edges = np.linspace(h0.mean, min(h1.mean, h0.largest), _GAMMAS_TRIED + 1)
     delays = {gamma: rough_delay(gamma) for gamma in map(short_decimal, edges[:-1], edges[1:])}

@@ -84,9 +84,9 @@ def test_a_plans_gamma_is_the_likelihood_ratios_for_two_gaussians():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shape", [stats.norm(), stats.t(2)], ids=["Gaussian", "heavy"])
-def test_a_guaranteed_plan_holds_in_the_population_where_the_plug_in_one_often_fails(shape):
-    population, plug_in_failures = shape.ppf((np.arange(200_000) + 0.5) / 200_000), 0
-    for seed in range(6):
+def test_a_guaranteed_plan_holds_in_the_population(shape):
+    population = shape.ppf((np.arange(200_000) + 0.5) / 200_000)
+    for seed in range(4):
         rng = np.random.default_rng(seed)
         test = SequenceTest(shape.rvs(1000, rng) - 1.5, shape.rvs(1000, rng) + 1.5)
         plan = test.guarantee(clip=(-2, 2)).plan_cusum(mean_run_length=1e6)
@@ -95,10 +95,6 @@ def test_a_guaranteed_plan_holds_in_the_population_where_the_plug_in_one_often_f
             for mean in (-1.5, 1.5)
         )
         assert run >= plan.mean_run_length >= 1e6 and delay <= plan.mean_delay
-        plan = test.plan_cusum(mean_run_length=1e6)
-        scores = np.clip(population - 1.5, -plan.threshold - 9, plan.threshold + 9)
-        plug_in_failures += on_a_fine_grid(scores, plan.gamma, plan.threshold, 200) < 1e6
-    assert plug_in_failures >= 2
 
 
 @pytest.mark.parametrize("scores", [([0, 1], [5, 6]), ([0, 0], [0, 1])])

@@ -124,6 +124,12 @@ class TangoDifference:
 
         return IntervalEstimate(self.value, end_towards(-1.0), end_towards(1.0))
 
+    def is_above(self, boundary: float, level: float) -> bool:
+        """Whether the whole interval is above `boundary`, without a search for its ends."""
+        deviation = _deviation_under(boundary, self.only_new, self.only_old)
+        lead = (self.value - boundary) * math.sqrt(self.count)
+        return bool(lead > ndtri((1 + level) / 2) * deviation)
+
     def growth_to_exclude(self, boundary: float, level: float, power: float) -> float:
         """How many times as many cases would keep `boundary` out of the interval."""
         disagreement = self.only_new + self.only_old

@@ -640,8 +640,8 @@ print(f"accepted by any of the 20 tests:  {passes.any(axis=1).mean():.1%}")
 
 # %% [markdown]
 # Each test is another chance to be lucky, so the type I error is several times the promised 2.5%.
-# Fix $n$ beforehand, and test once. Lesson 22 builds an interval that you may check as often as
-# you like.
+# Fix $n$ beforehand, and test once. [Lesson 22](22_watching_a_model.ipynb) builds an interval
+# that you may check as often as you like.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Three more cautions
@@ -716,10 +716,4 @@ print(f"accepted by any of the 20 tests:  {passes.any(axis=1).mean():.1%}")
 #
 # A margin of one point took thousands of labels. It is tempting to let a language model supply them,
 # at almost no cost. But that model makes mistakes too, and our intervals assumed that every label
-# is right. Lesson 21 asks: **who checks the judge?**
-#
-# <!-- written by build -->
-#
-# The next lesson is [22 Watching a model](22_watching_a_model.ipynb).
-#
-# <!-- end of what build writes -->
+# is right. [Lesson 21](21_who_checks_the_judge.ipynb) asks: **who checks the judge?**

@@ -54,6 +54,7 @@ SMALL_INPUTS = {
     "score_explorer": lambda: (Pixels(), IMAGES, np.arange(200) % 5),
     "shift_explorer": lambda: (Pixels(), IMAGES),
     "tail_weight_explorer": lambda: (IMAGES, SCORES),
+    "threshold_margin_explorer": lambda: (SCORES, SCORES + 1),
     "training_explorer": lambda: [study()],
     "vote_explorer": lambda: [SequenceTest(*COINS)],
 }

@@ -241,7 +241,7 @@ class SequenceTest(OldSequenceTest):
         >>> round(test.cusum(gamma=0.5, threshold=1).mean_run_length)
         110
         """
-        return plug_in_cusum((self.h0, self.h1), as_written(np.asanyarray(gamma)), threshold)
+        return plug_in_cusum((self.h0, self.h1), error_tails(self, gamma)[0].gamma, threshold)
 
     def plan_cusum(self, mean_run_length: float) -> Cusum:
         """A CUSUM whose false alarms are rare enough, and whose delay is about the least.

@@ -288,7 +288,7 @@ check("looks_to_buy", looks_to_buy)
 # | [13 Your own classifier](13_your_own_classifier.ipynb) | What about my scores? |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Part III: errors in the world.** What can be promised about data that you have not yet seen.
+# **Part III: errors on new data.** What can be promised about data that you have not yet seen.
 #
 # | lesson | its question |
 # | --- | --- |

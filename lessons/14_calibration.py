@@ -4,7 +4,7 @@
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
-#   part: errors in the world
+#   part: errors on new data
 #   part_summary: What can be promised about data that you have not yet seen.
 # ---
 

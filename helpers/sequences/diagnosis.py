@@ -11,6 +11,7 @@ from helpers._core.results import Readable, headed_paragraphs
 from helpers.scores.labelled import LabelledScores, labelled_scores
 from helpers.scores.text import quoted
 from helpers.sequences import symptoms
+from helpers.sequences.distribution import LARGEST_SCORE
 from helpers.sequences.observations import ClassScores, by_class
 from helpers.sequences.row_order import block_length, looks_sorted
 
@@ -91,6 +92,8 @@ def diagnose(cases: LabelledScores) -> Diagnosis:
     'classes swapped'
     """
     require_both_classes(cases)
+    if float(np.abs(cases.scores).max()) > LARGEST_SCORE:
+        raise ValueError(f"A score is past the limit of ±{LARGEST_SCORE:g}. Rescale the scores.")
     classes = by_class(cases)
     observations = [one.observations for one in classes]
     findings = _from_notes(cases)

@@ -21,7 +21,7 @@ from helpers.sequences._tails.tilting import Tilt, tilt_to_zero
 from helpers.sequences.printing import in_full, told_apart
 
 MAX_SCORES = 10_000_000
-_LARGEST_SCORE = 1e150  # its square is still a float
+LARGEST_SCORE = 1e150  # its square is still a float
 
 
 class DiscreteDistribution(ABC):
@@ -34,7 +34,7 @@ class DiscreteDistribution(ABC):
     def __init__(self, values: Floats, chances: Floats, name: str = "scores") -> None:
         self.values, self.chances = values, chances
         self.smallest, self.largest = float(values[0]), float(values[-1])
-        if max(-self.smallest, self.largest) > _LARGEST_SCORE:
+        if max(-self.smallest, self.largest) > LARGEST_SCORE:
             raise ValueError(f"{name} holds numbers past the limit of ±1e150. Rescale the scores.")
         self.mean = self.smallest + float(chances @ (values - self.smallest))
         unit = self.largest - self.smallest or 1.0

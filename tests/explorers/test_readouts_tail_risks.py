@@ -19,7 +19,8 @@ def test_tail_weight_explorer():
     explorer = tail_risks.tail_weight_explorer(IMAGES[:100], coin(12, -9, 6))
     found = explorer.set(gamma=0, removed=2).readout
     p, ess = 10 / 98, 1 / (0.6**2 / 10 + 0.4**2 / 88)
-    shows(found, ess=ess, scores=98, i0=divergence(0.6, p), alpha=stats.binom.sf(5, 10, p), n=10)
+    alpha = stats.binom.sf(5, 10, p)
+    shows(found, ess=ess, ess0=ess, scores=98, i0=divergence(0.6, p), alpha=alpha, n=10)
 
 
 @pytest.mark.slow

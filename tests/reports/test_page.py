@@ -120,6 +120,7 @@ def test_the_page_fits_a_phone(report, file, options):
         (["pets.csv", "--positive", "dog", "--alpha", "5"], "between 0 and 1"),
         (["pets.csv", "--positive", "dog", "-o", "no/page.html"], "cannot use no"),
         (["absent.csv"], "Cannot read"),
+        (["huge.csv"], "past the limit"),
         (["pets.csv", "--json", "mine.html"], "exists. Give --json"),
         (["pets.csv", "--rule", "pets.csv", "--force"], "is the file of scores"),
         (["pets.csv", "--rule", "a.json", "--json", "a.json"], "is the file for the rule"),
@@ -131,6 +132,7 @@ def test_the_page_fits_a_phone(report, file, options):
 )
 def test_a_fault_gets_one_line_and_nothing_is_overwritten(capsys, tmp_path, arguments, words):
     files = {"pets.csv": "label,score\ncat,1\ndog,2\n", "mine.html": "mine"}
+    files["huge.csv"] = "label,score\n0,-1e308\n1,1e308\n"
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     status, _, complaint = run(capsys, "report", *arguments)

@@ -43,8 +43,10 @@ health
 # knows nothing of a lesson's variables until its cells have run, so **run all cells each time you
 # open a lesson**. If you forget, you will see a `NameError`, and running all cells cures it. Each
 # lesson runs by itself, and needs no network.
-#
-# Here is the data that we will use most: handwritten digits from the MNIST collection.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is the data that we will use most: handwritten digits from the MNIST collection. A
+# classifier learns from some of them, the *training set*, and is judged on others, the *test set*.
 
 # %% alt="Ten handwritten digits in a row, each with its true value below it."
 import matplotlib.pyplot as plt
@@ -67,10 +69,10 @@ plt.show()
 # the score, the more the case looks positive. To decide, we compare the score with a **threshold**
 # γ (gamma). A score of γ or more means "positive".
 #
-# In the **explorer** below, a figure with sliders, negative cases score around −1 and positive
-# cases around +1. Each class's scores follow a Gaussian distribution, or bell curve. The two curves
-# overlap, so we make two kinds of error: some negative cases are called positive, and some positive
-# cases are called negative.
+# An **explorer** is a figure with sliders. In the one below, negative cases score around −1 and
+# positive cases around +1. Each class's scores follow a Gaussian distribution, or bell curve. The
+# two curves overlap, so we make two kinds of error: some negative cases are called positive, and
+# some positive cases are called negative.
 #
 # An **observation** is one look at a case, such as one photograph of it. The second slider lets the
 # classifier score $n$ independent observations of the same case, and decide on the average score.
@@ -197,14 +199,15 @@ check("decide_on_average", decide_on_average)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): how many observations would you buy?
 #
-# Each lesson has one exercise in which you run a procedure on data, and then decide something.
+# Each lesson has one "real work" exercise, in which you use data to make a practical decision.
 #
-# A factory photographs each part several times, and every photograph costs money. In `scores`, a
-# row is a part and a column is a photograph. `labels` is 1 for the faulty parts. With $n$
-# observations, a part is called faulty if the average of its first $n$ scores is 0 or more.
+# A factory photographs each part several times, and every photograph costs money. Each photograph
+# gets a score. The array `scores` has a row for each part, and a column for each of its
+# photographs. `labels` is 1 for the faulty parts. With $n$ observations, a part is called faulty
+# if the average of its first $n$ scores is 0 or more.
 #
-# Return the smallest $n$ at which the share of wrong decisions is at most `target`. If no $n$ in
-# the table is enough, return 0, which tells the factory to buy a better camera.
+# Return the smallest $n$ at which the share of wrong decisions is at most `target`. If no $n$ is
+# enough, up to the number of columns, return 0, which tells the factory to buy a better camera.
 
 
 # %% tags=["exercise"]
@@ -300,9 +303,9 @@ check("looks_to_buy", looks_to_buy)
 #
 # <!-- end of what build writes -->
 #
-# In a hurry? Lessons 07 to 10 are the shortest way to the main result. If you came with a question
-# about your own data, [Which method do I need?](../docs/which-method.md) leads to the lesson and
-# the function.
+# Each lesson explains the new words in its title. In a hurry? Lessons 07 to 10 are the shortest
+# way to the main result. If you came with a question about your own data,
+# [Which method do I need?](../docs/which-method.md) leads to the lesson and the function.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

@@ -77,10 +77,11 @@ print(f"accuracy of never saying zero: {np.mean(never == labels):.1%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A real detector
 #
-# Now let us train a classifier that looks at the image. A **logistic regression** learns one weight
-# for each pixel. To keep the training quick, we average each 2 × 2 square of pixels, and learn from
-# 10,000 images of the **training set**. The images of the **test set** play no part in training: we
-# keep them to judge the result.
+# Now let us **train** a classifier: let it learn from labelled images. The result is a *model*,
+# which we call our detector. A **logistic regression** learns a weight to multiply each pixel by.
+# To keep the training quick, we average each 2 × 2 square of pixels, and learn from 10,000 images
+# of the **training set**. The images of the **test set** play no part in training: we keep them to
+# judge the result.
 
 
 # %%
@@ -203,10 +204,10 @@ check("read_matrix", read_matrix)
 #
 # | measure | its question | formula |
 # | --- | --- | --- |
-# | **error** | Of all the images, how many does it get wrong? | (FP + FN) / n |
-# | **recall** | Of the zeros, how many does it find? | TP / (TP + FN) |
-# | **specificity** | Of the other digits, how many does it leave alone? | TN / (TN + FP) |
-# | **precision** | Of the images it calls zero, how many are zeros? | TP / (TP + FP) |
+# | **error** | Of all the images, what share does it get wrong? | (FP + FN) / n |
+# | **recall** | Of the zeros, what share does it find? | TP / (TP + FN) |
+# | **specificity** | Of the other digits, what share does it call "other"? | TN / (TN + FP) |
+# | **precision** | Of the images it calls zero, what share are zeros? | TP / (TP + FP) |
 #
 # These measures have other names too. The error is the *error rate*, or 1 − accuracy. Recall is
 # *sensitivity*, or the **true positive rate** (TPR). Precision is the **positive predictive value**
@@ -341,8 +342,8 @@ confusion_explorer(labels, scores, names)
 # - Prevalence does not move **recall** or **specificity**. Each is computed inside one class, in
 #   one row of the matrix, and label shift leaves each class's scores as they were.
 # - **Precision** uses both rows. At γ = 0 it falls from 95% to 15% as zeros become rare: five
-#   alarms in six are now false. The other digits are so many that even a small share of them
-#   outnumbers all the zeros.
+#   alarms in six are now false. Only a small share of the other digits raise an alarm, but that is
+#   enough to outnumber all the zeros.
 # - Meanwhile the **error** gets *better*, from 1% to about 0.5%. Yet never saying "zero" now has an
 #   error of 0.1%. Judged by error, our detector loses to a classifier that ignores the image.
 # - Raising γ trades recall for specificity. At a prevalence of 0.1%, γ = 4 brings precision back to
@@ -413,8 +414,9 @@ print(f"prevalence {p:.1%}: precision {by_bayes:.0%} by the formula, {rare.preci
 # people whom the decisions affect.
 #
 # In the explorer, at γ = 0 and 0.1% zeros, the detector has 5,205 false alarms and 53 misses, so it
-# costs $5205 + 53\,c$. "Never zero" misses all 1,000 zeros, and costs $1000\,c$. The detector is
-# cheaper when $5205 < 947\,c$, so it wins as soon as a miss is worth six false alarms.
+# costs $5205 + 53\,c$. "Never zero" misses all 1,000 zeros, and costs $1000\,c$. Take $53\,c$ from
+# both costs: the detector is cheaper when $5205 < 947\,c$. So it wins as soon as a miss costs as
+# much as six false alarms.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Back on our test set, let us find the cost of every threshold, for four values of $c$.
@@ -445,7 +447,8 @@ plt.show()
 # Suppose that, given its pixels, an image is a zero with probability $q$. Saying "zero" is wrong
 # with probability $1 - q$ and then costs 1, so its expected cost is $1 - q$. Saying "other" is
 # wrong with probability $q$ and then costs $c$, so its expected cost is $c\,q$. We should say
-# "zero" when that is the cheaper answer. Divide both sides by $c\,(1 - q)$, and take logarithms:
+# "zero" when that is the cheaper answer: when $1 - q \le c\,q$. Divide both sides by $c\,(1 - q)$,
+# and take logarithms:
 #
 # $$1 - q \le c\,q \quad\Longleftrightarrow\quad \frac{q}{1 - q} \ge \frac{1}{c}
 #   \quad\Longleftrightarrow\quad \log\frac{q}{1 - q} \ge -\log c.$$
@@ -470,9 +473,10 @@ for c in miss_costs:
 # $c = 100$, staying at γ = 0 costs over five times as much as the formula's threshold. We gained
 # that with no new training, only by moving the threshold. Two cautions:
 #
-# - The formula needs **calibrated** scores: of the cases whose log-odds stand for a probability
-#   $q$, a share $q$ must really be positive, at the prevalence where you will use them. For other
-#   scores, search over thresholds as we did.
+# - The formula needs **calibrated** scores. Read as log-odds, each score claims a probability $q$.
+#   Of the cases with that score, a share $q$ must really be positive. This must hold at the
+#   prevalence where you will use the classifier. For other scores, search over thresholds as we
+#   did.
 # - Our search used the test labels, so it favoured a threshold that was lucky on these very images.
 #   Its lowest cost therefore has an **optimistic bias**: it tends to be lower than the cost on new
 #   images. In real work, choose on one set of cases and report on another, as you will in
@@ -519,7 +523,8 @@ check("cheapest_threshold", cheapest_threshold)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): is a cheap sensor worth having?
 #
-# A sensor measures only how much ink an image has. Write a fair test of any such score.
+# A sensor measures only how much ink an image has, and uses that amount as its score. Write a fair
+# test of whether a score is worth using.
 #
 # 1. **Choose** on the cases at even positions, `[::2]`. Take the one among `thresholds` with the
 #    lowest cost FP + c·FN, and the first if several tie.
@@ -569,10 +574,11 @@ check("fair_trial", fair_trial)
 # At $c = 10$ the sensor costs 2,755, against 4,471 for "always", the better baseline: use it.
 #
 # At $c = 1000$ the sensor beats both baselines on the half that chose its threshold. But that
-# threshold sits just under the faintest zero of that half. The other half has a fainter zero, which
-# the sensor misses, and the cost there is 5,134, against 4,471: do not use the sensor. A decision
-# that turns on one image is fragile. [Lesson 03](03_confidence_intervals.ipynb) shows how uncertain
-# a rate is when it rests on so few errors.
+# threshold sits just under the lowest score of any zero in that half. The other half has a zero
+# with still less ink, which the sensor misses, and the cost there is 5,134, against 4,471: do not
+# use the sensor. A decision that turns on one image is fragile.
+# [Lesson 03](03_confidence_intervals.ipynb) shows how uncertain a rate is when it rests on so few
+# errors.
 #
 # </details>
 

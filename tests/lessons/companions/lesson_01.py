@@ -92,7 +92,9 @@ def rare_positives(lesson):
     lesson.quotes(r"so it costs ${} + {}\,c$", alarms, misses)
     lesson.quotes(r"misses all {} zeros, and costs ${}\,c$", zeros, zeros)
     lesson.quotes(r"cheaper when ${} < {}\,c$", alarms, zeros - misses)
-    lesson.quotes("as soon as a miss is worth {} false alarms", alarms // (zeros - misses) + 1)
+    lesson.quotes(
+        "as soon as a miss costs as much as {} false alarms", alarms // (zeros - misses) + 1
+    )
 
     strict = percentages(threshold=4.0)
     with lesson.says("At a prevalence of 0.1%, γ = 4 brings precision back to about two in three"):
@@ -161,7 +163,7 @@ def ink_sensor(lesson):
     choosing, judging = (confusion_counts(labels[k::2], ink[k::2] >= gamma) for k in (0, 1))
     with lesson.says("At $c = 1000$ the sensor beats both baselines on the half that chose"):
         assert choosing.fn == 0 and choosing.tn > 0
-    with lesson.says("sits just under the faintest zero of that half"):
+    with lesson.says("sits just under the lowest score of any zero in that half"):
         assert gamma == int(ink[::2][labels[::2] == 1].min())
     lesson.quotes("the cost there is {}, against {}", cost, always)
     with lesson.says("do not use the sensor"), lesson.says("and loses on the other"):

@@ -64,8 +64,8 @@ print(f"TPR = {flagged[ill].sum()}/{ill.sum()},  FPR = {flagged[~ill].sum()}/{(~
 
 # %% [markdown]
 # We flag 0.8 of the positives and 0.1 of the negatives. These are lesson 01's true positive rate
-# (TPR) and false positive rate (FPR). Sebag and Barbot's slide 8 calls this 0.1 "FN", but it is the
-# FPR.
+# (TPR) and false positive rate (FPR). (Sebag and Barbot's slide 8 labels the second rate "FN" by
+# mistake.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The ROC curve
@@ -153,9 +153,9 @@ check("roc_point", roc_point)
 # ## The area is a probability
 #
 # Each row of the squared paper belongs to one positive, and each column to one negative. So each
-# square is a **pair** of patients, one ill and one well. A square lies under the path if we went up
-# its row before we crossed its column. That happens exactly when the ill patient has the higher
-# score, and we then say that the pair is **in order**.
+# square is a **pair** of patients, one ill and one well. A square lies under the path if the path
+# took that positive's step up before that negative's step right. That happens exactly when the ill
+# patient has the higher score, and we then say that the pair is **in order**.
 
 # %%
 in_order = risk[ill][:, None] > risk[~ill][None, :]  # a 10 × 20 table of all pairs
@@ -212,9 +212,9 @@ plt.show()
 #
 # Why does the curve of `hole` start with a long straight segment? Nearly every zero has a perfectly
 # blank centre, and so does a quarter of the other digits. All these images **tie** at the top
-# score, and no threshold can separate them. So the path goes up and right at once, along the
-# diagonal of the rectangle of tied pairs, and half of that rectangle lies under it. A tied pair
-# earns **half credit**:
+# score, and no threshold can separate them. On squared paper, the tied pairs fill a rectangle. The
+# path crosses it straight from corner to corner, so half of the rectangle lies under the path. A
+# tied pair earns **half credit**:
 #
 # $$\text{AUC} = P\big(t(x_+) > t(x_-)\big) + \tfrac12\,P\big(t(x_+) = t(x_-)\big),$$
 #
@@ -317,8 +317,8 @@ print(f"FPR {mixed[:, ~ill].mean():.2f}, TPR {mixed[:, ill].mean():.2f}")
 # ### The slope is a likelihood ratio
 #
 # Lower the threshold past one value $s$ of the score. The path goes up by the share of positives
-# that score $s$, and right by the share of negatives that do. A slope is the distance up divided by
-# the distance across, so on this segment
+# whose score is $s$, and right by the share of negatives whose score is $s$. A slope is the
+# distance up divided by the distance across, so on this segment
 #
 # $$\text{slope} = \frac{P(\text{score} = s \mid \text{positive})}{P(\text{score} = s \mid \text{negative})}.$$
 #
@@ -327,22 +327,24 @@ print(f"FPR {mixed[:, ~ill].mean():.2f}, TPR {mixed[:, ill].mean():.2f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # If higher scores always have higher likelihood ratios, the path takes its steepest segment first,
-# and then only gets flatter. Such a curve is **concave**, and is its own convex hull. A dent, where
-# the path gets steeper again, is called a **concavity fault**. It means that a lower score is
-# better evidence for "positive" than a higher one.
+# and then only gets flatter. Such a curve is **concave**. It is its own convex hull (the word
+# *convex* describes the region under the curve). A dent, where the path gets steeper again, is
+# called a **concavity fault**. It means that a lower score is better evidence for "positive" than
+# a higher one.
 #
 # A concavity fault can be repaired. Swap the two score values in the ranking, so that the steeper
 # segment comes first. The two segments end where they did before, but the path is higher on the
 # way. Keep swapping until no fault is left, and you have sorted the values by their likelihood
 # ratios.
-#
-# So **ranking by the true likelihood ratio gives a concave curve, and no other ranking of the same
-# evidence rises above it**. That is the **Neyman-Pearson lemma**, and the reason why Part II trains
-# a network to estimate this ratio.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# So **ranking by the true likelihood ratio gives a concave curve, and no other ranking based on
+# the same measurements has a higher curve at any point**. That is the **Neyman-Pearson lemma**,
+# and the reason why Part II trains a model (a *neural network*) to estimate this ratio.
 #
 # Take care with small faults, such as our patients'. The curve of a finite test set has them by
-# chance, even when the true curve is concave. So repair a score on one set of cases, and judge it
-# on another, as we do under "Going further".
+# chance, even when the true curve, which endless cases would give, is concave. So repair a score
+# on one set of cases, and judge it on another, as we do under "Going further".
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -363,9 +365,11 @@ print(f"FPR {mixed[:, ~ill].mean():.2f}, TPR {mixed[:, ill].mean():.2f}")
 # 1. Grade 4 has the ratio (10/20) / (8/80) = 5. The others have 1/2, 3 and 1/6. These are the
 #    slopes of the path from (0, 0) through (0.1, 0.5), (0.3, 0.6) and (0.4, 0.9) to (1, 1). It
 #    steepens again at (0.3, 0.6): that is the concavity fault.
-# 2. The order 4, 2, 3, 1. Only pairs with one scan of grade 2 and one of grade 3 change. Now
-#    6 × 16 = 96 such pairs are in order, where 2 × 8 = 16 were. The gain is 80 of the 1,600 pairs,
-#    or 0.05. On new scans the gain may vanish: we chose the order by looking at these.
+# 2. The order 4, 2, 3, 1. Only pairs with one scan of grade 2 and one of grade 3 change. Now the 6
+#    ill of grade 2 outrank the 16 well of grade 3, so 6 × 16 = 96 such pairs are in order. Before,
+#    the 2 ill of grade 3 outranked the 8 well of grade 2, so 2 × 8 = 16 were. The gain is 80 of
+#    the 1,600 pairs, or 0.05. On new scans the gain may vanish: we chose the order by looking at
+#    these.
 #
 # </details>
 
@@ -432,8 +436,8 @@ cost_explorer(labels, sides)
 # collapses.
 #
 # A **precision-recall curve** can. It plots precision against recall, for every threshold. Its
-# summary is the **average precision**: the precision at each positive's own score, averaged over
-# the positives. Let us make zeros rarer, by counting each other digit 10 or 100 times.
+# summary is the **average precision**: use each positive's score in turn as the threshold, and
+# average the precisions. Let us make zeros rarer, by counting each other digit 10 or 100 times.
 
 # %%
 test_sets = {}
@@ -458,9 +462,9 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does the larger AUC win?
 #
-# If one score's curve lies above another's everywhere, its lowest cost is never the higher of the
-# two, whatever the costs and the prevalence. But the curves of `hole` and `sides` **cross**. `hole`
-# has the larger AUC. Let us compare their costs, with each score at its own best threshold.
+# If one score's curve lies above another's everywhere, its lowest cost is at most the other's,
+# whatever the costs and the prevalence. But the curves of `hole` and `sides` **cross**. `hole` has
+# the larger AUC. Let us compare their costs, with each score at its own best threshold.
 
 # %% alt="Left: the ROC curves of hole and sides cross. Right: their lowest costs cross too. Sides is cheaper when a miss costs little, and hole when it costs much."
 rivals = {"hole": hole, "sides": sides}
@@ -501,7 +505,8 @@ for name, scores in rivals.items():
 #
 # For each score, try every threshold, and find the highest TPR whose FPR is within the limit. Do
 # not use randomised rules. Flagging nobody is always allowed. Return the list of these TPRs, and
-# the position of the score that you choose: the one with the highest, or the first if several tie.
+# the position of the score that you choose: the one with the highest TPR, or the first if several
+# tie.
 #
 # Then try it on `labels` and `[hole, sides]`, with limits of 0.05 and 0.3.
 
@@ -640,8 +645,9 @@ plot_roc(labels, ratio[row], name="its ratio", ax=right)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A zero crosses the middle row twice, and leaves about six pixels. Ten or more speak *against* a
-# zero, yet the count ranks those images first. That is the cause of the concavity fault.
+# A zero's ring crosses the middle row twice, and inks about six pixels there. Ten or more inked
+# pixels are evidence *against* a zero, yet the count ranks those images first. That is the cause
+# of the concavity fault.
 #
 # Scoring each test image by its count's likelihood ratio lifts the AUC from 0.57 to 0.73. We
 # measured nothing new about the images: we only put the counts in a better order.
@@ -703,8 +709,8 @@ check("cheapest_point", cheapest_point)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Hand's warning
 #
-# Sebag and Barbot's slide 13 says of choosing a learner by its AUC: "Don't ever do this!" It cites
-# David Hand (2009).
+# Sebag and Barbot's slide 13 says of choosing a classifier by its AUC: "Don't ever do this!" It
+# cites David Hand (2009).
 #
 # You might defend the AUC like this: "I do not know what a miss will cost, so I want an average
 # over all the costs that I could face." Hand showed that the AUC does correspond to such a weighted
@@ -712,7 +718,8 @@ check("cheapest_point", cheapest_point)
 #
 # **Step 1: put the costs on one scale.** Only the ratio of the two costs affects the best
 # threshold, so let them add up to 1. A false alarm costs $q$ and a miss costs $1 - q$, which means
-# that $c = (1 - q)/q$. A small $q$ stands for an expensive miss.
+# that $c = (1 - q)/q$. A small $q$ stands for an expensive miss. (Here $q$ is a cost, not lesson
+# 01's probability.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 2: find the cost at which each segment breaks even.** Take one straight segment of the
@@ -786,13 +793,14 @@ for owner in rivals:
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Each score's mean cost under its own weights is what its AUC gives, apart from small concavity
-# faults. So comparing the AUCs is comparing 243 with 268, and `hole` wins. But those two numbers
-# use different weights.
+# faults. So comparing the AUCs is comparing 243 with 268, the two scores' costs under their own
+# weights, and `hole` wins. But those two numbers use different weights.
 #
 # Use the weights of `hole` for both, and `sides` wins. Use those of `sides`, and `hole` wins. **The
 # cost of a miss belongs to the problem, so the weights should not change with the classifier.**
 # Hand's remedy, the *H measure*, fixes one set of weights for all.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Not everyone agrees with "Don't ever do this!" Hand's argument supposes that each cost gets its
 # best threshold. Flach, Hernández-Orallo and Ferri (2011) choose thresholds in another way, and
 # then the AUC corresponds to a mean cost with the same weights for every classifier. And the AUC's
@@ -854,7 +862,8 @@ for n, (aucs, errors) in trials.items():
 # %% [markdown]
 # The AUC is right a little more often, because it uses every score's place in the order, while the
 # error uses only the side of the threshold on which the score falls. Here the error needs about 1.5
-# times the cases to do as well. That is a constant factor, far from the gain of $n^2$ against $n$.
+# times the cases to do as well. That is a constant factor. With $n^2$ independent pairs, the
+# factor would keep growing with $n$.
 #
 # These two classifiers' ROC curves do not cross. When curves do cross, the AUC may consistently
 # pick the classifier that is worse for your costs.
@@ -863,13 +872,15 @@ for n, (aucs, errors) in trials.items():
 # ### Learning to rank
 #
 # If ranking is the job, why not train for it? Take a linear score $t(x) = w \cdot x$, with one
-# weight in $w$ for each pixel. Training follows a gradient, but a small change of $w$ seldom
-# changes any order, so the AUC's gradient is 0 almost everywhere. We use a **surrogate loss** in
-# its place. For a positive $x_+$ and a negative $x_-$, the **hinge loss** asks for a gap of at
-# least 1:
+# weight in $w$ for each pixel. Training improves $w$ in small steps, guided by the *gradient*: how
+# fast the result changes with each weight. But a small change of $w$ seldom changes any order, so
+# the AUC's gradient is 0 almost everywhere. In its place we minimise a **surrogate loss**: a
+# measure of bad ranking that does respond to small changes. For a positive $x_+$ and a negative
+# $x_-$, the **hinge loss** asks for a gap of at least 1:
 #
 # $$\text{gap} = t(x_+) - t(x_-), \qquad \text{loss} = \max(0,\ 1 - \text{gap}).$$
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # A pair that is out of order or tied has a loss of 1 or more. So the mean loss is at least the
 # share of such pairs, which is at least 1 − AUC. Pushing the loss towards 0 therefore pushes the
 # AUC towards 1. With a penalty on large weights, this method is the **ranking SVM** (support vector

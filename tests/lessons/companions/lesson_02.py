@@ -85,8 +85,8 @@ def hull(lesson):
 def concavity_faults(lesson):
     labels, row, ratio = lesson.labels, lesson.row, lesson.ratio
     lesson.quotes("the likelihood ratio peaks at {} inked pixels", ratio.argmax())
-    lesson.quotes("leaves about {} pixels", ratio.argmax())
-    with lesson.says("Ten or more speak *against* a zero"):
+    lesson.quotes("inks about {} pixels", ratio.argmax())
+    with lesson.says("Ten or more inked pixels are evidence *against* a zero"):
         assert ratio[10:].max() < 1
     before, after = roc_auc_score(labels, row), roc_auc_score(labels, ratio[row])
     lesson.quotes("lifts the AUC from {} to {}", before, after)
@@ -96,7 +96,7 @@ def concavity_faults(lesson):
     repaired, original = operating_points(is_zero, ratio[counts]), operating_points(is_zero, counts)
     with lesson.says("ranking by the true likelihood ratio gives a concave curve"):
         assert np.diff(repaired.tpr) / np.diff(repaired.fpr) == approx(np.unique(ratio)[::-1])
-    with lesson.says("no other ranking of the same evidence rises above it"):
+    with lesson.says("no other ranking based on the same measurements has a higher curve"):
         assert np.all(np.interp(original.fpr, repaired.fpr, repaired.tpr) >= original.tpr - 1e-12)
     with lesson.says(r"flag a case when its likelihood ratio reaches** $N_- / (c\,N_+)$"):
         for c in 5, 10, 20:
@@ -125,8 +125,8 @@ def radiologist(lesson):
     }
     best = max(areas, key=areas.get)
     lesson.quotes("The order {}, {}, {}, {}.", *best)
-    lesson.quotes("Now {} × {} = {} such pairs", ill[2], well[3], ill[2] * well[3])
-    lesson.quotes("where {} × {} = {} were", ill[3], well[2], ill[3] * well[2])
+    lesson.quotes("so {} × {} = {} such pairs", ill[2], well[3], ill[2] * well[3])
+    lesson.quotes("so {} × {} = {} were", ill[3], well[2], ill[3] * well[2])
     gain, pairs = areas[best] - areas[4, 3, 2, 1], points.positives * points.negatives
     lesson.quotes("The gain is {} of the {} pairs, or {}", gain * pairs, pairs, gain)
 
@@ -235,7 +235,10 @@ def hands_warning(lesson):
             area = np.trapezoid(points.tpr[points.hull()], points.fpr[points.hull()])
             assert cost == approx(2 * 980 * 9020 / 10_000 * (1 - area))
             assert area == approx(roc_auc_score(lesson.labels, scores), abs=0.001)
-    lesson.quotes("comparing {} with {}, and `hole` wins", *own_costs)
+    lesson.quotes(
+        "comparing {} with {}, the two scores' costs under their own weights, and `hole` wins",
+        *own_costs,
+    )
     with lesson.says("Use the weights of `hole` for both, and `sides` wins"):
         assert lesson.mean_cost(lesson.sides, *hole) < min(own_costs) - 0.5
     with lesson.says("Use those of `sides`, and `hole` wins"):

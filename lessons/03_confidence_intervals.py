@@ -106,8 +106,8 @@ plt.legend()
 plt.show()
 
 # %% [markdown]
-# The formula fits. Over a third of the test sets call the detector perfect, and others triple its
-# error.
+# The formula fits. Over a third of the test sets call the detector perfect, and others report
+# three times its true error.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The Gaussian approximation
@@ -123,9 +123,9 @@ for ax, (n, error) in zip(axes, [(100, 0.3), (100, 0.01), (1000, 0.01)], strict=
 plt.show()
 
 # %% [markdown]
-# The middle panel is our case, and the fit is poor: the amber area is the chance that the Gaussian
-# gives to a count *below zero*. A good fit needs more than a large $n$. It needs many **expected
-# errors**, $n\varepsilon$.
+# The middle panel is our case, and the fit is poor: the Gaussian allows a count *below zero* (the
+# amber area). A good fit needs more than a large $n$. It needs many **expected errors**: the mean
+# count, $n\varepsilon$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The z table
@@ -182,9 +182,11 @@ print(" 0 errors in    100:", wald(0, 100).round(4))
 # opposite question: where is ε, when $\hat\varepsilon$ is known?
 #
 # Since coverage is a share of test sets, we can check it by drawing many test sets and counting.
+# An interval that does not hold ε is said to *miss*.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We draw a hundred test sets of each of two sizes. An interval that misses ε, the black line, is amber.
+# Here are a hundred test sets of each of two sizes. The black line is ε, and amber intervals miss
+# it.
 
 # %% alt="Two panels of a hundred Wald intervals. With 5,000 images a few miss the true error. With 100 images about a third miss, each a single dot at zero."
 rng = np.random.default_rng(1)
@@ -359,15 +361,16 @@ coverage_explorer()
 # **Notice.**
 #
 # - At ε = 2%, the first size on the slider at which Wald covers 90% is $n = 200$. At ε = 0.2%, it
-#   is $n = 2{,}000$. Both have $n\varepsilon = 4$ expected errors. A tenth of the error takes ten
-#   times the cases.
+#   is $n = 2{,}000$. Both have $n\varepsilon = 4$ expected errors. So an error ten times rarer
+#   needs ten times the cases.
 # - So Wald's coverage depends mainly on $n\varepsilon$, and its curve slides to the left as $n$
-#   grows. The interval needs a few tens of expected errors to stay near 95%.
+#   grows. To stay near 95%, and not just reach 90%, Wald needs a few tens of expected errors.
 # - The curve is jagged, because counts are whole numbers: the coverage jumps whenever one count's
 #   interval starts or stops holding ε. So more data can lower the coverage. At ε = 5%, Wald covers
 #   92% with $n = 50$, but only 88% with $n = 100$.
 # - Clopper-Pearson never falls below 95%. It pays with wider intervals.
-# - Move *other test sets*. The number of misses changes, but the exact coverage does not.
+# - Move the slider *other test sets*. The number of misses changes, but the exact coverage does
+#   not.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here are the three curves at $n = 100$.
@@ -569,13 +572,15 @@ print(f"AUC {wins.mean():.2f}; Wilson on the pairs:", wilson(wins.sum(), wins.si
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **DeLong's method** works with the cases, which are independent. A case's **placement** is the
 # share of its own pairs that are in the right order. The AUC is the mean of the positives'
-# placements, and also of the negatives'. A mean of $N$ independent values has their variance
-# divided by $N$, and each class adds one such term. With $N_+$ positives and $N_-$ negatives,
+# placements, and also of the negatives'. The variance of a mean of $N$ independent values is one
+# value's variance divided by $N$. The AUC varies both with the positives drawn and with the
+# negatives drawn. Those two draws are independent, so we add a variance for each. With $N_+$
+# positives and $N_-$ negatives,
 #
 # $$\operatorname{var}(\text{AUC}) \approx \frac{\text{variance of the positives' placements}}{N_+} +
 # \frac{\text{variance of the negatives' placements}}{N_-}.$$
 
-# %%
+# %% slideshow={"slide_type": "slide"}
 of_positives, of_negatives = wins.mean(axis=1), wins.mean(axis=0)
 variance = of_positives.var(ddof=1) / 10 + of_negatives.var(ddof=1) / 20  # sample variances
 margin = 1.96 * np.sqrt(variance)
@@ -602,7 +607,7 @@ print(auc_interval(detector.labels[:100], detector.scores[:100]))
 # `method="combined"`, the cure that the cautions advise.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## What no interval covers
+# ## What no interval allows for
 #
 # A confidence interval allows for one thing only: the chance variation among i.i.d. samples from
 # one population. Suppose that the population changes, because tomorrow's scanner puts each digit
@@ -753,7 +758,8 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 #
 # **Newcombe's interval** does for the AUC what Wilson's did for an error: it judges each candidate
 # AUC by a standard error worked out for that candidate. But it assumes that the scores of the two
-# classes are equally spread, and it falls short where the rare class is the more spread.
+# classes are equally spread, and its coverage falls short when the rare class's scores are spread
+# more widely.
 #
 # So the caution advises `method="combined"`. That is the smallest interval that contains both
 # Newcombe's interval and a more careful form of DeLong's. Pass it to `auc_interval` in the code
@@ -789,8 +795,8 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 #
 # 1. No. The promise is that 95% of such intervals hold the *true* error. A future estimate has
 #    noise of its own.
-# 2. The report uses Wald's interval on a single error, and it reaches below 0.
-#    Wilson gives 0.04% to 1.1%.
+# 2. An error of 0.2% in 500 cases is just one mistake. That is too few for Wald's interval, which
+#    here reaches below 0. Wilson gives 0.04% to 1.1%.
 # 3. An error below about 3/60 = 5%, with 95% confidence, on cases from the same population.
 # 4. 16,000. A quarter of the margin takes 16 times the cases.
 # 5. No. The positives' term in the variance is divided by 12, however many negatives there are.
@@ -812,5 +818,5 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 # %% [markdown]
 # ## Next
 #
-# We had 10,000 images to spare for testing. With 200 in all, every image that tests is one that
-# cannot train. [Lesson 04](04_cross_validation.ipynb) lets each image do both.
+# We had 10,000 images to spare for testing. With 200 in all, every image kept for testing is one
+# fewer to train on. [Lesson 04](04_cross_validation.ipynb) uses each image for both jobs.

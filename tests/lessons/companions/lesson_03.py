@@ -32,7 +32,9 @@ def counts_of_errors(lesson):
         assert lesson.wrong[:100].sum() == 0
     with lesson.says("it is wrong about once in a hundred"):
         assert lesson.wrong.sum() == 99
-    with lesson.says("Over a third of the test sets call the detector perfect, and others triple"):
+    with lesson.says(
+        "Over a third of the test sets call the detector perfect, and others report three times"
+    ):
         assert np.mean(lesson.counts == 0) > 1 / 3 and lesson.counts.max() >= 3
     lesson.quotes("The curve fits when {} or {} errors are expected", 100 * 0.3, 1000 * 0.01)
     with lesson.says("print it, and we can compute it"):
@@ -95,10 +97,10 @@ def wald_coverage(lesson):
 
 def explorer(lesson):
     wald = lesson.wald_coverage
-    with lesson.says("A tenth of the error takes ten times the cases"):
+    with lesson.says("an error ten times rarer needs ten times the cases"):
         assert wald(100, 0.02) < 0.9 < wald(200, 0.02)
         assert wald(1000, 0.002) < 0.9 < wald(2000, 0.002)
-    with lesson.says("needs a few tens of expected errors to stay near 95%"):
+    with lesson.says("To stay near 95%, and not just reach 90%, Wald needs a few tens"):
         assert interval_table(5000, "Wald").coverage(TRUE_ERRORS[TRUE_ERRORS > 0.006]).min() > 0.93
     first, second = (next(n for n in SIZES if wald(n, error) >= 0.9) for error in (0.02, 0.002))
     lesson.quotes("Wald covers 90% is $n = {}$. At ε = 0.2%, it is $n = {}$", first, second)
@@ -182,7 +184,7 @@ def area(lesson):
         assert lesson.wins.mean() == approx(ranking["auc"])
     lesson.quotes("with its {} pairs", lesson.wins.size)
     lesson.quotes("We have {} independent cases, not {}", len(lesson.labels), lesson.wins.size)
-    with lesson.says("each class adds one such term"):
+    with lesson.says("we add a variance for each"):
         assert lesson.variance == approx(ranking["variance"])
     with lesson.says("This is more than twice as wide"):
         assert 2 * lesson.margin > 2 * np.ptp(lesson.wilson(178, 200))
@@ -205,7 +207,7 @@ def area(lesson):
             draws = np.random.default_rng(0).normal(means, 1, (sets, 100))
             found = [auc_interval(labels, scores, method="combined") for scores in draws]
             assert np.mean([one.low <= auc <= one.high for one in found]) >= 0.95
-    with lesson.says("falls short where the rare class is the more spread"):
+    with lesson.says("falls short when the rare class's scores are spread more widely"):
         auc = stats.norm.cdf(4 / 10**0.5)
         draws = np.random.default_rng(0).normal(4 * labels, 1 + 2 * labels, (300, 100))
         found = [auc_interval(labels, scores, method="newcombe") for scores in draws]

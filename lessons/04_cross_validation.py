@@ -66,8 +66,8 @@ print(f"error on its own training rows: {training_error:.1%}")
 print(f"error on the population:        {true_error:.1%}")
 
 # %% [markdown]
-# The **training error** is no guide to the true error. The model was fitted to get those very rows
-# right.
+# The **training error** is no guide to the true error. The model was *fitted* (trained) to get
+# those very rows right.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So we **hold out** some rows: train on 160, and test on the other 40. But which 40? Here are ten
@@ -144,9 +144,9 @@ check("error_to_report", error_to_report)
 # ## K-fold cross-validation
 #
 # Divide the rows into $K$ parts, called **folds**. Then make $K$ **splits**, each testing on one
-# fold (black) and training on the rest (grey). Every row is tested once, by a model that never saw
-# it. With a fold for each row, the method is called **leave-one-out**. Shuffle the rows first, in
-# case they are sorted.
+# fold (black in the figure) and training on the rest (grey). Every row is tested once, by a model
+# that never saw it. If each fold is a single row, the method is called **leave-one-out**. Shuffle
+# the rows first, in case they are sorted.
 
 # %% alt="Three grids of splits against 20 rows. Five folds in order make a staircase of test blocks, shuffled folds scatter them, and leave-one-out makes a diagonal."
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold
@@ -197,7 +197,8 @@ print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
 #
 # - A data set has 80 scans: four from each of 20 patients, of whom half are ill.
 # - A scan has 30 Gaussian features, each a little higher on average in the ill.
-# - The learner finds each class's mean scan, and gives a new scan the class of the nearer mean.
+# - The learner finds each class's mean scan, and gives a new scan the class of the nearer mean, by
+#   straight-line distance between their features.
 #
 # Each data set gives a different model. In a simulation we can compute each model's true error, on
 # *new* patients. The average of those errors over data sets is the **learner's true error**, also
@@ -210,9 +211,9 @@ print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
 # explorer's **dependence** is the correlation between the noise in two scans of one patient. At 0
 # the scans are independent, and at 1 they are copies.
 #
-# The explorer cross-validates many data sets, and prints the **bias**: the mean CV error minus the
-# true error. A CV error that is too low on average has an **optimistic bias**, and one that is too
-# high has a pessimistic bias.
+# The explorer cross-validates many data sets, and prints the **bias**: the mean CV error (its
+# "mean estimate") minus the learner's true error. A CV error that is too low on average has an
+# **optimistic bias**, and one that is too high has a pessimistic bias.
 #
 # **Predict.**
 #
@@ -228,8 +229,8 @@ fold_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - At dependence 0, the estimates scatter around the true error. Two folds are pessimistic, because
-#   each model trains on only half of the scans.
+# - At dependence 0, the estimates scatter around the true error. With $K = 2$ they are
+#   pessimistic, because each model trains on only half of the scans.
 # - As the dependence grows, the true error **rises**: four similar scans teach less than four
 #   different ones.
 # - Yet the estimate **falls**. The amber scans are training scans from a patient who also has a
@@ -293,9 +294,9 @@ print(np.round(leak_free, 2), f"mean {np.mean(leak_free):.0%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## An interval from the folds
 #
-# Back to the clinic, with independent scans. We have $J$ errors, one from each split, with sample
-# variance $v$ (numpy's `ddof=1`). If the errors were independent, their mean would have a variance
-# of about $v/J$. That gives the **naive interval**,
+# Back to the clinic, with independent scans. We have $J$ error rates, one from each split (so far,
+# $J = K$). Their sample variance is $v$ (numpy's `ddof=1`). If the errors were independent, their
+# mean would have a variance of about $v/J$. That gives the **naive interval**,
 #
 # $$\text{mean} \pm t \sqrt{v/J}.$$
 #
@@ -303,11 +304,12 @@ print(np.round(leak_free, 2), f"mean {np.mean(leak_free):.0%}")
 # estimate. It comes from **Student's t distribution**, a bell curve with heavier tails than the
 # Gaussian. The fewer its *degrees of freedom*, here $J - 1$, the heavier the tails. At $J = 10$,
 # the multiplier is 2.26, not 1.96.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # But the splits' errors are **not independent**. With ten folds, any two splits share eight ninths
 # of their training rows, and the test rows of each are training rows of the other. If a data set
 # happens to be easy, all $J$ errors are low together. The variance $v$ measures only how they
-# differ from each other, so it misses that shared shift.
+# differ from each other, so $v$ leaves out the luck that they all share.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # It is tempting to **repeat** the cross-validation with new shuffles. Ten repeats make $J = 100$,
@@ -422,8 +424,9 @@ print(f"their CV error: {reported:.0%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): is the learner good enough?
 #
-# Your colleague's code has both leaks. Cross-validate the same two steps with neither leak, in five
-# folds. `patients` holds each row's patient number, and patient `p` goes to fold `p % 5`.
+# Your colleague's code has both leaks. Cross-validate the same two steps, `SelectKBest(k=5)` and
+# `NearestCentroid()`, with neither leak, in five folds. `patients` holds each row's patient
+# number, and patient `p` goes to fold `p % 5`.
 #
 # Return the CV error, the upper end of its corrected 95% interval, and whether that end is at
 # most `limit`. Then try the clinic's data: do they show an error of at most 0.3?
@@ -461,10 +464,12 @@ check("judge_recipe", judge_recipe)
 # ```
 #
 # `judge_recipe(clinic_X, clinic_y, clinic_patients, 0.3)` gives a CV error of 31% and an upper end
-# of 60%. The answer is no: twenty patients do not even show that the learner beats a coin.
+# of 60%. The answer is no: twenty patients do not even show that the learner beats a coin, whose
+# error is 50%.
 #
-# Pass `np.arange(80)` as the patients, which treats each scan as a separate patient, and you get
-# 16%, 27% and a yes. That yes is wrong. The learner's true error is about 36%.
+# Pass `np.arange(80)` as the patients, which treats each scan as a separate patient, and you get a
+# CV error of 16%, an upper end of 27% and a yes. That yes is wrong. The learner's true error is
+# about 36%.
 #
 # </details>
 
@@ -497,7 +502,8 @@ quality = pd.DataFrame({"bias": gaps.mean(), "standard deviation": gaps.std()})
 quality.round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# - **Cross-validation halves the spread of one split.** It tests all 80 rows, not 16.
+# - **Cross-validation's estimates spread half as widely as one split's.** They rest on all 80
+#   rows, not 16.
 # - **A small $K$ is pessimistic.** With two folds each model trains on half of the rows, and is
 #   worse than the one that we keep. By ten folds, that bias has nearly gone.
 # - **No $K$ removes the spread.** It stays near 5 points, because we have only 80 rows. A test
@@ -755,9 +761,9 @@ plot_estimates(tuned, tuned_truth, ax=plt.subplots(figsize=(8, 2.2))[1])
 plt.show()
 
 # %% [markdown]
-# The winner's CV error is about 8 points too low: that is the winner's curse. The nested estimate
-# is right on average, to about a point. Nesting does not make the model better. It only tells you
-# how good the tuned learner is.
+# The winner's CV error is about 8 percentage points too low: that is the winner's curse. The
+# nested estimate is right on average, to about a point. Nesting does not make the model better. It
+# only tells you how good the tuned learner is.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 6: the corrected standard error
@@ -843,5 +849,5 @@ check("corrected_standard_error", corrected_standard_error)
 # %% [markdown]
 # ## Next
 #
-# Each of our intervals needed a formula of its own. [Lesson 05](05_bootstrap.ipynb) gets one for
-# almost any measure, by drawing new data sets from the one that you have.
+# Each of our intervals needed a formula of its own. [Lesson 05](05_bootstrap.ipynb) gets an
+# interval for almost any measure, by drawing new data sets from the one that you have.

@@ -77,7 +77,7 @@ def explorer(lesson):
     means = {design: found.mean() for design, found in estimates.items()}
     with lesson.says("At dependence 0, the estimates scatter around the true error"):
         assert means[0, 10, by_scan] == approx(truths[0], abs=0.01)
-    with lesson.says("Two folds are pessimistic"):
+    with lesson.says("they are pessimistic, because each model trains on only half"):
         assert means[0, 2, by_scan] > truths[0] + 0.02
     with lesson.says("move K from 2 to 80, to see the bias go and the spread stay"):
         assert means[0, 80, by_scan] == approx(truths[0], abs=0.01)
@@ -179,7 +179,7 @@ def real_work(lesson):
     with lesson.says("The answer is no: twenty patients do not even show that the learner beats"):
         assert not is_shown and high > 0.5
     error, high, is_shown = lesson.judge_recipe(X, y, np.arange(80), 0.3)
-    lesson.quotes("as a separate patient, and you get {}%, {}%", 100 * error, 100 * high)
+    lesson.quotes("you get a CV error of {}%, an upper end of {}%", 100 * error, 100 * high)
     with lesson.says("and a yes. That yes is wrong"):
         assert is_shown
 
@@ -196,10 +196,10 @@ def real_work(lesson):
 
 def bias_and_variance(lesson):
     bias, spread = lesson.quality["bias"], lesson.quality["standard deviation"]
-    with lesson.says("Cross-validation halves the spread of one split"):
+    with lesson.says("Cross-validation's estimates spread half as widely as one split's"):
         assert spread["one split, 64 + 16"] / spread["5 folds"] == approx(2, abs=0.2)
     lesson.quotes("One split of {} rows spreads twice as widely", 80 / 5)
-    lesson.quotes("It tests all 80 rows, not {}", 80 / 5)
+    lesson.quotes("They rest on all 80 rows, not {}", 80 / 5)
     with lesson.says("A small $K$ is pessimistic"):
         assert bias["2 folds"] > bias["5 folds"] > bias["10 folds"] and bias["2 folds"] > 2
     with lesson.says("By ten folds, that bias has nearly gone"):
@@ -245,6 +245,6 @@ def tuning(lesson):
         in_one_call = 1 - cross_val_score(lesson.search, lesson.X, lesson.y, cv=lesson.folds)
         assert lesson.outer_errors == approx(in_one_call)
     optimism = lesson.tuned_truth - lesson.tuned["winner's CV error"].mean()
-    lesson.quotes("The winner's CV error is about {} points too low", 100 * optimism)
+    lesson.quotes("The winner's CV error is about {} percentage points too low", 100 * optimism)
     with lesson.says("The nested estimate is right on average, to about a point"):
         assert lesson.tuned["nested CV error"].mean() == approx(lesson.tuned_truth, abs=0.01)

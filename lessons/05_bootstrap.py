@@ -54,7 +54,7 @@ use_style()
 mnist = load_mnist()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ## A number with no error bar
+# ## A number with no interval
 #
 # You have 1,000 test images for our zero detector. You are asked for its F1, which
 # [lesson 01](01_confusion_matrices.ipynb) defined as 2 TP / (2 TP + FP + FN).
@@ -107,7 +107,7 @@ print(f"standard error, from 2,000 fresh test sets: {np.std(fresh):.3f}")
 #
 # The **plug-in principle** says: where you need the unknown population, use the empirical
 # distribution in its place. You have done so already. Our F1 is a **plug-in estimate**: the formula
-# for the true F1, applied to the sample.
+# for the true F1, applied to the sample's rows in place of the population's.
 #
 # The bootstrap applies the same principle to the standard error. We cannot draw new test sets from
 # the population, so we draw them from the empirical distribution: pick $n$ of the $n$ rows at
@@ -268,9 +268,10 @@ bootstrap_explorer(population)
 # where its interval falls.
 #
 # That is a million resamples for each size, so we take a short cut. F1 depends only on the four
-# counts of the confusion matrix. Such counts follow the *multinomial* distribution, which extends
-# the binomial to more than two outcomes. `rng.multinomial` draws the counts without drawing the
-# rows.
+# counts of the confusion matrix. Each row that we draw is a TP, FP, FN or TN, with chances equal to
+# their shares of the set that we draw from. So the four counts follow the *multinomial*
+# distribution, which extends the binomial to more than two outcomes. `rng.multinomial` draws the
+# counts without drawing the rows.
 
 
 # %%
@@ -293,10 +294,11 @@ for size in (200, 1000, 5000):
 promise.round(2)
 
 # %% [markdown]
-# With about 50 errors in a test set, the coverage is close to 95%. With 10 it falls a little short.
-# With 2, about one interval in seven misses, and nearly every miss is optimistic: the whole
-# interval lies above the true F1. A test set that happens to hold few errors gives too high an F1.
-# Its resamples also vary too little, so the interval is narrowest just when it is too high.
+# The first column is the average number of errors. With about 50 errors in a test set, the coverage
+# is close to 95%. With 10 errors it falls a little short. With 2 errors, about one interval in
+# seven misses, and nearly every miss is optimistic: the whole interval lies above the true F1. A
+# test set that happens to hold few errors gives too high an F1. Its resamples also vary too little,
+# so the interval is narrowest just when it is too high.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### In one call
@@ -314,9 +316,10 @@ for method in ("percentile", "BCa"):
 pd.DataFrame(f1_intervals, index=["low", "high"]).T.round(3)
 
 # %% [markdown]
-# **BCa** is scipy's default method. It uses the same resamples, but takes other quantiles than
-# 0.025 and 0.975, to allow for a biased or skewed (lopsided) distribution. Here it moves both ends
-# a little down, which makes the interval less optimistic. "Going further" shows how.
+# **BCa** is scipy's default method. It uses the same resamples, but not the 0.025 and 0.975
+# quantiles. It chooses other quantiles, to allow for a bootstrap distribution that is skewed
+# (lopsided), or not centred on our estimate. Here it moves both ends a little down, which makes the
+# interval less optimistic. "Going further" shows how.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two ways to fail
@@ -334,8 +337,8 @@ print("Clopper-Pearson:", np.round(proportion_confint(0, 12, method="beta"), 3))
 # %% [markdown]
 # The bootstrap claims certainty, while the true error may be one in four. BCa is no cure: here it
 # gives no answer. What matters is the number of *errors* seen, not the number of rows. If you have
-# only a handful of errors, do not bootstrap F1. Report the error itself, with Clopper-Pearson's
-# interval.
+# only a handful of errors, do not bootstrap F1. Report the error rate instead, with
+# Clopper-Pearson's interval.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -429,10 +432,10 @@ check("patient_bootstrap", patient_bootstrap)
 # `patient_bootstrap(scan_wrong, scan_patients, 0.95, 0.09, rng)` gives about [0.034, 0.107]. That is
 # about twice as wide, and the answer is no: the data do not show an error of 9% or less.
 #
-# We chose a test set with few errors, but not a very rare one. Over many test sets from this
-# simulation, resampling scans covers the true error about 6 times in 10, and resampling patients
-# about 9 in 10. That is still short of 95%. A few hard patients make most of the errors, so a
-# sample of 60 patients often holds too few of them.
+# We chose a test set whose error is lower than usual, but such test sets are not rare. Over many
+# test sets from this simulation, resampling scans covers the true error about 6 times in 10, and
+# resampling patients about 9 in 10. That is still short of 95%. A few hard patients make most of
+# the errors, so a sample of 60 patients often holds too few of them.
 #
 # </details>
 
@@ -446,11 +449,13 @@ check("patient_bootstrap", patient_bootstrap)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### BCa, step by step
 #
-# Call the true value $\theta$. The percentile interval is exact if the estimate is $\theta$ plus
-# Gaussian noise of a fixed size. It is enough that this holds on *some* scale: that is, after some
-# increasing, or **monotone**, transformation, such as a logarithm. We need not know the
-# transformation. It keeps the resamples in the same order, so the same ones fall in each tail.
-#
+# Call the true value $\theta$. The percentile interval has exactly its promised coverage if the
+# estimate is $\theta$ plus Gaussian noise, with mean 0 and the same standard deviation at every
+# $\theta$. It is enough that this holds on *some* scale: that is, after some increasing, or
+# **monotone**, transformation, such as a logarithm. We need not know the transformation. It keeps
+# the resamples in the same order, so the same ones fall in each tail.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # BCa, for *bias-corrected and accelerated*, assumes less. On some scale, with $Z$ a standard
 # Gaussian,
 #
@@ -458,8 +463,8 @@ check("patient_bootstrap", patient_bootstrap)
 #
 # The **bias correction** $z_0$ shifts the noise. The factor $1 + a\theta$ is the standard error, so
 # the **acceleration** $a$ says how fast the standard error changes with $\theta$. We are free to
-# shift and stretch the scale, and we choose it so that our own estimate is 0 and the standard error
-# there is 1.
+# shift and stretch the scale, so we put our own estimate at 0, and make the standard error 1 at
+# $\theta = 0$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 1: solve for the true value.** Our estimate is 0, so $0 = \theta + (1 + a\theta)(Z - z_0)$.
@@ -467,8 +472,8 @@ check("patient_bootstrap", patient_bootstrap)
 #
 # $$\theta = \frac{z_0 - Z}{1 - a(z_0 - Z)}.$$
 #
-# In 95% of test sets, $-Z$ lies between $z = -1.96$ and $z = 1.96$. Putting each of these two
-# values in place of $-Z$ gives the interval's ends:
+# In 95% of test sets, $-Z$ lies between $-1.96$ and $1.96$. Write $z$ for either of these two
+# limits. Putting $z$ in place of $-Z$ gives one end of the interval for each limit:
 #
 # $$\theta_\text{end} = \frac{z_0 + z}{1 - a(z_0 + z)}.$$
 
@@ -491,16 +496,19 @@ check("patient_bootstrap", patient_bootstrap)
 # **Step 3: estimate $z_0$.** A resampled value $Z - z_0$ is below our estimate, 0, with chance
 # $\Phi(z_0)$. So find the share of resamples below the estimate, counting ties as half, and apply
 # the inverse of $\Phi$.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 4: estimate $a$.** Leave out each row in turn, and compute the statistic on the rest. This
-# is called the **jackknife**. Let $d_i$ be the mean of those $n$ values, minus the value without
-# row $i$. Efron showed that $a$ is about a sixth of the estimate's *skewness*, a measure of
-# lopsidedness that the $d_i$ can estimate. We take this step on trust:
+# is called the **jackknife**. It gives $n$ values. Take their mean, subtract the value found
+# without row $i$, and call the result $d_i$. Efron showed that $a$ is about a sixth of the
+# estimate's *skewness*, a measure of lopsidedness that the $d_i$ can estimate. We take this step on
+# trust:
 #
 # $$a = \frac{\sum d_i^3}{6\,(\sum d_i^2)^{3/2}}.$$
 #
 # For F1, a few rows are errors, and leaving one out raises F1 a lot. Their $d_i$ are large and
-# negative, so $a < 0$: the higher the true F1, the smaller the standard error.
+# negative, and outweigh the rest when cubed, so $a < 0$. A negative $a$ means that the standard
+# error, $1 + a\theta$, shrinks as the true F1 rises.
 
 # %% slideshow={"slide_type": "slide"}
 values, estimate = f1_result.bootstrap_distribution, f1(labels, decisions)
@@ -624,9 +632,9 @@ print(f"out-of-bag error {out_of_bag_error:.3f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4: the out-of-bag average
 #
-# Both tables have a line for each resample, and a column for each row of the data. `wrong` says
-# whether that resample's model misjudged the row, and `out` whether the row was out of bag. Return
-# the out-of-bag error.
+# `wrong` and `out` are tables, with a line for each resample, and a column for each row of the
+# data. `wrong` says whether that resample's model misjudged the row, and `out` whether the row was
+# out of bag. Return the out-of-bag error.
 
 
 # %% tags=["exercise"]
@@ -660,8 +668,8 @@ check("out_of_bag_average", out_of_bag_average)
 # ### The .632 estimate
 #
 # The training error is too low. The out-of-bag (oob) error tends to be too high, because each model
-# learnt from only 63% of the distinct rows. Efron's **.632 estimate** is a weighted mean of the
-# two, in the hope that their biases cancel:
+# learnt from only 63% of the distinct rows, and fewer rows make a worse model. Efron's **.632
+# estimate** is a weighted mean of the two, in the hope that their biases cancel:
 #
 # $$\hat\varepsilon_{.632} = 0.368\,\hat\varepsilon_\text{train} + 0.632\,\hat\varepsilon_\text{oob}.$$
 
@@ -729,8 +737,8 @@ def mean_error(learner: Callable, splits: list) -> np.ndarray:
 
 # %% [markdown]
 # We try three learners: the nearest mean, the nearest mean on the best single feature, and the
-# nearest neighbour. We measure each model's true error on fresh scans. Half of the scans are ill,
-# so $g = 0.5$.
+# nearest neighbour. We measure each model's true error on fresh scans. Half of the labels are
+# "ill", so any decision disagrees with half of them, and $g = 0.5$.
 
 # %% slideshow={"slide_type": "slide"}
 from helpers.examples.learners import best_feature, nearest_mean, nearest_neighbour
@@ -822,9 +830,9 @@ plt.show()
 
 # %% [markdown]
 # Each interval has the right *width*, because its resamples have $n$ rows. But its *position* comes
-# from only $b$ rows, and is far off. So keep only the **offsets**: each end minus the subset's own
-# estimate. Average each end's offsets over the subsets, and add the two averages to the estimate
-# from all the rows.
+# from only $b$ rows, and is far off. So keep only the **offsets**: each end minus the estimate from
+# that subset alone. Average the lower offsets over the subsets, and then the upper ones. Add each
+# average to the estimate from all the rows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: combine the subsets
@@ -912,9 +920,10 @@ cost.assign(ratio=(cost["plain bootstrap"] / cost["little bootstrap"]).round(1))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Ten times the data cost the plain bootstrap ten times the work. They cost the little bootstraps
-# only $10^{0.7} \approx 5$ times, so the ratio doubles at each step: from about 10 to about 40. Ten
-# subsets of 100 resamples match $B = 1{,}000$, so the total work has the same ratio. The little
-# bootstraps also read all the rows once, for the estimate itself.
+# only $10^{0.7} \approx 5$ times, so in the last column the ratio doubles at each step: from about
+# 10 to about 40. Ten subsets of 100 resamples make as many resamples as a plain bootstrap with
+# $B = 1{,}000$, so the total work has the same ratio. The little bootstraps also read all the rows
+# once, for the estimate itself.
 #
 # The saving in time can be smaller than the saving in rows, because drawing a count takes longer
 # than drawing a row. The method gains most when the statistic is costly, or when the data do not

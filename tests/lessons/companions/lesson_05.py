@@ -85,10 +85,10 @@ def promise(lesson):
     lesson.quotes("With about {} errors in a test set", large[errors], rel=0.03)
     with lesson.says("the coverage is close to 95%"):
         assert 0.935 < large["covers"] < 0.965
-    with lesson.says("With 10 it falls a little short"):
+    with lesson.says("With 10 errors it falls a little short"):
         assert middle[errors] == approx(10, rel=0.03) and 0.91 < middle["covers"] < 0.945
-    lesson.quotes("With 2, about one interval in {} misses", 1 / (1 - small["covers"]))
-    with lesson.says("With 2, about"), lesson.says("nearly every miss is optimistic"):
+    lesson.quotes("With 2 errors, about one interval in {} misses", 1 / (1 - small["covers"]))
+    with lesson.says("With 2 errors, about"), lesson.says("nearly every miss is optimistic"):
         assert small[errors] == approx(2, rel=0.03) and small["too high"] > 9 * small["too low"]
     with lesson.says("Here it moves both ends a little down"):
         moves = np.subtract(lesson.f1_intervals["BCa"], lesson.f1_intervals["percentile"])
@@ -155,10 +155,12 @@ def patients(lesson):
 
 
 def skewness(lesson):
-    lesson.quotes("lies between $z = {}$ and $z = {}$", *lesson.z)
+    lesson.quotes("lies between ${}$ and ${}$", *lesson.z)
     with lesson.says("That is the interval that scipy gave us"):
         assert np.quantile(lesson.values, lesson.cuts) == approx(lesson.f1_intervals["BCa"])
-    with lesson.says("Their $d_i$ are large and negative, so $a < 0$"):
+    with lesson.says(
+        "Their $d_i$ are large and negative, and outweigh the rest when cubed, so $a < 0$"
+    ):
         errors = lesson.labels != lesson.decisions
         assert lesson.a < 0 and lesson.d[errors].max() < -5 * np.abs(lesson.d[~errors]).max()
     with lesson.says("We compute the AUC from ranks"):
@@ -200,7 +202,7 @@ def out_of_bag(lesson):
 def contest(lesson):
     for splits in lesson.bags, lesson.folds:
         lesson.quotes("Each method gets {} fits: {} bags", len(splits), len(lesson.bags))
-    lesson.quotes("Half of the scans are ill, so $g = {}$", lesson.y.mean())
+    lesson.quotes("disagrees with half of them, and $g = {}$", lesson.y.mean())
     quality = pd.DataFrame(lesson.quality)
     bias, rms = (quality.xs(part, axis=1, level=1) for part in ("bias", "RMS"))
     with lesson.says("**Cross-validation has little bias** with all three learners"):
@@ -241,6 +243,6 @@ def little_bootstraps(lesson):
         assert np.allclose(plain[1:] / plain[:-1], 10, rtol=0.02)
     with lesson.says(r"They cost the little bootstraps only $10^{0.7} \approx 5$ times"):
         assert np.allclose(little[1:] / little[:-1], 5, rtol=0.02)
-    lesson.quotes("Ten subsets of 100 resamples match $B = {}$", 10 * 100)
+    lesson.quotes("as many resamples as a plain bootstrap with $B = {}$", 10 * 100)
     with lesson.says("the ratio doubles at each step: from about 10 to about 40"):
         assert np.allclose(plain / little, [10, 20, 40], rtol=0.02)

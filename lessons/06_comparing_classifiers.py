@@ -87,7 +87,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## McNemar's test
 #
-# On each image, A is right or wrong, and so is B. We count the images in each of the four cells.
+# On each image, A is right or wrong, and so is B. That makes four combinations, and we count the
+# images of each in a table of four cells.
 
 # %%
 table = pd.crosstab(right_a, right_b, rownames=["A is right"], colnames=["B is right"])
@@ -111,8 +112,9 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # That chance is the **p-value**: the chance of a result at least as extreme as ours, *if the null
-# hypothesis is true*. Here it is the chance that A wins 34 tosses or fewer, plus the equal chance
-# that B does. This is **McNemar's test**.
+# hypothesis is true*. A split is that uneven when either detector wins no more than B did. So p is
+# the chance that A wins 34 tosses or fewer, plus the equal chance that B does. This is **McNemar's
+# test**.
 
 
 # %%
@@ -126,7 +128,8 @@ print(f"p = {mcnemar_p(only_a, only_b):.4f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Before we see the data, we choose a **significance level**, usually 0.05. A result is
 # **significant** if p is at or below that level. When there is no real difference, this rule claims
-# one at most 5% of the time. Such a false claim is the test's false alarm, or **type I error**.
+# a difference at most 5% of the time. Such a false claim is the test's false alarm, or **type I
+# error**.
 #
 # Our p is about 0.004, so we conclude that A is better, although the intervals overlap.
 
@@ -205,13 +208,14 @@ print(f"B's error is higher by {extra_errors.mean():.2%}, 95% interval [{low:.2%
 # So "call the difference real if its interval leaves out 0" is a test, with a significance level of
 # 1 − 0.95 = 0.05.
 #
-# Our interval leaves out 0, and so agrees with McNemar's test. The two methods differ, and in a
-# close case they may disagree. Always use the interval *for the difference*, and not the overlap of
-# two separate intervals.
+# Our interval leaves out 0, and so agrees with McNemar's test. But the two are computed
+# differently, so they do not always agree. Always use the interval *for the difference*, and not
+# the overlap of two separate intervals.
 #
-# An interval for the difference can also show that a cheaper model is *no worse than a margin* that
-# you chose beforehand: check that even the interval's worse end is within the margin. This is a
-# **non-inferiority test**. `helpers.paired_difference` gives such an interval, and
+# An interval for the difference can also show that a cheaper model is *good enough*. Choose
+# beforehand a *margin*, the most extra error that you would accept. Then check that the whole
+# interval for the extra error lies below that margin. This is a **non-inferiority test**.
+# `helpers.paired_difference` gives such an interval, and
 # [the report on two models](../docs/report.md#two-models) makes the test on your own scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -261,14 +265,14 @@ useless_models_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - Each dot is a model, and the staircase is the best accuracy so far. The best of 100 scores about
-#   62%, with a p-value that would look fine in a report. On 10,000 new cases it falls back to about
-#   50%. This is the **winner's curse**: the winner was chosen for its luck, and luck does not
-#   repeat. Try other contests: the winner changes, and always falls back.
+# - Each dot is a model, and the staircase is the best accuracy so far. The best of 100 models
+#   usually gets about 62% right, with a p-value that would look fine in a report. On 10,000 new
+#   cases it falls back to about 50%. This is the **winner's curse**: the winner was chosen for its
+#   luck, and luck does not repeat. Try other contests: the winner changes, and always falls back.
 # - About one model in twenty reaches the dotted line, the cut-off for p ≤ 0.05. So more models give
 #   more "significant" results.
-# - At $n = 20$, the best of 1,000 coins scores about 85%. A larger test set shrinks the winner's
-#   lead, but its p-value stays about as small.
+# - At $n = 20$, the best of 1,000 models scores about 85%. A larger test set brings the winner
+#   nearer to 50%, but its p-value stays about as small.
 # - The dashed line rises with $M$, and is seldom reached. We explain that line after the exercise.
 #
 # Every setting, feature set and random seed that you try on the test set counts as one of the $M$
@@ -313,11 +317,11 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 # one* test makes a type I error is at most the sum of their separate chances, whether or not the
 # tests are independent. That sum is at most $M × 0.05 / M = 0.05$. This is **Bonferroni's
 # correction**, the explorer's dashed line. It makes a type I error rare, not impossible: set the
-# explorer to contest 9.
+# explorer to contest 9, and a useless model reaches that line.
 #
 # Since $p \le 0.05 / M$ means the same as $Mp \le 0.05$, we can instead multiply each p-value by
 # $M$, and compare the result with 0.05. Capped at 1, that result is the **adjusted p-value**. The
-# explorer's opening winner, with $p = 0.006$, is adjusted to 0.6.
+# first winner that the explorer showed had $p = 0.006$, which is adjusted to 0.6.
 #
 # The correction costs power, because a real difference must pass the stricter test too. Nor does it
 # remove the optimistic bias from the winner's *accuracy*. For that, use a fresh test set.
@@ -335,8 +339,9 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 #
 # 1. Both are wrong on 21 cases, only the baseline on 9, only yours on 1, and neither on 969. There
 #    are $2^{10} = 1024$ ways to share out ten disagreements, all equally likely under the null
-#    hypothesis. Of these ways, 1 gives the baseline no win and 10 give it one, which makes 11.
-#    Doubling for the other tail, $p = 2 × 11/1024 ≈ 0.021$. That is significant.
+#    hypothesis. The baseline wins no disagreement in 1 of these ways, and exactly one in 10 of
+#    them, which makes 11. Doubling for the other tail, $p = 2 × 11/1024 ≈ 0.021$. That is
+#    significant.
 # 2. No. The adjusted p-value is $5 × 22/1024 ≈ 0.11$. The data are the same, but a good result is
 #    less surprising when it is the best of five.
 #
@@ -480,7 +485,8 @@ print(f"error without that column: {errors_without_leak / 3000:.0%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Comparing AUCs: DeLong's paired test
 #
-# Your colleague comes back with a third detector, **C**. It is made like B, but from 1,000 images.
+# Your colleague comes back with a third detector, **C** (no relation to the setting `C`). It is
+# made like B, but from 1,000 images.
 
 # %%
 scores_c = rival_scores(1000)
@@ -624,7 +630,7 @@ print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio 
 #
 # $$t = \frac{d_{11}}{\hat\sigma}.$$
 #
-# Why use only one difference on top? Because $\sigma$ is the standard deviation of *one*
+# Why use only one difference in the numerator? Because $\sigma$ is the standard deviation of *one*
 # difference. The mean of all ten would vary less, but its standard deviation depends on
 # correlations that we do not know.
 #
@@ -724,9 +730,10 @@ plt.show()
 
 # %% [markdown]
 # The textbook test "finds" a difference about half the time, and more repeats would make that
-# worse. The other two keep their promise in this simulation, though they may not on all data.
-# Prefer the corrected t test if you have time to train 50 models for each learner. The 5×2cv test
-# needs only ten, but it trains on half the rows, and depends heavily on one split.
+# worse, by shrinking $\sqrt{v/J}$ with no new data. The other two keep their promise in this
+# simulation, though they may not on all data. Prefer the corrected t test if you have time to train
+# 50 models for each learner. The 5×2cv test needs only ten, but it trains on half the rows, and
+# depends heavily on one split.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Holm and Benjamini-Hochberg
@@ -746,9 +753,9 @@ plt.show()
 # A discovery is *false* if its null hypothesis is true. Bonferroni's correction promises that the
 # chance of *any* false discovery, the **family-wise error rate**, is at most 0.05.
 #
-# Holm's method keeps the same promise. It holds the smallest p-value to $0.05 / M$, as Bonferroni's
-# does. If that one passes, only $M - 1$ tests remain, so it holds the next to $0.05 / (M - 1)$, and
-# so on.
+# Holm's method keeps the same promise. Its cut-off for the smallest p-value is $0.05 / M$, like
+# Bonferroni's. If that p-value passes, only $M - 1$ tests remain, so the next cut-off is
+# $0.05 / (M - 1)$, and so on.
 #
 # The Benjamini-Hochberg method promises less. In one contest, some share of the discoveries are
 # false (call the share 0 if there are no discoveries). The *expected* value of that share, over
@@ -767,9 +774,9 @@ plot_p_value_bars(contests[0], skilled, level=0.05)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Software usually raises the p-values instead of lowering the cut-offs. For any method, a test's
-# adjusted p-value is the smallest significance level at which that test would be a discovery.
-# Compare the adjusted p-value with 0.05 as usual.
+# Instead of lowering the cut-offs, software usually raises the p-values, as we did when we
+# multiplied them by $M$. For any method, a test's adjusted p-value is the smallest significance
+# level at which that test would be a discovery. Compare the adjusted p-value with 0.05 as usual.
 
 
 # %%
@@ -827,9 +834,9 @@ pd.DataFrame(summary).T.round(3)
 #   of the skilled models. Holm finds all that Bonferroni does, and sometimes more. Use Holm's
 #   method when every claim must be right.
 # - Benjamini-Hochberg finds many more, and keeps the *mean* false share below 5%. Yet in its worst
-#   contest the share is several times that. Use this method to draw up a short list. Its promise
-#   holds for independent tests, and for some kinds of positive dependence. The other two methods
-#   need no such condition.
+#   contest the share is several times that. Use this method to draw up a short list of models to
+#   test again. Its promise holds for independent tests, and for some kinds of test whose p-values
+#   tend to rise and fall together. The other two methods need no such condition.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: Holm, step by step

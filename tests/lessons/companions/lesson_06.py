@@ -56,7 +56,7 @@ def intervals_and_power(lesson):
         assert 0.93 < np.mean((low <= only_a - only_b) & (high >= only_a - only_b)) < 0.97
 
     with (
-        lesson.says("claims one at most 5% of the time"),
+        lesson.says("claims a difference at most 5% of the time"),
         lesson.says("type I errors stay within 5%"),
     ):
         assert max(lesson.type_i.values()) <= 0.05
@@ -82,7 +82,7 @@ def explorer(lesson):
     first, lucky = usual.loc[opening], usual.index[usual.pass_bonferroni > 0]
     shown.widget.close()
 
-    with lesson.says("The best of 100 scores about 62%"):
+    with lesson.says("The best of 100 models usually gets about 62% right"):
         assert abs(100 * first.accuracy - 62) <= 2 and abs(100 * usual.accuracy.mean() - 62) < 1.5
     with lesson.says("a p-value that would look fine in a report"):
         assert first.pass_alone > 0 == first.pass_bonferroni
@@ -98,9 +98,11 @@ def explorer(lesson):
     with lesson.says("About one model in twenty reaches the dotted line"):
         assert 3.5 < usual.pass_alone.mean() < 6
     lesson.quotes(
-        "$n = 20$, the best of 1,000 coins scores about {}%", 100 * small.accuracy.mean(), rel=0.029
+        "$n = 20$, the best of 1,000 models scores about {}%",
+        100 * small.accuracy.mean(),
+        rel=0.029,
     )
-    with lesson.says("shrinks the winner's lead, but its p-value stays about as small"):
+    with lesson.says("brings the winner nearer to 50%, but its p-value stays about as small"):
         assert large.accuracy.mean() < 0.57
         assert 1 / 3 < small.pvalue.median() / large.pvalue.median() < 3
     with lesson.says("is seldom reached"):
@@ -108,8 +110,10 @@ def explorer(lesson):
     with lesson.says("rare, not impossible: set the explorer to contest 9"):
         assert 9 in lucky
     lesson.quotes("At the opening M and n, contests {} and {} do", *lucky)
-    lesson.quotes("with $p = {}$, is adjusted to {}", first.pvalue, first.models * first.pvalue)
-    with lesson.says("The explorer's opening winner, with $p = 0.006$"):
+    lesson.quotes(
+        "had $p = {}$, which is adjusted to {}", first.pvalue, first.models * first.pvalue
+    )
+    with lesson.says("The first winner that the explorer showed had $p = 0.006$"):
         assert f"{first.pvalue:.2g}" == "0.006"
 
 
@@ -129,7 +133,7 @@ def pencil(lesson):
     p, ways = stats.binomtest(yours - both, tosses).pvalue, 2**tosses
     lesson.quotes("$2^{{}} = {}$ ways to share out {} disagreements", tosses, ways, tosses)
     lesson.quotes(
-        "{} gives the baseline no win and {} give it one",
+        "no disagreement in {} of these ways, and exactly one in {} of them",
         *ways * stats.binom.pmf([0, 1], tosses, 0.5),
     )
     lesson.quotes("$p = 2 × {}/{} ≈ {}$", p * ways / 2, ways, p)

@@ -68,10 +68,11 @@ plt.show()
 # skin lesions, help to drive cars, read radar and sonar, and classify ships from satellites.
 # Mistakes there are costly, yet we have no formula for how often a network errs.
 #
-# Classical detection theory has such formulas, but they need the distribution of the data, which
-# nobody knows for images. The paper's idea is to *learn* a score from examples, and then apply the
-# theory to the score. A score is a single number, so its distribution is much easier to estimate.
-# The kind of classifier that made the score does not matter.
+# Detection theory, the classical mathematics of deciding from noisy signals, has such formulas, but
+# they need the distribution of the data, which nobody knows for images. The paper's idea is to
+# *learn* a score from examples, and then apply the theory to the score. A score is a single number,
+# so its distribution is much easier to estimate. The kind of classifier that made the score does
+# not matter.
 #
 # Our envelope stands for a sensor that takes a **sequence** of $n$ observations before it decides.
 # The sensor's designer must know how many observations make an error rare enough, even when errors
@@ -126,7 +127,7 @@ pd.DataFrame([loaded / fair, log_ratio], index=["ratio", "t"], columns=faces).ro
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Is that really the best way to choose? A rule is a list of faces, and each face is either on the
-# list or off it. So there are only $2^6 = 64$ rules, and we can plot the errors of them all.
+# list or off it. So there are only $2^6 = 64$ rules, and we can plot α and β for them all.
 
 # %% alt="The two errors of all 64 rules as dots. A line through the thresholds on t runs along the lower left edge, with no dot below it."
 plot_rules(fair, loaded, log_ratio)
@@ -168,8 +169,10 @@ print(f"scores {roll_scores.round(2)}, so T = {roll_scores.mean():.2f}")
 # $$D(f_1 \,\|\, f_0) = \sum_x f_1(x) \log \frac{f_1(x)}{f_0(x)}.$$
 #
 # This is the **Kullback–Leibler divergence** of $f_1$ from $f_0$. It is the average evidence that
-# one observation gives for the true hypothesis. The true distribution is written first.
-#
+# one observation gives for the true hypothesis. Inside $D$'s brackets, the true distribution comes
+# first.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Under H0, face $x$ has chance $f_0(x)$. Turning a ratio upside down changes the sign of its log,
 # so
 #
@@ -182,8 +185,8 @@ print(f"mean of t, loaded die: {loaded @ log_ratio:5.2f}")
 print(f"mean of t, fair die:   {fair @ log_ratio:5.2f}")
 
 # %% [markdown]
-# The two means differ in size, so swapping $f_0$ and $f_1$ changes $D$. Unlike a distance, a
-# divergence is not symmetric.
+# These are $D(f_1 \,\|\, f_0)$ and $-D(f_0 \,\|\, f_1)$. The two means differ in size, so swapping
+# $f_0$ and $f_1$ changes $D$. Unlike a distance, a divergence is not symmetric.
 
 # %% [markdown]
 # A divergence between two different distributions is always positive, as "Going further" proves. So
@@ -214,10 +217,10 @@ print(f"mean of t, fair die:   {fair @ log_ratio:5.2f}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Can another score beat it?
 #
-# We could average some other score: the face itself, or 1 for a six and 0 otherwise, or a vote from
-# each roll. The explorer compares $t$ with such rivals, starting with the face itself. It computes
-# the errors exactly. Each curve shows β against α as the threshold moves, with both axes on a log
-# scale. A lower curve is better.
+# We could average some other score: the face itself, or 1 for a six and 0 otherwise, or a *vote*,
+# which is 1 if $t \ge 0$ and 0 otherwise. The explorer compares $t$ with such rivals, starting with
+# the face itself. It computes the errors exactly. Each curve shows β against α as the threshold
+# moves, with both axes on a log scale. A lower curve is better.
 #
 # **Predict.** One rival is the ratio $f_1 / f_0$ with no log. It puts the six faces in the same
 # order as $t$ does. Is it as good as $t$ for one roll? And for the mean of twenty rolls?
@@ -232,8 +235,9 @@ dice_explorer(fair, loaded)
 # - At $n = 1$ the ratio with no log is exactly as good as $t$. With one observation, only the
 #   *order* of the scores matters.
 # - At $n = 20$ that rival misses several times as many loaded dice. Once we average, the *sizes* of
-#   the scores matter too. A two is strong evidence for the fair die. Its ratio is near 0, which
-#   lowers a mean only a little, but its log is large and negative.
+#   the scores matter too. A two is strong evidence for the fair die. Yet no ratio can go below 0,
+#   so a two's ratio is only a little less than a four's. Its log is far less, and pulls a mean down
+#   much further.
 # - A vote ignores the sizes altogether, and so misses more loaded dice.
 #
 # So we want more than a score that ranks well. We want the log-likelihood ratio itself.
@@ -247,7 +251,7 @@ dice_explorer(fair, loaded)
 #
 # Training minimises a *loss*, a penalty for bad answers. The **cross-entropy** loss of one example
 # is $-\log p_1$ if its true class is H1, and $-\log p_0$ if its true class is H0. Suppose that a
-# share $q$ of the examples that look like $x$ are H1. Their mean loss is
+# share $q$ of the examples that look like $x$ are H1, so $q = P[H_1 \mid x]$. Their mean loss is
 #
 # $$-q \log p_1 - (1 - q) \log (1 - p_1).$$
 #
@@ -256,8 +260,9 @@ dice_explorer(fair, loaded)
 # $P[H_1 \mid x]$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Bayes' rule links that chance to the likelihood ratio. Write the rule for H1 and for H0, and
-# divide the first by the second. The overall chance of $x$ cancels, which leaves
+# Bayes' rule links that chance to the likelihood ratio. It says that
+# $P[H_1 \mid x] = f_1(x)\,P[H_1] / P[x]$, and likewise for H0. Divide the first equation by the
+# second, and $P[x]$ cancels:
 #
 # $$\frac{P[H_1 \mid x]}{P[H_0 \mid x]} = \frac{f_1(x)}{f_0(x)} × \frac{P[H_1]}{P[H_0]}.$$
 #
@@ -301,8 +306,8 @@ pd.DataFrame([log_ratio, balanced, unbalanced], index=names, columns=faces).roun
 # %% [markdown]
 # With equal classes the network finds $t$, apart from small sampling errors. With unequal classes,
 # every score is too high by about $\log 9 \approx 2.2$, the log of the prior odds. Now even a three
-# counts as evidence for "loaded". Averaging cannot cure that, because a shift in every score shifts
-# their mean $T$ by the same amount.
+# counts as evidence for "loaded", though it is likelier on the fair die. Averaging cannot cure
+# that, because a shift in every score shifts their mean $T$ by the same amount.
 #
 # The paper calls a score that is learnt in this way a **data-driven decision function**, or **D3F**.
 
@@ -330,8 +335,9 @@ print(f"with no correction, a classifier calls {guesses.sum()} of the first enve
 # ### Exercise 1 (real work): train a D3F, and open the envelopes
 #
 # Train `LogisticRegression()` on the rows of `X`, with the Boolean labels `is_h1`. Like the
-# network, it minimises cross-entropy, and its `decision_function` gives the log-odds. Either class
-# may be the larger, so correct the log-odds for the prior to get your scores.
+# network, it minimises cross-entropy, and its `decision_function` gives the log-odds. The classes
+# may differ in size, which shifts the log-odds as it did for the dice. Undo that shift to get your
+# scores: this is *correcting for the prior*.
 #
 # `envelopes[k]` has a row of readings for each image in envelope $k$. Return one decision for each
 # envelope: `True` if its mean score $T$ is at least 0.
@@ -402,8 +408,8 @@ pixels.shape, test_pixels.shape
 
 # %% [markdown]
 # The test images are **held out**: training never uses them, not even to compute the pixels' means.
-# So the errors on them are a fair estimate of the errors on new digits. Centring helps to keep many
-# images from getting the very same score, as "Going further" shows.
+# So the errors on them are a fair estimate of the errors on new digits. Without centring, many
+# images may get the very same score, as "Going further" shows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 3: train.** The paper's network has one *hidden layer* of 8 **ReLU** units. Each unit takes
@@ -434,10 +440,10 @@ print(f"{np.isinf(naive_scores).sum()} infinite scores, and their mean is {naive
 # The network is so sure of some images that $p_1$ rounds to exactly 1, and $p_0$ to 0, whose log is
 # $-\infty$. One infinite score would decide a whole sequence, whatever the other images showed.
 #
-# The cure is to stop one step earlier. The network's last step turns the weighted sum $z$ into a
-# chance, with the **sigmoid** function $p_1 = 1 / (1 + e^{-z})$. Then
-# $p_0 = 1 - p_1 = e^{-z} / (1 + e^{-z})$, so $p_1 / p_0 = e^z$ and $z = \log (p_1 / p_0)$. So $z$
-# is the score that we want, before any rounding to 0 or 1.
+# The cure is to stop one step earlier. Call the weighted sum of the 8 units' results $z$. The
+# network's last step turns $z$ into a chance, with the **sigmoid** function
+# $p_1 = 1 / (1 + e^{-z})$. Then $p_0 = 1 - p_1 = e^{-z} / (1 + e^{-z})$, so $p_1 / p_0 = e^z$ and
+# $z = \log (p_1 / p_0)$. So $z$ is the score that we want, before any rounding to 0 or 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is the whole network, up to $z$, in two lines. scipy's `expit` is the sigmoid.
@@ -494,8 +500,9 @@ plt.show()
 #
 # We cannot look up the true log-likelihood ratio of an image. But we can test what the scores
 # claim. A score of $t(x) = 2$ claims that $x$ is $e^2 \approx 7$ times likelier under H1 than under
-# H0. The same claim is made for *every* image that scores 2. So the share of H1 images that score
-# near 2 should be about 7 times the share of zeros that do.
+# H0. The same claim is made for *every* image that scores 2. So take the share of all H1 images
+# that score near 2, and the share of all zeros that do. The first share should be about 7 times the
+# second.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The explorer shades one **bin**, a short range of scores, and shows the held-out digits that score
@@ -573,10 +580,10 @@ all_off = np.all(raw_zeros @ uncentred.coefs_[0] + uncentred.intercepts_[0] <= 0
 print(f"all 8 units are off for {all_off.mean():.0%} of the test zeros")
 
 # %% [markdown]
-# Most zeros now switch every unit off, and so they all get the same score. When no input is
-# negative, this happens for some seeds and not for others. The decisions may still be right. But
-# the score no longer says how strong the evidence is, and the dice showed that this matters once we
-# average.
+# Most zeros now switch every unit off, and so they all get the same score. This can happen when no
+# input is negative, as with uncentred pixels. It happens for some seeds and not for others. The
+# decisions may still be right. But the score no longer says how strong the evidence is, and the
+# dice showed that this matters once we average.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Why a divergence is never negative
@@ -586,8 +593,9 @@ print(f"all 8 units are off for {all_off.mean():.0%} of the test zeros")
 #
 # $$-D(f_1 \,\|\, f_0) = \sum_x f_1(x) \log \frac{f_0(x)}{f_1(x)} \le \sum_x f_1(x) \left(\frac{f_0(x)}{f_1(x)} - 1\right) = \sum_x f_0(x) - \sum_x f_1(x).$$
 #
-# Each die's chances add up to 1, so the right side is 0. The two sides are equal only if $u = 1$
-# for every face, which means that the dice are the same.
+# Each distribution's chances add up to 1, so the right side is 0. Hence $-D \le 0$, or $D \ge 0$.
+# The two sides are equal only if $u = 1$ for every $x$, which means that the distributions are the
+# same.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Other thresholds

@@ -113,7 +113,7 @@ def training_claims(lesson):
     lesson.quotes("*hidden layer* of {} **ReLU** units", lesson.hidden.shape[1])
     with lesson.says("Most zeros now switch every unit off"):
         assert lesson.all_off.mean() > 0.5
-    with lesson.says("Centring helps to keep many images from getting the very same score"):
+    with lesson.says("Without centring, many images may get the very same score"):
         assert np.mean(lesson.hidden.max(axis=1) == 0) < 0.02
     with lesson.says("$p_1$ rounds to exactly 1"):
         assert np.isinf(lesson.naive_scores).any()
@@ -156,7 +156,7 @@ def bin_claims(lesson):
         return np.array([np.sum((score - 1 <= pool) & (pool < score + 1)) for pool in pools])
 
     lesson.quotes(r"$e^2 \approx {}$ times likelier", np.exp(2))
-    lesson.quotes("score near 2 should be about {} times the share", np.exp(2))
+    lesson.quotes("The first share should be about {} times the second", np.exp(2))
     with lesson.says("Near 0, most images are *not* zeros"):
         assert counts(0)[1] > 3 * counts(0)[0]
     lesson.quotes("the test set has {} times as many other digits", sizes[1] / sizes[0])

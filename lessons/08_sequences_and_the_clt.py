@@ -59,8 +59,9 @@ print(f"H1: {len(scores1):5,} scores, mean μ1 = {mu1:5.2f}, standard deviation 
 
 # %% [markdown]
 # These scores are our **sample** from the **population** of all the digits that anyone might write.
-# [The paper](../docs/sources.md) calls the sample the **characterization set**, and includes
-# training images in it. We leave those out, and lesson 11 will show why.
+# [The paper](../docs/sources.md) calls such a sample, used to forecast the errors, a
+# **characterization set**. Its own set includes training images. We leave those out, and lesson 11
+# will show why.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is a sequence of zeros with a bad start: we have put the highest-scoring zero first. Under
@@ -114,8 +115,8 @@ check("path_of_means", path_of_means)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now we draw sequences at random: three under each hypothesis, of 30 images each. Every image is
 # drawn separately, from the same set of images, so the scores in a sequence are **independent and
-# identically distributed (i.i.d.)**. This whole lesson assumes that they are. Under H1, one
-# sequence therefore mixes different digits.
+# identically distributed (i.i.d.)**. This whole lesson assumes that they are. Under H1 we draw from
+# all the other digits, so one sequence mixes different digits.
 
 # %%
 rng = np.random.default_rng(0)
@@ -138,7 +139,7 @@ plt.show()
 # hypothesis. That is the **law of large numbers**, and it tells us where to put the threshold:
 #
 # - With γ strictly *between* $\mu_0$ and $\mu_1$, every path ends up on the correct side of γ. Both
-#   errors tend to 0 as $n$ grows.
+#   errors, $\alpha_n$ (under H0) and $\beta_n$ (under H1), tend to 0 as $n$ grows.
 # - With γ below $\mu_0$, the paths of zeros settle above γ, on the wrong side. More images then
 #   make $\alpha_n$ tend to 1. In the same way, $\beta_n$ tends to 1 if γ is above $\mu_1$.
 #
@@ -216,7 +217,8 @@ averaging_explorer(scores0, scores1)
 # - The standard deviation is $\sigma / \sqrt{n}$ at *every* $n$. That formula needs i.i.d. scores,
 #   but not Gaussian ones.
 # - The skew fades quickly. By $n = 5$ it is slight, and by $n = 30$ it is hard to see.
-# - About 95% of sequences have a mean within two standard deviations of $\mu$, as a Gaussian would.
+# - About 95% of sequences have a mean within two standard deviations, $2\sigma / \sqrt{n}$, of
+#   $\mu$. The same share would if $T$ were Gaussian.
 #
 # To the eye, the CLT fits very well. Let us use it.
 
@@ -226,7 +228,7 @@ averaging_explorer(scores0, scores1)
 # Write $Q(z)$ for the chance that a standard Gaussian is $z$ or more. In scipy it is
 # `stats.norm.sf`. Under H0, we make an error when $T \ge \gamma$. In standard units, that means
 # $z \ge (\gamma - \mu_0) / (\sigma_0 / \sqrt{n})$. Treating $z$ as Gaussian gives the **normal
-# approximation**, which the paper calls the "small deviations" forecast:
+# approximation** ("normal" is another word for Gaussian):
 #
 # $$\alpha_n = P[T \ge \gamma \mid H_0] \approx Q\left(\sqrt{n}\, \frac{\gamma - \mu_0}{\sigma_0}\right).$$
 
@@ -309,8 +311,8 @@ print(f"resampled: {resampled_alpha:.3f}, from 100,000 sequences")
 # | | disjoint blocks | resampling |
 # | --- | --- | --- |
 # | number of sequences, from $m$ scores | $m / n$, rounded down | any number |
-# | the interval is for the error on | the population | draws from our sample |
-# | weakness | there are few blocks | no score is more extreme than the sample's |
+# | what it estimates | the error on the population | the error on draws from our sample |
+# | weakness | there are few blocks | it never draws a score more extreme than those in our sample |
 #
 # Resampling is a fair check of the CLT, since the forecast's $\mu_0$ and $\sigma_0$ come from the
 # same sample.
@@ -379,8 +381,9 @@ in_blocks
 # %% [markdown]
 # No. As $n$ grows we soon see no errors, but a count of 0 does not mean a chance of 0. It gives
 # only an upper bound on the chance. That bound gets *worse* as $n$ grows, because there are fewer
-# blocks: at $n = 50$ there are just 19 sequences of zeros. The paper counts in this way, which is
-# why its *empirical* (counted) errors stop near $10^{-4}$.
+# blocks: at $n = 50$ there are just 19 sequences of zeros. No count can measure a chance below one
+# over the number of blocks. The paper counts in blocks, which is why its *empirical* (counted)
+# errors stop near $10^{-4}$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So we resample, with a million trials at each $n$. On a **log scale**, each factor of ten takes
@@ -399,8 +402,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The good news is that averaging works. Each extra image divides both errors by roughly ten or
 # twenty. That is an *exponential* fall, far faster than the $1 / \sqrt{n}$ of the standard
-# deviation. Soon even a million trials hold no error, but the trend points to five or six images
-# for our target.
+# deviation. Soon even a million trials hold no error, but if the trend goes on, we need five or six
+# images for our target of one in a million.
 #
 # The bad news is the CLT's dashed line. It is too low from the start, and the gap *widens* as $n$
 # grows. Here is how the CLT's promise compares with the count.
@@ -435,11 +438,12 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Where the Gaussian fails
 #
-# The last explorer puts $T$ in standard units, and shows the chance under H0 of reaching $z$ or
-# more. Each circle is the share of a million resampled sequences that reach $z$. The circles stop
-# where fewer than five sequences do. If $T$ were exactly Gaussian, the circles would sit on the
-# dashed curve $Q(z)$. The vertical line is γ in standard units, so $\alpha_n$ is the height at
-# which the circles cross that line.
+# The next explorer puts $T$ in standard units under H0. For each value $z$ on the horizontal axis,
+# it shows the chance that $T$ lies at least $z$ standard deviations above its mean. Each circle is
+# the share of a million resampled sequences that reach $z$. The circles stop where fewer than five
+# sequences do. If $T$ were exactly Gaussian, the circles would sit on the dashed curve $Q(z)$. The
+# vertical line is γ in standard units, so $\alpha_n$ is the height at which the circles cross that
+# line.
 #
 # **Predict.** The CLT says that the circles must move towards the curve as $n$ grows. Set γ to −4,
 # and raise $n$. Will the forecast of $\alpha_n$ get better? Watch the vertical line too.
@@ -455,12 +459,14 @@ gaussian_tail_explorer(scores0)
 # - But γ does not stay at a fixed $z$. It sits at $z = \sqrt{n}\,(\gamma - \mu_0) / \sigma_0$,
 #   which moves further into the tail as $n$ grows. The Gaussian fits worse there, so at γ = −4 the
 #   forecast gets *worse*.
-# - By $n = 20$ that γ is past the last circle: the error is too rare to count.
+# - By $n = 20$ the vertical line for that γ is past the last circle: the error is too rare to
+#   count.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The CLT describes **small deviations** of $T$ from its mean: distances of a few times
-# $\sigma / \sqrt{n}$, which shrink as $n$ grows. But an error needs $T$ to move all the way from
-# $\mu_0$ to γ, a distance that does not shrink. That is a **large deviation**.
+# $\sigma / \sqrt{n}$, which shrink as $n$ grows. (So the paper calls the normal approximation the
+# "small deviations" forecast.) But an error needs $T$ to move all the way from $\mu_0$ to γ, a
+# distance that does not shrink. That is a **large deviation**.
 #
 # About a large deviation, the CLT says only that the *difference* between the error and its
 # forecast tends to 0. This tells us little, since both of them tend to 0 anyway. For example,

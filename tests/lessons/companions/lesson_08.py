@@ -119,7 +119,7 @@ def tail_claims(lesson):
         assert np.all(np.diff(excess(-4, steps)) > 0)
     with lesson.says("γ = −4 and step n from 1 to 10"), lesson.says("the ratio at a fixed z falls"):
         assert at_z_of_three(1) > at_z_of_three(5) > at_z_of_three(10)
-    with lesson.says("By $n = 20$ that γ is past the last circle"):
+    with lesson.says("By $n = 20$ the vertical line for that γ is past the last circle"):
         assert test.errors(-4, 20).alpha < 1e-6
 
 

@@ -44,11 +44,13 @@ use_style()
 # ## A coin, where we know the answer
 #
 # Take the crudest classifier, whose score $t$ is 0 or 1. Under H0 it wrongly gives a 1 one time in
-# ten, like a coin that seldom shows heads. We average $n$ scores into $T$, and decide H1 when
-# $T \ge γ = 0.5$. How likely is a false alarm, $α_n = P[T \ge γ \mid H_0]$?
+# ten, like a coin that seldom shows heads: each score is a flip, and a 1 is a head. We average $n$
+# scores into $T$, and decide H1 when $T \ge γ = 0.5$. How likely is a false alarm,
+# $α_n = P[T \ge γ \mid H_0]$?
 #
-# We write the coin as ten equally likely scores, so that the same code will serve for a network.
-# The number of heads has a binomial distribution. That gives us the true $α_n$, against which we can check every step.
+# We write the coin as a list of nine 0s and one 1, from which each flip picks at random, so that
+# the same code will serve for a network. The number of heads has a binomial distribution. That
+# gives us the true $α_n$, against which we can check every step.
 
 # %%
 coin = np.array([0, 0, 0, 0, 0, 0, 0, 0, 0, 1])
@@ -88,9 +90,10 @@ for n in (10, 100, 1000):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Chernoff's bound
 #
-# False alarms come from rare, high scores, which hardly affect the mean and the variance. We need a summary
-# that gives those scores more weight. So pick a number $s > 0$, and turn each score $t$ into $e^{st}$. That
-# magnifies the high scores and shrinks the low ones. Take the expectation (the mean, written E), and then the log:
+# False alarms come from rare, high scores, and the mean and the variance do not tell us enough
+# about those. We need a summary that gives high scores more weight. So pick a number $s > 0$, and
+# turn each score $t$ into $e^{st}$. That magnifies the high scores and shrinks the low ones. Take
+# the expectation (the mean, written E), and then the log:
 #
 # $$φ(s) = \log \mathrm{E}\left[e^{st}\right].$$
 #
@@ -113,7 +116,8 @@ print(f"φ(2) = {lmgf(coin, 2):.3f}, and by hand {np.log(0.9 + 0.1 * np.exp(2)):
 #
 # Now compare the step function with the curve $e^{ns(T - γ)}$, for any $s \ge 0$.
 #
-# - Where $T \ge γ$, the step function is 1. The power $ns(T - γ)$ is at least 0, so the curve is at least 1.
+# - Where $T \ge γ$, the step function is 1. There $ns(T - γ)$ is at least 0, so the curve is at
+#   least 1.
 # - Where $T < γ$, the step function is 0, and the curve is still positive.
 #
 # The curve is never below the step function, so its expectation is at least as large:
@@ -146,8 +150,10 @@ coin_tails.chernoff_explorer()
 #   a large $s$, the curve is huge on the right of the step. At $s = 5$ the bound is above 1.
 # - The best $s$ is about 2.2, whatever $n$ is. With that $s$, the bound's line is almost **parallel**
 #   to the true errors. The bound seems to have found the true slope.
-#
-# The bound is smallest when $sγ - φ(s)$ is largest. Let the computer search for that $s$:
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The bound is smallest when $sγ - φ(s)$ is largest. Let the computer search for that $s$. It also
+# prints $e^{-[sγ - φ(s)]}$, the factor by which each further flip multiplies the bound.
 
 # %%
 s_grid = np.linspace(0, 5, 5001)
@@ -258,9 +264,10 @@ plt.show()
 #
 # $$φ'(s) = \frac{\sum_t t\, p(t)\, e^{st}}{\sum_t p(t)\, e^{st}} = \sum_t t\, p(t)\, e^{st - φ(s)} = \sum_t t\, p_s(t).$$
 #
-# So **the slope of φ is the tilted mean**. Differentiating once more gives
-# $φ''(s) = \sum_t t^2 p_s(t) - φ'(s)^2$, which is the tilted variance. A variance is never negative, and that is why
-# $φ'(s)$ rises with $s$.
+# So **the slope of φ is the tilted mean**. Now differentiate again. The derivative of $p_s(t)$ is
+# $[t - φ'(s)]\,p_s(t)$, so $φ''(s) = \sum_t t^2 p_s(t) - φ'(s)^2$. That is the mean square minus
+# the squared mean: the tilted variance. A variance is never negative, and that is why $φ'(s)$ rises
+# with $s$.
 #
 # **Predict.** For our first coin the best $s$ was 2.2, where $φ'(s) = γ$. With that tilt, what is the chance of
 # heads? How often will the mean of the tilted coin's flips reach γ?
@@ -274,11 +281,14 @@ coin_tails.tilt_explorer()
 # - At $s = 2.2$ the tilted coin is fair, and $T$ is centred on the threshold. **The best $s$ is
 #   the tilt that makes the error typical.**
 # - Now raise $n$. The chance that $T \ge γ$ plunges for the real coin, but stays near a half for the tilted coin.
-# - Each flip's real chance is its tilted chance times $e^{-st + φ(s)}$. Multiply $n$ such factors, for a sequence
-#   with $T = γ$, and you get $e^{-n[sγ - φ(s)]} = e^{-nI}$. So errors that are common with the tilted coin are about
+# - Turn the definition of $p_s$ round: $p(t) = p_s(t)\,e^{-st + φ(s)}$. A sequence has one such
+#   factor for each flip. If $T = γ$, the scores add up to $nγ$, so the factors multiply to
+#   $e^{-n[sγ - φ(s)]} = e^{-nI}$. So errors that are common with the tilted coin are about
 #   $e^{-nI}$ times as likely with the real coin. That is why the bound has the true slope.
-#
-# Here are the chances of our ten scores, under that tilt.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here are the tilted chances, or *weights*, of the ten scores in our list. The single 1 now has
+# half of the weight.
 
 # %%
 weights = np.exp(best_s * coin)
@@ -304,10 +314,11 @@ print(f"weights {weights.round(3)}")
 #
 # - It agrees with Cramér's theorem. The prefactor shrinks only as $1/\sqrt{n}$, so its log grows much more slowly
 #   than $n$, and is part of the term $o(n)$.
-# - It serves for $β_n$ too. The H1 scores are tilted *down* to γ, so $s$ is negative. That is why the formula has $|s|$.
+# - It serves for $β_n$ too. The mean of the H1 scores is above γ, and must be tilted *down* to γ,
+#   so $s$ is negative. That is why the formula has $|s|$.
 # - It fails when γ is near the mean. There $s$ is almost 0, and dividing by $s$ makes the prefactor huge.
-# - It needs *continuous* scores, with no fixed step between their values. For a coin, the formula is off by a
-#   factor that does not go away as $n$ grows.
+# - It needs *continuous* scores, whose values are not evenly spaced as a coin's are. For a coin,
+#   the formula is off by a factor that does not go away as $n$ grows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From a coin to a network
@@ -326,7 +337,7 @@ scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
 print(f"{len(scores0)} zeros, with mean {scores0.mean():.2f} and φ(0.5) = {lmgf(scores0, 0.5):.2f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 1 (real work): are so many images enough?
+# ### Exercise 1 (real work): are $n$ images enough?
 #
 # A customer can afford `n` images for each decision, and wants $α_n \le$ `target`. Find the error
 # exponent of `scores0` at `gamma`, to within 1%. The best $s$ is never above 5, and γ may lie on
@@ -387,8 +398,9 @@ test.rates(0.0)
 # Each further image divides $α_n$ by about $e^{I_0}$: roughly ten.
 #
 # And the caution? The tilt puts most of its weight on a few high scores, so the estimate of $I_0$ depends mainly
-# on those few. The **effective sample size** (ESS) says roughly how many they are. Another sample of zeros might
-# give quite a different exponent, as [lesson 12](12_when_to_distrust.ipynb) will show.
+# on those few. The **effective sample size** (ESS) says roughly how many of the scores carry that
+# weight: `ESS0` for H0, and `ESS1` for H1. Another sample of zeros might give quite a different
+# exponent, as [lesson 12](12_when_to_distrust.ipynb) will show.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
@@ -398,8 +410,9 @@ test.rates(0.0)
 # ### Does the formula work?
 #
 # To check the formula, we must measure errors that are far too rare to count. So we draw sequences from the *tilted*
-# distribution, in which errors are common. Then we undo the tilt: each error is counted with a weight, which is
-# its real chance divided by its tilted chance. This is **importance sampling**.
+# distribution, in which errors are common. Then we undo the tilt: each wrongly decided sequence is
+# counted with a weight, which is its real chance divided by its tilted chance. This is **importance
+# sampling**.
 
 # %% tags=["approximate"]
 ns = np.array([1, 2, 5, 10, 15, 20, 25, 30])
@@ -493,7 +506,8 @@ print(f"estimate {np.exp(-n * rate) * prefactor:.2e}, truth {coin_error(n):.2e}"
 #
 # We try the LDP formula on the coin, and on a continuous score whose true error is also known. That score is a waiting
 # time, with an exponential distribution of mean 1. Its LMGF is $φ(s) = -\log(1 - s)$, so $φ'(s) = 1/(1 - s)$. At γ = 2
-# the tilt is $s = 1/2$, with $φ'' = 4$ and $I = 1 - \log 2$. The tilted coin is fair, so its variance is $1/4$.
+# the tilt is $s = 1/2$, with $φ'' = 4$ and $I = 1 - \log 2$. For the coin, we already have $s$ and
+# $I$, and need only $φ''$. The tilted coin is fair, so its variance is $1/4$.
 
 # %%
 lengths = np.array([10, 100, 1000])
@@ -505,9 +519,11 @@ for name, s, variance, exponent, truth in [
     print(f"{name:12}  formula / truth at n = {lengths}: {np.round(formula / truth, 2)}")
 
 # %% [markdown]
-# For the continuous score the ratio goes to 1. For the coin it sticks near 0.4. The coin's $Y$ is a whole number, so
-# the integral $1/s$ should be the sum $1 + e^{-s} + e^{-2s} + \dots$, which is 2.5 times larger. Evenly spaced values, such as
-# votes or counts, are said to lie on a **lattice**. The error exponent is still right for them, but they need another prefactor.
+# For the continuous score the ratio goes to 1. For the coin it sticks near 0.4. The coin's $Y$ is a
+# whole number, so we should have replaced the integral, $1/s$, by the sum
+# $1 + e^{-s} + e^{-2s} + \dots$, which is 2.5 times larger. Evenly spaced values, such as votes or
+# counts, are said to lie on a **lattice**. The error exponent is still right for them, but they
+# need another prefactor.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: the formula, in logs
@@ -586,8 +602,9 @@ coin_tails.legendre_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### What φ tells us about the tail
 #
-# The next explorer offers three scores: our coin, its mirror image, and a Gaussian ("bell"). All three have
-# the same mean and the same variance, so the CLT cannot tell them apart.
+# The next explorer offers three scores: our coin, its mirror image (the same scores, reflected
+# about their mean), and a Gaussian ("bell"). All three have the same mean and the same variance, so
+# the CLT cannot tell them apart.
 #
 # **Predict.** What is $φ(0)$? Can φ tell the three scores apart?
 
@@ -601,8 +618,9 @@ coin_tails.lmgf_explorer()
 # - At $s = 0$ there is no tilt, so $φ'(0)$ is the mean μ, and $φ''(0)$ is the variance $σ^2$. (The derivatives of φ at 0
 #   are called *cumulants*.) So near 0, all three LMGFs follow the same parabola, $μs + σ^2 s^2/2$.
 # - For the Gaussian, φ *is* that parabola, at every $s$. Using the CLT amounts to using the parabola in place of φ.
-# - At $s = 3$ the coin's rare 1 gives most of the sum, and φ is above the parabola. The mirrored
-#   coin has its rare score on the low side, and its φ is below. **Away from 0, φ depends on the tail.**
+# - At $s = 3$ the coin's rare 1 gives most of the sum $\sum_t p(t)\,e^{st}$, and φ is above the
+#   parabola. The mirrored coin has its rare score on the low side, and its φ is below. **Away from
+#   0, φ depends on the tail.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The parabola's Legendre transform is $(γ - μ)^2 / (2σ^2)$, the CLT's exponent. It is dashed below, for the

@@ -57,7 +57,7 @@ test
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # With γ = 0, we have three ways to answer. We can use the central limit theorem (CLT). We can use lesson 09's
-# large-deviation formula, with its prefactor (LDP). Or we can resample: draw many sequences of ten from our
+# large-deviation (LDP) formula, prefactor included. Or we can resample: draw many sequences of ten from our
 # sample of scores, with replacement, and count the false alarms.
 
 # %% tags=["approximate"]
@@ -102,7 +102,7 @@ plt.show()
 # For $\beta_n$, a higher γ makes the line *flatter*. As on a ROC curve, raising γ helps one error and harms the other.
 #
 # The paper finds that the LDP fits best. But look at γ = 8: the CLT is closer at every $n$ drawn. That γ is near $\mu_1$, so $I$ is small.
-# Unless the scores are Gaussian, **the LDP wins once $nI$ is large**. Here, $nI = 5$ is enough.
+# Unless the scores are Gaussian, **the LDP wins once $nI$ is large**, which makes errors rare. For our scores, $nI = 5$ is enough.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Computing the error exactly
@@ -182,9 +182,9 @@ check("tail_by_convolution", tail_by_convolution)
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. Two high scores make a sum of 0, and a tie goes to H1. So a false alarm needs two or three high scores:
+# 1. Two high scores and a low one make a sum of 0, and a tie goes to H1. So a false alarm needs two or three high scores:
 #    $3 × 0.1^2 × 0.9 + 0.1^3 = 0.028$.
-# 2. $\mu_0 = -1.7$ and $\sigma_0 = 3\sqrt{0.9 × 0.1} = 0.9$, so $z = 1.7\sqrt{3} / 0.9 = 3.27$. The
+# 2. $\mu_0 = -1.7$. The two scores are 3 apart, so $\sigma_0 = 3\sqrt{0.9 × 0.1} = 0.9$, and $z = 1.7\sqrt{3} / 0.9 = 3.27$. The
 #    CLT says 0.00054, which is about 50 times too low.
 # 3. It is 0, since no mean can pass the largest score. Do not promise an error of 0: a larger sample might
 #    contain a larger score.
@@ -195,7 +195,7 @@ check("tail_by_convolution", tail_by_convolution)
 # ### The method `exact`
 #
 # `errors(method="exact")` does this calculation for any scores, and you need not round them. Its answer is within 1% of the
-# plug-in estimate, however small that is. ("Going further" shows how.) Back to the customer:
+# plug-in estimate, however small the estimate is. ("Going further" shows how.) Back to the customer:
 
 # %% tags=["approximate"]
 for method in ["clt", "ldp", "exact"]:
@@ -220,7 +220,7 @@ zeros, others = (3 * t - 1 for t in weak_d3f.split_scores(images[unseen], digits
 
 # %% [markdown]
 # The last line rescales the weak network's scores to the range of our first network's, so that one slider suits both.
-# No error changes: comparing the mean of $3t - 1$ with $3γ - 1$ gives the same decision as comparing the mean of $t$ with γ.
+# Comparing the mean of $3t - 1$ with $3γ - 1$ gives the same decision as comparing the mean of $t$ with γ. From here on, γ is on the new scale.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We have 4,706 held-out zeros, in place of 980. Of the other digits, which are plentiful, we keep one in four.
@@ -253,10 +253,10 @@ explorer = error_explorer(tests, gamma=0, n=6, longest=15, trials=1_000_000)
 explorer
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Notice.** Each panel opens with six or more circles. The circles follow the LDP and `exact`. The CLT falls below
+# **Notice.** Each panel on the right starts with six or more circles. The circles follow the LDP and `exact`. The CLT falls below
 # them in both panels, although its dashed Gaussian curves on the left look like a good fit.
 #
-# 1. **Raise $n$.** The CLT has the wrong slope, so each further image multiplies its mistake.
+# 1. **Raise $n$.** The CLT has the wrong slope, so with each further image it is off by a larger factor.
 # 2. **Move γ.** As one error exponent rises, that error's line gets steeper, and the other error's line gets
 #    flatter. At the γ where the rate functions cross, both errors vanish equally fast.
 # 3. **Put γ at −7**, just above $\mu_0$. Now $nI$ is small, and the CLT is the better formula for
@@ -267,7 +267,7 @@ explorer
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice**, with γ back at 0, what the menus do.
 #
-# 5. **Down to 1e-20.** Counting reaches only the top third of the picture. Now choose **importance sampling**. This
+# 5. **Set "down to" at 1e-20.** Counting reaches only the top third of the picture. Now choose **importance sampling**. This
 #    method draws from the tilted distribution of lesson 09, in which errors are common, and weights each error to
 #    undo the tilt. Its circles go on along the exact line.
 # 6. **Disjoint blocks** cuts the sample into sequences that do not overlap, so each image is used once. The longer the
@@ -276,7 +276,7 @@ explorer
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The menu of scores shows two traps.
 #
-# 7. **The paper's network** errs too seldom for many circles, even when resampled. A caution says that
+# 7. **The paper's network** errs so seldom that even resampling gives few circles. A caution says that
 #    its estimate depends on only a few high scores. At γ = 10, no H0 score in the sample reaches the threshold, so
 #    `exact` gives an $\alpha_n$ of 0. That shows only that the sample has run out. A new zero could still score higher.
 # 8. **The paper's pool**, at γ = 0, makes $\alpha_n$ look smaller. Yet the network is the same. The network
@@ -311,12 +311,12 @@ for side, (error, counts) in enumerate({"α": found.h0, "β": found.h1}.items())
 pd.concat(audit).round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Each "expects" column is a forecast error times the number of sequences. Compare it with the errors counted.
+# Each "expects" column is one method's forecast of α or β, times the number of sequences. Compare it with the errors counted.
 #
 # - **The forecast carries over, roughly.** Wherever we counted 20 errors or more, `exact` is within a
 #   third of the count, and from $n = 2$ so is the LDP. The CLT expects too few.
-# - **We can check only short sequences.** From $n = 2$ the test set's zeros leave almost nothing to count, and by
-#   $n = 4$ so do its other digits. For longer sequences we must trust the mathematics, and hope that our sample is typical.
+# - **We can check only short sequences.** From $n = 2$ there are almost no false alarms to count, and by
+#   $n = 4$ almost no misses. For longer sequences we must trust the mathematics, and hope that our sample is typical.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # How much does the forecast change from one sample to another? We split the held-out zeros into two random halves,
@@ -331,7 +331,7 @@ for seed in range(5):
     print(f"one half {one:.1e}, the other {other:.1e}")
 
 # %% [markdown]
-# The halves may be within a factor of 2, or differ several times over. Beside that, the few per cent between the LDP and
+# The halves may be within a factor of 2, or differ several times over. Compared with such differences, the few per cent between the LDP and
 # `exact` hardly matter. [Lesson 12](12_when_to_distrust.ipynb) measures this uncertainty.
 #
 # Remember, too, that our sequences mix writers. In [lesson 15](15_one_speaker.ipynb) a whole sequence comes from one
@@ -384,7 +384,7 @@ check("try_forecast", try_forecast)
 # the interval is wide enough for almost any forecast.
 #
 # There are many more misses, so their test has more power to reject a wrong forecast. `exact` survives about two shuffles in three, and the
-# CLT hardly any. The LDP survives nearly all, by luck: it errs on the high side, and the test set happens
+# CLT hardly any. The LDP survives nearly all shuffles, by luck: its forecast is a little high, and the test set happens
 # to have more misses than `exact` expects.
 #
 # Even a sound method can fail more than 5% of the time. The interval allows for chance variation in the count.
@@ -509,10 +509,10 @@ print(f"importance sampling  {sampled.alpha:.2e}  [{sampled.h0.low:.2e}, {sample
 # is at its best. The **saddlepoint approximation** works in both places. We sketch it in three steps.
 #
 # **1. Use the CLT only at the centre.** To find the density of $T$ at any value $x$, tilt the scores until their mean is
-# $x$. The tilted $T$ is nearly Gaussian, with mean $x$ and variance $\varphi''(s)/n$. So its density at $x$ is the peak
-# height of that Gaussian, which is the square root below. Undoing the tilt multiplies the height by $e^{-nI(x)}$:
+# $x$. The tilted $T$ is nearly Gaussian, with mean $x$ and variance $φ''(s)/n$. So its density at $x$ is the peak
+# height of that Gaussian. That height is the square root in the formula below. Undoing the tilt multiplies the height by $e^{-nI(x)}$:
 #
-# $$\text{density of } T \text{ at } x \approx e^{-nI(x)} \sqrt{\frac{n}{2\pi\varphi''(s)}}.$$
+# $$\text{density of } T \text{ at } x \approx e^{-nI(x)} \sqrt{\frac{n}{2\pi φ''(s)}}.$$
 #
 # Each $x$ has its own $s$. (The name comes from another derivation, in which $s$ is a saddle point of a
 # function on the complex plane.)
@@ -521,14 +521,14 @@ print(f"importance sampling  {sampled.alpha:.2e}  [{sampled.h0.low:.2e}, {sample
 # **2. Change the variable**, so that the exponential looks like a Gaussian's. For $x$ above the mean, put
 # $w = \sqrt{2nI(x)}$. Then $e^{-nI(x)} = e^{-w^2/2}$.
 #
-# The density of $w$ is the density of $T$ times $dx/dw$, so we need that derivative. The slope of $I(x) = sx - \varphi(s)$
-# is $s$. (The best $s$ changes with $x$ too, but at a maximum a small change in $s$ has no effect.) So differentiating
+# The density of $w$ is the density of $T$ times $dx/dw$, so we need that derivative. The slope of $I(x) = sx - φ(s)$
+# is $s$. (The best $s$ changes with $x$ too, but at a maximum a small change in $s$ hardly changes $sx - φ(s)$.) So differentiating
 # $w^2/2 = nI(x)$ gives $w\,dw = ns\,dx$, or $dx/dw = w/(ns)$.
 #
 # Write $g(w) = e^{-w^2/2}/\sqrt{2\pi}$ for the standard Gaussian density. Then
 #
-# $$\text{density of } w \approx g(w) \sqrt{\frac{n}{\varphi''(s)}}\; \frac{w}{ns} = g(w)\,\frac{w}{u},
-#   \qquad \text{where } u = s\sqrt{n\,\varphi''(s)}.$$
+# $$\text{density of } w \approx g(w) \sqrt{\frac{n}{φ''(s)}}\; \frac{w}{ns} = g(w)\,\frac{w}{u},
+#   \qquad \text{where } u = s\sqrt{n\,φ''(s)}.$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **3. Turn the extra factor $w/u$ into a shift.** Shifting a Gaussian density by a small $c$ gives
@@ -598,7 +598,7 @@ check("powers_of_ten_off", powers_of_ten_off)
 #     return (log_estimate - log_truth) / np.log(10)
 # ```
 #
-# This is why results carry `log_alpha` and `log_beta`. Below about $10^{-323}$, `alpha` is 0.
+# This is why results carry `log_alpha` and `log_beta`. Below about $10^{-323}$, the computer rounds `alpha` to 0.
 #
 # </details>
 
@@ -609,7 +609,7 @@ check("powers_of_ten_off", powers_of_ten_off)
 # | --- | --- | --- |
 # | counting | while it sees errors | below about 1 / trials |
 # | CLT | for γ close to the mean | in the tail, and more so as $n$ grows, unless the scores are Gaussian |
-# | LDP | once $nI$ is large | near the mean, at the smallest $n$, and by a factor for evenly spaced scores |
+# | LDP | once $nI$ is large | near the mean, at the smallest $n$, and for evenly spaced scores, which need another prefactor |
 # | exact | at every γ and $n$ | when the sample is not typical of new data |
 #
 # - All four methods assume i.i.d. scores, and give plug-in estimates, which describe our sample. That sample must be held out.
@@ -628,7 +628,7 @@ check("powers_of_ten_off", powers_of_ten_off)
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>
 #
-# 1. γ is above every H0 score in the sample. A new zero may still score higher, so its error need not be 0.
+# 1. γ is above every H0 score in the sample. A new zero may still score higher, so the true $\alpha_n$ need not be 0.
 # 2. The CLT. $nI$ is small, so the error is not rare. The tilt $s$ is almost 0 there, and the LDP's
 #    prefactor divides by $s$.
 # 3. That the arithmetic is right for these scores. Both methods use the same sample, so their agreement says

@@ -34,7 +34,9 @@ def about_the_promise(lesson):
 
     pencil = SequenceTest([-2] * 9 + [1], [1])
     exact, clt = (pencil.errors(0, 3, method).alpha for method in ("exact", "clt"))
-    with lesson.says(r"$\mu_0 = -1.7$ and $\sigma_0 = 3\sqrt{0.9 × 0.1} = 0.9$"):
+    with lesson.says(
+        r"$\mu_0 = -1.7$. The two scores are 3 apart, so $\sigma_0 = 3\sqrt{0.9 × 0.1} = 0.9$"
+    ):
         assert (pencil.h0.mean, pencil.h0.std) == pytest.approx((-1.7, 0.9))
     with lesson.says("$3 × 0.1^2 × 0.9 + 0.1^3 = 0.028$"):
         assert exact == pytest.approx(0.028)
@@ -65,7 +67,10 @@ def about_figure_3(lesson):
                 assert test.errors(gamma, 6).logs[side] > -4 * DECADE
             with lesson.says("The dotted lines start too high, and close in on the circles"):
                 assert not ldp[0] < 0.2 and 0 < ldp[-1] < ldp[2]
-            with lesson.says("**the LDP wins once $nI$ is large**. Here, $nI = 5$ is enough"):
+            with lesson.says(
+                "**the LDP wins once $nI$ is large**, which makes errors rare. "
+                "For our scores, $nI = 5$ is enough"
+            ):
                 assert np.all((abs(ldp) < abs(clt))[n * rate >= 5])
     with lesson.says(r"The dashed lines are good for the γ nearest $\mu_0$"):
         assert abs(gap(test, -7, n, "clt")).max() < 0.35
@@ -95,7 +100,7 @@ def about_the_opening_picture(lesson):
     for side, least_parting in (0, 2), (1, 0.5):
         panel = drawn(explorer, side)
         points = panel["counted"]
-        with lesson.says("Each panel opens with six or more circles"):
+        with lesson.says("Each panel on the right starts with six or more circles"):
             assert len(points) >= 6 and min(points.values()) > -8 and len(panel["none seen"]) <= 1
         with lesson.says("The filled point and the table are for your $n$"):
             assert list(panel["chosen"]) == [explorer.values["n"]]
@@ -109,7 +114,7 @@ def about_the_opening_picture(lesson):
 
 def about_the_sliders(lesson):
     weak, n = lesson.weak, np.arange(1, 16)
-    with lesson.says("each further image multiplies its mistake"):
+    with lesson.says("with each further image it is off by a larger factor"):
         assert all(np.all(np.diff(gap(weak, 0, n, "clt", side)) < 0) for side in (0, 1))
     with lesson.says(r"**Put γ at −7**, just above $\mu_0$. Now $nI$ is small"):
         assert -8.5 < weak.h0.mean < -7.2 and 15 * weak.rates(-7).i0 < 1
@@ -124,7 +129,7 @@ def about_the_sliders(lesson):
 
 def about_the_menus(lesson):
     explorer, opening = lesson.explorer, lesson.explorer.values
-    with lesson.says("**Down to 1e-20.** Counting reaches only the top third"):
+    with lesson.says('**Set "down to" at 1e-20.** Counting reaches only the top third'):
         assert min(drawn(explorer.set(floor="1e-20"), 0)["counted"].values()) > -20 / 3
     with lesson.says("its circles go on along the exact line"):
         deep = drawn(explorer.set(sampling="importance sampling"), 0)
@@ -133,7 +138,7 @@ def about_the_menus(lesson):
         bounds = list(drawn(explorer.set(sampling="disjoint blocks"), 0)["none seen"].values())
         assert len(bounds) > 6 and np.all(np.diff(bounds) > 0)
     explorer.set(**opening | {"scores": "paper's network"})
-    with lesson.says("errs too seldom for many circles, even when resampled"):
+    with lesson.says("errs so seldom that even resampling gives few circles"):
         assert len(drawn(explorer, 0)["counted"]) <= 6
     with lesson.says("A caution says that its estimate depends on only a few high scores"):
         assert "few H0" in explorer.readout.named["few scores for α"]
@@ -165,9 +170,9 @@ def about_other_writers(lesson):
             enough = mean_count >= 8
             assert np.all(abs(np.log(rows["exact expects"] / mean_count))[enough] < 0.4)
             assert np.all(abs(np.log(rows["LDP expects"] / mean_count))[enough].loc[2:] < 0.5)
-    with lesson.says("From $n = 2$ the test set's zeros leave almost nothing to count"):
+    with lesson.says("From $n = 2$ there are almost no false alarms to count"):
         assert lesson.audit["α"]["errors counted"].loc[2:].max() <= 2
-    with lesson.says("by $n = 4$ so do its other digits"):
+    with lesson.says("by $n = 4$ almost no misses"):
         assert lesson.audit["β"]["errors counted"].loc[4] <= 2
     with lesson.says("The halves may be within a factor of 2, or differ several times over"):
         ratios = np.max(lesson.by_half, axis=1) / np.min(lesson.by_half, axis=1)
@@ -192,7 +197,9 @@ def about_exercise_2(lesson):
     exact, ldp, clt = survival_rates(-lesson.others, -lesson.new_others)
     with lesson.says("`exact` survives about two shuffles in three, and the CLT hardly any"):
         assert exact == pytest.approx(2 / 3, abs=0.08) and clt < 0.1
-    with lesson.says("The LDP survives nearly all, by luck: it errs on the high side"):
+    with lesson.says(
+        "The LDP survives nearly all shuffles, by luck: its forecast is a little high"
+    ):
         assert ldp > 0.9 and gap(lesson.weak, 0, 2, "ldp", 1) > 0
     with lesson.says("the test set happens to have more misses than `exact` expects"):
         misses = lesson.audit["β"].loc[:3]
@@ -217,7 +224,7 @@ def about_the_fft(lesson):
         assert lesson.rounded_test.errors(0, 50).alpha == pytest.approx(truth, rel=1e-6, abs=0)
     with lesson.says("The exact value lies inside the simulation's 99.9% interval"):
         assert sampled.log_low < deep.log_alpha < sampled.log_high < -50 * DECADE
-    with lesson.says("Below about $10^{-323}$, `alpha` is 0"):
+    with lesson.says("Below about $10^{-323}$, the computer rounds `alpha` to 0"):
         assert np.exp(-323 * DECADE) > 0 and np.exp(-324 * DECADE) == 0
 
 

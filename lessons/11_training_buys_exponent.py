@@ -77,7 +77,7 @@ plt.show()
 # This is the **error-exponent trade-off curve**, or **rate curve** for short. Each point is one threshold, and
 # **further from the origin is better**.
 #
-# To sum up the curve in one number, take its point on the dotted line, where $I_0 = I_1$. We call that common value the
+# To sum up the curve in one number, take the point where it crosses the figure's dotted diagonal, so that $I_0 = I_1$. We call that common value the
 # **balanced rate**, $I^*$. If you move γ either way from there, one exponent falls below $I^*$. That error vanishes more
 # slowly, and at large $n$ it makes up nearly all of $α_n + β_n$. So $I^*$ is the largest exponent that the *total* error can have with this score.
 #
@@ -141,7 +141,7 @@ study = study_training(mnist, epochs=[1, 3, 10, 20, 30], seeds=range(4), n_jobs=
 study
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Each line is one number of epochs. At each $I_0$, the line gives the mean of $I_1$ over the four seeds, and its
+# The next figure has one rate curve for each length of training. At each $I_0$, the curve gives the mean of $I_1$ over the four seeds, and its
 # shaded band is ±1 standard deviation.
 
 # %% alt="Five rate curves with narrow bands. They move outwards from 1 to 3 to 10 epochs. Those for 20 and 30 epochs nearly coincide."
@@ -161,7 +161,7 @@ plt.show()
 #   test images, so the band does not show how much the result would change with *other* test images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# What if we score the networks on their own training images? At first $I^*$ is much as on held-out
+# What if we score the networks on their own training images? Early in training, $I^*$ is about the same as on held-out
 # images. At 30 epochs it is over 40% higher. That extra is overfitting: the network has partly memorised those images, and
 # will not do so well on new ones. **Estimate error exponents from held-out scores.**
 
@@ -182,7 +182,7 @@ plot_rate_bands(study, "training", ax=right)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The explorer shows why. It draws histograms of one network's scores, with the counts on a log scale so that single
+# The explorer shows why the curves stop short. It draws histograms of one network's scores, with the counts on a log scale so that single
 # images can be seen. Triangles mark the worst score of each class: the largest H0 score, and the smallest H1 score.
 #
 # **Predict.** As training goes on, $μ_0$ and $μ_1$ move apart. Must that raise the balanced rate? Which scores
@@ -224,7 +224,7 @@ print(f"n ≥ {enough:.1f} is enough")
 # ### By the CLT
 #
 # The usual recipe treats $T$ as Gaussian. Under H0, $T$ has mean $μ_0$ and standard deviation $σ_0/\sqrt n$.
-# To meet the target α, γ must lie at least $z_0$ of those standard deviations above $μ_0$, where $z_0$ solves
+# Here α and β stand for the two targets. To meet α, γ must lie at least $z_0$ of those standard deviations above $μ_0$, where $z_0$ solves
 # $Q(z_0) = α$. (`stats.norm.isf` is the inverse of the Gaussian tail area $Q$.)
 #
 # In the same way, to meet the target β, γ must lie at least $z_1$ standard deviations below $μ_1$, where $Q(z_1) = β$. Together:
@@ -245,8 +245,8 @@ for n in 1, 2, 3, 4:
 # ### Exactly
 #
 # The CLT asks for about half as many images as the bound. To see what is really needed, we try many
-# pairs of γ and $n$ with `exact`, the default method of `errors`. At each $n$ we keep the γ at
-# which the larger error is smallest.
+# pairs of γ and $n$ with `exact`, the default method of `errors`. At each $n$ we take the larger of the two errors,
+# and keep the γ that makes it smallest.
 
 # %% tags=["approximate"]
 ns = np.arange(1, 8)
@@ -256,7 +256,7 @@ for n, error in zip(ns, larger_error, strict=True):
     print(f"n = {n}: {error:.1e}", "meets the target" if error <= 1e-6 else "")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `plan` does this search with no grid, and returns a γ well inside the range that works. It also
+# `plan` does this search without a list of thresholds to try, and returns a γ well inside the range that works. It also
 # gives the effective sample size behind each error, and warns when that is small.
 
 # %% tags=["approximate"]
@@ -291,7 +291,7 @@ plan_explorer(test)
 #   $\log(1/\text{target})$.
 # - The CLT's plan tends to get worse as the targets get stricter. At $10^{-12}$ it misses by a
 #   factor of thousands or more. The CLT uses only means and variances, but the tail depends on the outliers.
-# - A strict α and a lax β push γ up, towards $μ_1$. That moves us along the rate curve, to a larger $I_0$ and a smaller $I_1$.
+# - A strict target for α and a loose one for β push γ up, towards $μ_1$. That moves us along the rate curve, to a larger $I_0$ and a smaller $I_1$.
 # - Every plan here comes with a caution. `exact` gives a plug-in estimate, which is exact only for our sample, and
 #   that estimate depends on a few outliers. [Lesson 12](12_when_to_distrust.ipynb) shows how far off it can be.
 
@@ -330,8 +330,8 @@ for epochs, stage in zip(study.epochs, stages, strict=True):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): how long would you train?
 #
-# `snapshots[k]` is the pair `(scores0, scores1)` after `epochs[k]` epochs. An epoch costs £1. Each image
-# in the sequence costs `price` pounds over the system's life, so the bill is `epochs[k] + price * n`.
+# `snapshots[k]` is the pair `(scores0, scores1)` after `epochs[k]` epochs. An epoch costs £1. Using one more image
+# in every decision costs `price` pounds in all, so the bill is `epochs[k] + price * n`.
 #
 # For each snapshot, make the exact plan that holds both errors to `target`. Return the number of
 # epochs with the smallest bill, and that plan's $n$. No two bills are equal. Then try our
@@ -367,8 +367,8 @@ check("cheapest_training", cheapest_training)
 #     return epochs[cheapest], lengths[cheapest]
 # ```
 #
-# At £0.10 an image, stop after one epoch, and use a couple of dozen images. At £3, train for ten, and use
-# half as many. The next twenty epochs save one or two images at most. So the best network is not
+# At £0.10 an image, stop after one epoch, and use a couple of dozen images. At £3, train for ten epochs, and use
+# half as many images. The next twenty epochs save one or two images at most. So the best network is not
 # always the best buy.
 #
 # We have now made a choice with the held-out scores, so the winner's plan may have a small optimistic bias.
@@ -452,8 +452,8 @@ plt.show()
 # information**. It is the best balanced rate that any test can have, and it depends only on $f_0$ and $f_1$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Where is the best $u$? Chances add up to 1, so $φ_0(0) = \log \sum_x f_0 = 0$ and $φ_0(1) = \log \sum_x f_1 = 0$.
-# An LMGF is convex, so $φ_0$ is lowest somewhere between those two zeros. We need only search from 0 to 1.
+# The best $u$ is where $φ_0$ is lowest. Chances add up to 1, so $φ_0(0) = \log \sum_x f_0 = 0$ and $φ_0(1) = \log \sum_x f_1 = 0$.
+# An LMGF is convex, so $φ_0$ is lowest somewhere between $u = 0$ and $u = 1$, and we need only search there.
 
 # %%
 u = np.linspace(0, 1, 1001)[:, None]
@@ -463,10 +463,10 @@ print(best)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now for the ends of the curve. Suppose that α need not vanish: 5% will do, at every $n$. An error of 5% is not far out
-# in the tail, so we can use the CLT. It says that γ need only be about $1.64\,σ_0/\sqrt n$ above $μ_0$.
+# in the tail, so we can use the CLT. Since $Q(1.64)$ is about 5%, γ need only be about $1.64\,σ_0/\sqrt n$ above $μ_0$.
 #
 # As $n$ grows, that γ moves down to $μ_0$. So the exponent of β tends to $I_1(μ_0)$, at the end of the rate curve.
-# We found that $I_1(γ) = I_0(γ) - γ$, and a rate function is 0 at its own mean. So the exponent is $I_1(μ_0) = -μ_0$.
+# We found that $I_1(γ) = I_0(γ) - γ$, and a rate function is 0 at its own mean. So the exponent is $I_1(μ_0) = I_0(μ_0) - μ_0 = -μ_0$.
 #
 # This is **Stein's limit**, and the result is known as the Chernoff-Stein lemma. The limit is the same for any fixed α between 0 and 1.
 
@@ -492,7 +492,8 @@ for n in 10, 100, 1000, 10_000:
 print(f"Stein's limit: {-dice.h0.mean:.2f}")
 
 # %% [markdown]
-# The limit is over four times the Chernoff information, but we approach it slowly.
+# The limit is over four times the Chernoff information, so letting α stay at 5% makes β vanish much faster.
+# But we approach the limit slowly.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: Stein's limit from the chances
@@ -544,7 +545,7 @@ bent_score_explorer(dice)
 # **Notice.**
 #
 # - The ROC curve of one roll never moves, and so neither does its AUC. Both depend only on the order of the scores.
-# - The rate curve sinks when $k$ moves either way from 0. Nothing rises above the grey curve.
+# - The rate curve sinks when $k$ moves either way from 0. Nothing rises above the grey curve, which is the rate curve of $t$.
 # - At $k = -2$ we need about twice as many rolls, with the very same AUC.
 #
 # So to choose a classifier whose scores you will average, compare rate curves. Only a nonlinear
@@ -646,7 +647,7 @@ check("plan_from_table", plan_from_table)
 #   rate** $I^*$ is the largest error exponent that the total error can have.
 # - Training raises the exponents, until the gain levels off. Estimates from training images hide that levelling off.
 # - $n \ge \log(1 / \text{target}) / I^*$ is enough, and `plan` finds the smallest $n$. The CLT can ask
-#   for far too few.
+#   for far too few observations.
 # - A weaker classifier with more observations can be the better buy.
 # - All of this is for independent draws from our sample of scores. For new images, a plan is a plug-in
 #   estimate, and not yet a promise.
@@ -667,7 +668,7 @@ check("plan_from_table", plan_from_table)
 #
 # 1. $\log(10^9) / 0.5 \approx 41.4$, so 42 are enough. The exact plan usually asks for somewhat fewer.
 # 2. The same $n$, and ten times the γ. Every decision is as it was.
-# 3. It will tend to ask for too few images, and the more so the longer the network was trained.
+# 3. It will tend to ask for too few images. The longer the network was trained, the larger that shortfall tends to be.
 # 4. No. The networks share one test set, so their agreement does not show how much another test set would differ.
 # 5. $n = 1$, with errors of 0, under the heading "Not a safe plan". The data have run out: some
 #    thousands of scores cannot show that a single observation is so reliable.

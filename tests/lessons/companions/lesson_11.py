@@ -55,7 +55,10 @@ def training(lesson):
     with lesson.says("The curves for 20 and 30 epochs nearly coincide"):
         assert (abs(at_30 - at_20) < spread_20 + spread_30).all()
         assert at_30 == approx(at_20, rel=0.08)
-    with lesson.says("At first $I^*$ is much as on held-out"), lesson.says("They agree at 1 epoch"):
+    with (
+        lesson.says("Early in training, $I^*$ is about the same as on held-out"),
+        lesson.says("They agree at 1 epoch"),
+    ):
         assert seen[1] == approx(held_out[1], rel=0.05)
     with lesson.says("On training images it keeps climbing"):
         assert seen[30] > 1.15 * seen[20] > 1.15**2 * seen[10]
@@ -86,7 +89,7 @@ def planning(lesson):
         assert lesson.by_clt.n < plan.n <= np.ceil(lesson.enough)
     with lesson.says("The CLT asks for about half as many images as the bound"):
         assert 0.4 < lesson.by_clt.n / lesson.enough < 0.65
-    with lesson.says("`plan` does this search with no grid"):
+    with lesson.says("`plan` does this search without a list of thresholds to try"):
         assert plan.n == lesson.ns[lesson.larger_error <= 1e-6][0]
     with lesson.says("an α that is tens or hundreds of times too large"):
         assert 10e-6 < lesson.delivered.alpha < 1000e-6
@@ -99,7 +102,7 @@ def planning(lesson):
     by_clt = test.plan(1e-12, 1e-12, method="clt")
     with lesson.says("At $10^{-12}$ it misses by a factor of thousands or more"):
         assert test.errors(by_clt.gamma, by_clt.n).alpha > 2000e-12
-    with lesson.says("A strict α and a lax β push γ up"):
+    with lesson.says("A strict target for α and a loose one for β push γ up"):
         assert plans[1e-12, 1e-2].gamma > plan.gamma + 1
     with lesson.says("Every plan here comes with a caution"):
         assert all(one.warnings for one in plans.values())
@@ -154,12 +157,18 @@ def dice(lesson):
         tilts = np.linspace(-2, 2, 9)
         assert lesson.dice.h1.lmgf(tilts) == approx(lesson.dice.h0.lmgf(tilts + 1))
     lesson.quotes(r"about ${}\,σ_0/\sqrt n$ above", stats.norm.isf(0.05))
-    with lesson.says("the exponent is $I_1(μ_0) = -μ_0$"), lesson.says(r"= D(f_0 \,\|\, f_1)"):
+    with (
+        lesson.says("the exponent is $I_1(μ_0) = I_0(μ_0) - μ_0 = -μ_0$"),
+        lesson.says(r"= D(f_0 \,\|\, f_1)"),
+    ):
         assert (best.i1[0], limit) == approx([stats.entropy(lesson.fair, lesson.loaded)] * 2)
     with lesson.says(r"$μ_1 = D(f_1 \,\|\, f_0)$, and the two divergences differ"):
         assert best.i0[-1] == approx(stats.entropy(lesson.loaded, lesson.fair)) != limit
     lesson.quotes("We hold α near {}%", 100 * lesson.stein.alpha)
-    with lesson.says("over four times the Chernoff information, but we approach it slowly"):
+    with lesson.says(
+        "over four times the Chernoff information, so letting α stay at 5% makes β vanish much "
+        "faster. But we approach the limit slowly"
+    ):
         assert limit > 4 * lesson.chernoff
         assert 0.9 * limit < -lesson.stein.log_beta / lesson.stein.n < limit
 

@@ -11,7 +11,7 @@
 # # 12 · What could make all this wrong?
 #
 # From 980 zeros we have estimated that ten images will err far less than once in a million times.
-# The mathematics is sound. Would you sign your name under the number? Here the two halves of the
+# The mathematics is sound. Would you sign your name under the number? Here Parts I and II of the
 # course meet: an error exponent is an estimate, and Part I taught us to question estimates.
 #
 # **You will learn to**
@@ -104,8 +104,8 @@ for name, scores in samples.items():
 #
 # Recall from lesson 09 that the scores in a false alarm follow the *tilted* distribution, in which a score
 # $t$ has the weight $w = e^{st}$. The tilt $s$ is chosen to move the weighted mean to γ. If the
-# weights were equal, all $m = 980$ scores would count. If $k$ scores shared all the weight equally,
-# only $k$ would. The **effective sample size** (ESS) gives $m$ in the first case and $k$ in the second:
+# weights were equal, the estimate would rest on all $m = 980$ scores. If $k$ scores shared all the weight equally,
+# it would rest on only $k$. The **effective sample size** (ESS) gives $m$ in the first case and $k$ in the second:
 #
 # $$\text{ESS} = \frac{(\sum w)^2}{\sum w^2} .$$
 #
@@ -219,7 +219,7 @@ for gamma, low, high in zip((-7.0, 0.0), lows, highs, strict=True):
     print(f"formula ±{reach:.2f}   bootstrap −{found.i0 - low:.2f} to +{high - found.i0:.2f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Near $μ_0$, where most zeros count, the two 95% intervals are alike. **At our own γ they are not.**
+# Near $μ_0$, where most zeros carry weight, the two 95% intervals are alike. **At our own γ they are not.**
 # The formula is symmetric, and the bootstrap is lopsided. A resample that leaves out the few odd zeros has
 # a far higher exponent. But no resample holds a zero worse than our worst, so the exponent cannot fall as far.
 #
@@ -253,7 +253,7 @@ held = np.array([(b.low <= true_rate(gammas)) & (true_rate(gammas) <= b.high) fo
 print(f"At γ = {gammas[0]}, {held[:, 0].sum()} of {len(bands)} bands hold the true exponent.")
 
 # %% [markdown]
-# **Predict.** As γ rises, the bands widen. Will that keep their coverage at 95%? When a band misses, will
+# **Predict.** As γ rises, the bands widen. Will that keep their coverage at 95%? When a band misses the truth, will
 # its exponents be too high (optimistic) or too low (pessimistic)? The explorer divides each band by the true
 # exponent, so a band that holds the truth crosses 1.
 
@@ -264,16 +264,16 @@ explorers.band_coverage_explorer(bands, true_rate)
 # **Notice.**
 #
 # - For these Gaussian scores, coverage is close to 95% with an ESS in the hundreds. At an ESS near 100
-#   it is slipping. Near 10, about one band in five misses, and at 3 nearly half do. That is why our results
+#   it is slipping. At an ESS near 10, about one band in five misses the truth, and at 3 nearly half do. That is why our results
 #   print a caution below 100.
-# - At small ESS nearly every miss is **too optimistic**. A sample that lacks the rare high scores
+# - At small ESS nearly every band that fails is **too optimistic**. A sample that lacks the rare high scores
 #   overestimates the exponent, and no resample can contain a score that the sample lacks.
 # - The ESS comes from the same sample, so it cannot reveal those missing scores either. A small ESS is a
 #   warning, but **an ESS in the hundreds is no proof**. A Gaussian has no *outliers*, which are scores far
 #   beyond all the rest. Suppose that a population has outliers, but too rarely to show in 980 scores. Its
-#   sample can then have a large ESS, and still give an estimate that is far too small.
+#   sample can then have a large ESS, and still give an estimate of α that is far too small.
 #
-# Our own estimate has an ESS of a few tens at most, so even its band may be too optimistic.
+# Our own estimate has an ESS far below 100, so even its band may be too optimistic.
 #
 # **What helps** is more held-out data, or a γ nearer the mean. Outliers need another defence,
 # which we come to below.
@@ -332,7 +332,7 @@ check("rehearse_test_set", rehearse_test_set)
 # are hardly ever too optimistic.
 #
 # Take 10,000 as a first guess that may be too low. The simulated population has no zero worse than the
-# worst in our test set, and the real population surely has.
+# worst in our test set, and the real population surely has worse ones.
 #
 # </details>
 
@@ -366,13 +366,13 @@ plt.show()
 # that of five independent ones, and over a hundred thousand times our estimate.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Why is it so bad? Lesson 09 showed that a rare event happens in its least unlikely way, and there is now
-# a much likelier way. The first frame scores γ or more, which has chance $α_1$. Then each of the other $n - 1$
+# Why is it so bad? With ten independent frames, a false alarm needs several odd zeros to turn up together. Now
+# one is enough. The first frame scores γ or more, which has chance $α_1$. Then each of the other $n - 1$
 # frames repeats it, with chance ρ. That is only one way to a false alarm, so
 #
 # $$α_n \ge α_1\, ρ^{\,n-1} .$$
 #
-# Each further frame multiplies this bound by $ρ = e^{-(-\log ρ)}$. So the error exponent is at most $-\log ρ$,
+# Each further frame multiplies this bound by ρ, and $ρ = e^{-I}$ when $I = -\log ρ$. So the error exponent is at most $-\log ρ$,
 # however good the network is, unless it never errs. At ρ = 0.5 that is 0.69. At ρ = 1 the error never falls at all.
 #
 # Ten digits by one writer are dependent too, though none repeats. Suppose that one writer in a thousand makes
@@ -451,7 +451,7 @@ for name, scores in versions.items():
 #
 # Each vote is a coin toss, as in lesson 09, so the number of wrong votes is binomial. All that we need to
 # know is the chance $p$ that one vote is wrong. The Clopper–Pearson interval of lesson 03 gives an upper
-# bound on $p$. The vote test's error grows with $p$, so the binomial tail at that upper bound is an upper bound on the error.
+# bound on $p$. The vote test's error grows with $p$. So if we compute the error with that largest $p$, we get an upper bound on the error.
 
 # %% tags=["approximate"]
 wrong = int(np.sum(scores0 >= 0))
@@ -461,7 +461,7 @@ print(f"{wrong} of {len(scores0)} votes are wrong, so p ≤ {p_high:.4f} and α 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # With a fair sample, independent images and no shift, the bound on $α_n$ fails only if the true $p$ is above
-# the interval. That happens for at most 2.5% of test sets.
+# the interval. That happens for at most 2.5% of test sets, since a 95% interval allows 2.5% at each end.
 # The same $p$ serves every $n$, so **one interval gives a bound for every $n$ at once**.
 # A bound of the same kind on $β_n$ has another 2.5% chance to fail, so we have 95% confidence in both bounds together.
 #
@@ -470,7 +470,7 @@ print(f"{wrong} of {len(scores0)} votes are wrong, so p ≤ {p_high:.4f} and α 
 # - The bound is for the vote, not for the mean. To have the guarantee, you must decide by voting.
 # - Choose γ **before** you look at the held-out scores.
 # - The bound allows only for the size of the sample. Training images, dependence and shift break it, just as they
-#   break the estimate for the mean. Our own 980 zeros include several by each writer, so we cannot claim 95%
+#   break the estimate for the mean. Our own 980 zeros include several by each writer, so they are not independent. We cannot claim 95%
 #   confidence even for this bound.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -479,7 +479,7 @@ print(f"{wrong} of {len(scores0)} votes are wrong, so p ≤ {p_high:.4f} and α 
 # ### The band on our own error exponent
 #
 # Each γ gets its own interval, so the 95% applies to one γ at a time, and not to the whole curve at once.
-# The band widens as the ESS falls, and has no top once many resamples hold no score above γ.
+# The band widens as the ESS falls. A resample with no score above γ has an infinite exponent, so once many resamples are like that, the band has no top.
 
 # %% alt="The estimated error exponent rises with the threshold. Its band is narrow near the mean and opens upwards where the effective sample size is below 100."
 band = rate_band(scores0, np.linspace(test.h0.mean, test.h0.largest - 0.2, 50), rng=0)
@@ -516,7 +516,7 @@ check("doubt_factor", doubt_factor)
 # ```
 #
 # With an ESS of 17 among 980 scores, the factor is about 100 at $n = 10$, and $10^{20}$ at
-# $n = 100$. So report an error exponent with its interval and its ESS. An error with three digits
+# $n = 100$. So report an error exponent with its interval and its ESS. An error quoted to three significant figures
 # would suggest a precision that you do not have.
 #
 # </details>
@@ -579,7 +579,7 @@ bound
 # The vote's guaranteed error exponent is lower than the mean's estimated one. There are two reasons: a vote
 # ignores how far each score is from γ, and a guarantee must allow for a lucky sample. We can make up for
 # that with more images. Here, if the guarantee's conditions hold, 21 votes guarantee
-# less error than we estimated for ten averaged scores. (An odd $n$ avoids ties.)
+# less error than we estimated for ten averaged scores: compare the table with this lesson's first output. (An odd $n$ avoids ties.)
 #
 # **Predict.** With only 30 held-out zeros, will the mean's estimate look better or worse than with
 # 980? And the vote's guarantee?
@@ -631,8 +631,8 @@ check("vote_guarantee", vote_guarantee)
 # ### A verdict on our scores
 #
 # `trust_verdict` takes held-out scores and targets for α and β. It reads the ESS, and looks for
-# outliers and for neighbouring rows that are alike. If it can, it gives a guaranteed rule for the
-# clipped mean. We hand it the test set in its own order.
+# outliers and for neighbouring rows of the data that score alike. If it can, it gives a *rule*: a range to clip to, an $n$
+# and a γ, with guaranteed bounds on the errors. We hand it the test set in its own order.
 
 # %% tags=["approximate"]
 cases = LabelledScores(mnist.test_labels != 0, d3f(mnist.test_images))
@@ -646,7 +646,7 @@ print(textwrap.fill(verdict.reasons[0], 96))
 # both supposed. So we cannot claim 95% confidence for either, and we should be counting writers.
 #
 # Our copy of MNIST does not name the writers. The verdict's other advice, blocks of rows, suits a stream such as a
-# video. Blocks would not join one writer's zeros where those lie far apart in the file.
+# video. But one writer's zeros may lie far apart in the file, and would then fall in different blocks.
 #
 # Shuffling the rows would hide this sign and leave the dependence. So a check that finds no dependence
 # does not prove that there is none.
@@ -658,7 +658,7 @@ print(textwrap.fill(verdict.reasons[0], 96))
 #
 # | question | if not | can the scores warn you? | what to do |
 # | --- | --- | --- | --- |
-# | Are the scores held out? | the tail is too thin | no | keep training images out |
+# | Are the scores held out? | the sample has too few extreme scores | no | keep training images out |
 # | Are there enough? | the error exponent, and even its band, may be too optimistic | by a small ESS or an outlier | get more data, and clip or vote |
 # | Are they independent? | the error exponent can fall to 0 | by their order, or their groups | count writers, not images |
 # | Are new data like them? | the error may grow with $n$ | no | test where it will be used |
@@ -668,7 +668,7 @@ print(textwrap.fill(verdict.reasons[0], 96))
 # but they cannot prove that there is none, even with an ESS in the hundreds.
 #
 # The vote's bound holds at every $n$, with 95% confidence, whatever the tails are like. It needs a γ that was
-# chosen beforehand, and a yes to the first, third and fourth questions.
+# chosen beforehand, and scores that are held out, independent and like the new data.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself

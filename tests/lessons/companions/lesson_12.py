@@ -12,7 +12,7 @@ def alpha(scores0, n=10):
 
 def claims(lesson):
     lesson.quotes("From {} zeros we have estimated", len(lesson.scores0))
-    lesson.quotes("all $m = {}$ scores would count", len(lesson.scores0))
+    lesson.quotes("would rest on all $m = {}$ scores", len(lesson.scores0))
     lesson.quotes("Our own {} zeros", len(lesson.scores0))
     with lesson.says("ten images will err far less than once in a million times"):
         assert lesson.estimate.alpha < 1e-10
@@ -36,7 +36,7 @@ def about_the_sample(lesson):
         assert alpha(seen) < alpha(lesson.samples["both"]) < estimated
     with lesson.says("of 980, and the estimated error falls more than ten-thousandfold"):
         assert alpha(np.sort(held_out)[:-5]) < estimated / 1e4
-    with lesson.says("Our own estimate has an ESS of a few tens at most"):
+    with lesson.says("Our own estimate has an ESS far below 100"):
         assert lesson.ess == approx(lesson.estimate.ess0) and lesson.ess < 40
     with lesson.says("rests on a handful of odd zeros"):
         assert lesson.top_five > 0.3
@@ -56,7 +56,7 @@ def about_the_error_bar(lesson):
     with lesson.says(r"\approx \sqrt{\frac{1}{\text{ESS}} - \frac{1}{m}}"):
         assert errors[1] == approx(weights.std() / np.sqrt(980) / weights.mean())
     below, above = found.i0 - lesson.lows, lesson.highs - found.i0
-    with lesson.says("where most zeros count, the two 95% intervals are alike"):
+    with lesson.says("where most zeros carry weight, the two 95% intervals are alike"):
         assert found.ess0[0] > 980 / 2
         assert [below[0], above[0]] == approx([1.96 * errors[0]] * 2, rel=0.3)
     with lesson.says("The formula is symmetric, and the bootstrap is lopsided"):
@@ -85,7 +85,7 @@ def about_the_error_bar(lesson):
     ):
         assert [round(np.log10(lesson.doubt_factor(17, 980, n))) for n in (10, 100)] == [2, 20]
     widths = lesson.band.high - lesson.band.low
-    with lesson.says("The band widens as the ESS falls, and has no top"):
+    with lesson.says("The band widens as the ESS falls"), lesson.says("the band has no top"):
         assert widths[5] < widths[15] < widths[25] < widths[-1] == np.inf
 
 
@@ -102,7 +102,7 @@ def about_the_coverage(lesson):
     with lesson.says("at 3 nearly half do"):
         assert round(ess[5]) == 3 and 0.5 < coverage[5] < 0.6
     optimistic = np.sum([b.low > lesson.true_rate(lesson.gammas) for b in lesson.bands], axis=0)
-    with lesson.says("At small ESS nearly every miss is **too optimistic**"):
+    with lesson.says("At small ESS nearly every band that fails is **too optimistic**"):
         assert np.all(optimistic[3:] > 0.85 * np.sum(~lesson.held, axis=0)[3:])
 
 
@@ -159,7 +159,7 @@ def about_outliers(lesson):
     bell = stats.norm.ppf((np.arange(980) + 0.5) / 980)  # a sample that lacks the outlier
     seen = SequenceTest(bell, [9.0]).errors(1.0, 30)
     population = SequenceTest(np.append(bell, 100.0), [9.0]).errors(1.0, 30)
-    with lesson.says("a large ESS, and still give an estimate that is far too small"):
+    with lesson.says("a large ESS, and still give an estimate of α that is far too small"):
         assert seen.ess0 > 200 and population.alpha > 1e4 * seen.alpha
 
 

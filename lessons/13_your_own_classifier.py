@@ -11,11 +11,10 @@
 #
 # A mail service wants to close the accounts that send spam. A vendor offers it a filter, with a claim:
 #
-# > Average the log-odds of **12 messages**, and close the account at γ = −0.3 or more. Each kind of
+# > Average the log-odds of **12 messages**, and close the account if the average reaches γ = −0.3. Each kind of
 # > error will be rarer than **one in a million**.
 #
-# You are asked whether to sign. We will question six suspects, each a way in which the claim could
-# be false. Then you will put the same questions to [a file of your own](#Your-turn).
+# You are asked whether to sign. We will question six suspects, each a way in which the claim could be false. A suspect is *cleared* if we can rule it out, and *caught* if we find the fault. Then you will put the same questions to [a file of your own](#Your-turn).
 #
 # **You will learn to**
 #
@@ -106,7 +105,7 @@ plt.show()
 # ## Suspect 2: the arithmetic is wrong
 #
 # The file holds probabilities $p$, and the claim is about log-odds, $\log\frac{p}{1-p}$. Here is a
-# trap from [lesson 07](07_train_a_d3f.ipynb): rounding has made some $p$ exactly 0, and the log-odds of 0 are
+# trap from [lesson 07](07_train_a_d3f.ipynb): rounding has made some $p$ exactly 0, and such a $p$ has log-odds of
 # $-\infty$. `to_log_odds` puts a finite number in their place. Then we can compute the errors for ourselves.
 
 # %%
@@ -122,7 +121,7 @@ claimed
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A colleague checks the claim with the central limit theorem (CLT), and objects that α is far over the
-# target. On the digits, the CLT's error was too small, so the true α might be larger still.
+# target. On the digits, the CLT's forecast of α was too small, so the true α might be larger still.
 
 # %%
 print(f"By the CLT, α = {test.errors(-0.3, 12, 'clt').alpha:.1e}")
@@ -179,7 +178,7 @@ for n in (12, 13, 14):
 #
 # ### Pencil and paper
 #
-# A typical honest message scores −4 in log-odds. Suppose that one in 5,000 trips a bug, and scores 60.
+# A typical honest message scores −4 in log-odds. Suppose that one in 5,000 triggers a bug in the filter, and scores 60.
 #
 # 1. What is the mean of one such message and eleven typical ones? So about how large is α?
 # 2. How rare must the bug be for the claim to stand?
@@ -189,8 +188,8 @@ for n in (12, 13, 14):
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. $(60 - 44)/12 = 1.33$, well above γ. So nearly every account that meets the bug is closed.
-#    Each of an account's 12 messages has a chance of 1/5000 to meet it, so α is about $12/5000$, or 0.24%.
+# 1. $(60 - 44)/12 = 1.33$, well above γ. So nearly every account that triggers the bug is closed.
+#    Each of an account's 12 messages has a chance of 1/5000 to trigger it, so α is about $12/5000$, or 0.24%.
 # 2. If the bug's chance is $q$, then α is about $12q$. We need $12q \le 10^{-6}$, so
 #    $q$ must be below one in 12 million.
 # 3. $3/m \le 1/12{,}000{,}000$ takes 36 million messages. Our 1,770 show only that $q$ is below one in 590.
@@ -201,14 +200,14 @@ for n in (12, 13, 14):
 # **Our file cannot clear suspect 4.** But we can make outliers harmless, by clipping each score as in lesson 12.
 #
 # `trust_verdict` finds a **rule** that meets our targets. A rule has three parts: a range to clip the
-# scores to, a number $n$ of scores to average, and a threshold. Its bounds hold for the worst-case
-# distribution that the file leaves plausible, so they allow for a lucky file as well as for outliers.
+# scores to, a number $n$ of scores to average, and a threshold. The rule comes with upper bounds on α and β. They hold even for the worst
+# distribution of scores that could plausibly have given our file, so they allow for a lucky file as well as for outliers.
 # ([Lesson 16](16_what_can_be_promised.ipynb) shows how.)
 #
 # The rule is ours, so it need not use the vendor's log-odds. We give `trust_verdict` the probabilities
-# as the file has them, which is what the course's `report` command does too.
+# as the file has them.
 #
-# The rule comes with "95% confidence". This means that if all the conditions under *Provided* are true,
+# The rule comes with "95% confidence". This means that if all the conditions printed below, under *Provided*, are true,
 # then at most one file in twenty gives a rule whose bounds are false.
 
 # %% slideshow={"slide_type": "slide"}
@@ -258,7 +257,7 @@ unshuffled = LabelledScores(spam.labels[order], spam.scores[order])
 
 # %% [markdown]
 # We cut the honest messages into **blocks** of 12 consecutive scores, and plot each block's mean log-odds.
-# If the scores are independent, about 95% of the means lie within two standard errors, $2σ_0/\sqrt{12}$,
+# If the scores are independent, about 95% of the means lie within two standard errors of a block's mean, $2σ_0/\sqrt{12}$,
 # of the overall mean $μ_0$, and they show no pattern.
 #
 # **Predict.** The scores are the same in both orders. Can the two pictures differ in any way that matters?
@@ -326,7 +325,7 @@ check("order_on_trial", order_on_trial)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `trust_verdict` makes a test of the same kind. We ask it again, with the probabilities in the
-# collection's order. Each of its `reasons` has a `kind`, by which code can pick out a finding.
+# collection's order. The verdict lists its `reasons`, and we print the one about dependence.
 # We also try our rule on the last 300 honest messages alone.
 
 # %%
@@ -343,8 +342,8 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # That α is over the target. We picked those 300 messages after seeing the picture, so the number is a
 # warning and not a fair estimate.
 #
-# We do not know what neighbouring messages share: perhaps a mailbox, or a date. But honest mail comes
-# in kinds, and an account may well send just one kind. Its messages are then not independent draws
+# We do not know what neighbouring messages share: perhaps a mailbox, or a date. But there are different
+# kinds of honest mail, such as work and personal, and an account may well send just one kind. Its messages are then not independent draws
 # from the whole file.
 #
 # **Suspect 5 is caught.** The rule's promise needs independence, so the verdict now gives no rule.
@@ -358,7 +357,7 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 #   exact copies were removed first.
 # - **Is the mail like ours?** No. It dates from the 1990s, and spammers adapt. The honest messages are
 #   the collectors' own work and personal mail. Their notes warn that the name "George" and the
-#   telephone code 650 mark a message as honest. Our customers are not George.
+#   telephone code 650 mark a message as honest. Such clues say nothing about our customers' mail.
 #
 # This is the distribution shift of lesson 12. **Suspect 6 is caught**, and we caught it by reading
 # the collection's notes.
@@ -371,7 +370,7 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # | 1 a misread file | the columns, and the ROC curve | cleared |
 # | 2 bad arithmetic | exact errors, checked by counting | cleared |
 # | 3 luck | the error exponents' standard errors | cured by 14 messages |
-# | 4 outliers | none that this file could give | made harmless by 18 clipped scores |
+# | 4 outliers | this file is too small to rule them out | made harmless by 18 clipped scores |
 # | 5 dependence | blocks in the collection's order | **caught** |
 # | 6 other mail | the collection's notes | **caught** |
 
@@ -417,7 +416,7 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # file, write a new call in a new cell, with that file's own options.
 #
 # The output has the whole verdict. *Rule* and *Promise* are what you can rely on, if everything under
-# *Assumed* is true. *Estimate* is the plug-in plan of lesson 11, and the explorer opens on that plan.
+# *Assumed* (the conditions called *Provided* above) is true. *Estimate* is the plug-in plan of lesson 11, and the explorer opens on that plan.
 # *Margin* is suspect 3's cure. *Why* gives the reasons for the verdict.
 # If the result looks odd, see [Reading a verdict](#Reading-a-verdict).
 
@@ -434,7 +433,7 @@ my_verdict = investigate(sample_scores_path(), alpha=1e-4, beta=1e-2)
 # | 1 a misread file | *What was read*, and the ROC curve | … |
 # | 2 bad arithmetic | *Estimate*, and the explorer, which are both plug-in estimates | … |
 # | 3 luck | *Margin*, if any, and the effective sample sizes | … |
-# | 4 outliers | *Rule*, or *Vote* if one is offered: can you afford its $n$? | … |
+# | 4 outliers | *Rule*, or *Vote* (lesson 12's vote test) if one is offered: can you afford its $n$? | … |
 # | 5 dependence | *Why*, the blocks' means, and how the rows were ordered | … |
 # | 6 other cases | not in the file: how was it made? | … |
 #
@@ -479,7 +478,7 @@ loaded.decide(new_accounts)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A rule that was made from log-odds also takes the file's probabilities, and converts them itself.
-# It fixes its own mapping of 0 and 1: it stores the finite log-odds that they had in the held-out file.
+# For probabilities of 0 and 1, the rule always uses the finite log-odds that they had in the held-out file.
 
 # %%
 log_odds_rule = trust_verdict(spam, alpha=1e-4, beta=1e-2).rule
@@ -493,7 +492,7 @@ log_odds_rule.rescale([0.0, 0.5, 1.0]).round(1)
 # ### One case at a time
 #
 # Most people cannot average: they must decide on each message, payment or patient alone. Then the rule
-# is just a threshold. `choose_threshold` finds one that holds a limit on the false-alarm rate (`max_fpr`)
+# is just a threshold. `choose_threshold` finds one that keeps the chance of a false alarm at or below `max_fpr`
 # on new cases, with 95% confidence. You save and apply this rule in the same way.
 
 # %%
@@ -529,7 +528,7 @@ one_message_rule.decide([0.02, 0.64, 0.99])
 #
 # The verdict's level says how far to trust the plug-in estimate. At any level, a rule that is given
 # holds on its conditions. The *factor* below is suspect 3's $e^{2n\,\text{SE}}$, by which an estimated
-# error may be off.
+# error may be off. A *finding* is a sign of trouble in the scores, and is either mild or grave.
 #
 # | verdict | when | what to do |
 # | --- | --- | --- |
@@ -539,9 +538,9 @@ one_message_rule.decide([0.02, 0.64, 0.99])
 # | no plan | There is no plug-in estimate, as when the classes' means are too close, or the wrong way round. | Read *Why*. There may still be a rule. |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A *finding* is something that the scores show against themselves.
+# Which findings are grave, and which are mild?
 #
-# - The **grave** findings are dependence, swapped classes, an unused column of counts, an outlier and a
+# - The **grave** findings are dependence, swapped classes, an unused column that seems to say how many cases each row stands for, an outlier and a
 #   heavy tail. An *outlier* lies far from both classes. A *heavy tail* thins out more slowly than an
 #   exponential distribution's tail does.
 # - The **mild** findings include rows that are sorted by score, in which dependence cannot be looked
@@ -573,8 +572,8 @@ for lowest in (-7, -30, -100):
 
 # %% [markdown]
 # The error hardly moves. All eleven are honest messages, far below the threshold, whereas false alarms
-# are caused by the honest messages that score high. Had one been spam, our choice would have mattered
-# a great deal.
+# are caused by the honest messages that score high. Had one been spam, its very low score could have caused a miss, and our choice
+# would have mattered a great deal.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: log-odds that stay finite
@@ -640,7 +639,7 @@ check("length_with_margin", length_with_margin)
 #     return int(np.ceil(n * rate / (rate - 2 * standard_error)))
 # ```
 #
-# If the exponent were below two standard errors, no length would do: the scores would not show that the
+# If $I$ were smaller than $2\,\text{SE}$, no length would do: the scores would not show that the
 # error vanishes at all.
 #
 # </details>
@@ -670,9 +669,9 @@ plot_true_errors(trials, target=1e-6).legend(loc=(0.77, 0.64), frameon=True)
 plt.show()
 
 # %% [markdown]
-# **Notice.** Most files hold no score of 60. Their estimates miss the target over a thousandfold,
+# **Notice.** Most files hold no score of 60. The plans from their estimates miss the target over a thousandfold,
 # even when "supported", and a margin does not mend that. If a file does hold one, the verdict names it.
-# All eight rules meet the target. (A triangle marks an error below the chart.) Eight files are too few
+# All eight rules meet the target. (A triangle marks an error too small for the axis.) Eight files are too few
 # to check the 95% confidence, so lesson 16 draws many more.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -758,7 +757,8 @@ print(auc_interval(tumours.labels, tumours.scores))
 print(auc_interval(tumours.labels, tumours.scores, method="combined"))
 
 # %% [markdown]
-# The usual interval warns that it tends to be too narrow. The `"combined"` interval covers the truth
+# The usual interval warns that it tends to be too narrow. The `"combined"` interval spans Newcombe's interval
+# (lesson 03) and an adjusted form of the usual one. It covers the truth
 # more often with few cases or an AUC near 1, so `investigate` and the report use that one.
 #
 # **Predict.** This AUC is higher than the spam filter's. Will the verdict be better too?
@@ -769,7 +769,7 @@ for name, judged in ("spam", verdict), ("tumours", tumour_verdict):
     print(f"{name:8} {judged.level:12} estimate: n = {judged.plan.n:2}   rule: n = {judged.rule.n}")
 
 # %% [markdown]
-# **Notice.** The estimate takes fewer observations than the spam filter's, but the rule takes more: 171 cases
+# **Notice.** The plug-in plan needs fewer observations for tumours than for spam. But the rule needs more, because 171 cases
 # say little about a tail. And a rule needs independent observations, which one tumour would not give.
 # For tumours, you would decide on one case at a time.
 

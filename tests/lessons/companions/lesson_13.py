@@ -39,7 +39,7 @@ def about_the_file(lesson):
         SequenceTest(spam.scores0, np.append(spam.scores1, lowest)).errors(-0.3, 12).beta
         for lowest in (-7, -100)
     )
-    with lesson.says("Had one been spam, our choice would have mattered a great deal"):
+    with lesson.says("could have caused a miss, and our choice would have mattered a great deal"):
         assert far > 1000 * near
 
     sample = lesson.my_verdict
@@ -103,7 +103,7 @@ def about_outliers(lesson):
     lesson.quotes("made harmless by {} clipped scores", rule.n)
     with lesson.says("the bug added to about one honest message in 5,000"):
         assert round(len(lesson.log_odds[0]), -3) == 5000
-    with lesson.says("nearly every account that meets the bug is closed"):
+    with lesson.says("nearly every account that triggers the bug is closed"):
         assert true_error(-0.3, 12) == approx(12 / len(lesson.log_odds[0]), rel=0.05)
     with lesson.says("misses its target over a thousandfold, and the margin is no help"):
         assert true_error(-0.3, 14) >= true_error(-0.3, 12) > 1e-3
@@ -149,7 +149,7 @@ def about_deploying(lesson):
         assert loaded == lesson.rule_to_deploy == lesson.my_verdict.rule
     with lesson.says("The first account stays open, although one of its messages scored 1"):
         assert loaded.decide(accounts).tolist() == [False, True] and max(accounts[0]) == 1
-    with lesson.says("It fixes its own mapping of 0 and 1"):
+    with lesson.says("For probabilities of 0 and 1, the rule always uses the finite log-odds"):
         for batch in [0.0, 0.5], [0.0, 1e-30]:
             assert lesson.log_odds_rule.rescale(batch)[0] == lesson.spam.scores.min()
     with lesson.says("the same message could get a different score in tomorrow's batch"):
@@ -215,9 +215,9 @@ def about_tumours(lesson):
     with lesson.says("This AUC is higher than the spam filter's"):
         ours, theirs = (roc_auc_score(cases.labels, cases.scores) for cases in (tumours, spam))
         assert ours > theirs
-    with lesson.says("The estimate takes fewer observations than the spam filter's"):
+    with lesson.says("The plug-in plan needs fewer observations for tumours than for spam"):
         assert judged.plan.n < lesson.verdict.plan.n
-    with lesson.says("but the rule takes more"):
+    with lesson.says("But the rule needs more"):
         assert judged.level == "unsupported" and judged.guarantee.n > lesson.rule.n
     usual = auc_interval(tumours.labels, tumours.scores)
     with lesson.says("The usual interval warns that it tends to be too narrow"):

@@ -276,7 +276,7 @@ class Rule(Readable):
 
     def __str__(self) -> str:
         parts = [("Rule", self.procedure), ("Promise", self.promise)]
-        parts += [("" if place else "Provided", one) for place, one in enumerate(self.conditions)]
+        parts += [("" if place else "Assumed", one) for place, one in enumerate(self.conditions)]
         return headed_paragraphs(parts)
 
     def _checked(self, scores: ArrayLike) -> Floats:

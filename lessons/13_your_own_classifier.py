@@ -207,7 +207,7 @@ for n in (12, 13, 14):
 # The rule is ours, so it need not use the vendor's log-odds. We give `trust_verdict` the probabilities
 # as the file has them.
 #
-# The rule comes with "95% confidence". This means that if all the conditions printed below, under *Provided*, are true,
+# The rule comes with "95% confidence". This means that if all the conditions printed below, under *Assumed*, are true,
 # then at most one file in twenty gives a rule whose bounds are false.
 
 # %% slideshow={"slide_type": "slide"}
@@ -416,7 +416,7 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # file, write a new call in a new cell, with that file's own options.
 #
 # The output has the whole verdict. *Rule* and *Promise* are what you can rely on, if everything under
-# *Assumed* (the conditions called *Provided* above) is true. *Estimate* is the plug-in plan of lesson 11, and the explorer opens on that plan.
+# *Assumed* is true. *Estimate* is the plug-in plan of lesson 11, and the explorer opens on that plan.
 # *Margin* is suspect 3's cure. *Why* gives the reasons for the verdict.
 # If the result looks odd, see [Reading a verdict](#Reading-a-verdict).
 

@@ -135,7 +135,8 @@ print(f"{sure.sum():,} images are given over 99.9%, and {y_test[sure].mean():.1%
 # %% [markdown]
 # On these images the detector promises less than one mistake in a thousand, and makes about eighty
 # in a thousand. A detector whose probabilities are too near 0 and 1 is **overconfident**. This one
-# is overconfident because it assumes that pixels are Gaussian, and they are far from that.
+# assumes that pixels are Gaussian, and they are far from that. So ordinary images can look almost
+# impossible to it, and get extreme odds.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Two losses that need no bins
@@ -167,8 +168,8 @@ print_losses(y_test, chances | {"always 50%": np.full(len(y_test), 0.5)})
 # %% [markdown]
 # By the Brier score the quadratic detector is a little worse than the linear one. By the log loss
 # it is worse than always predicting 50%. The losses differ in how they treat a confident mistake.
-# Its squared error is at most 1, but its log loss has no upper limit. (`log_loss` caps it at about
-# 36, to keep it finite.)
+# Such a mistake has a squared error of at most 1, but its log loss has no upper limit. (`log_loss`
+# caps it at about 36, to keep it finite.)
 #
 # Each loss measures two things at once: calibration, and how well the detector separates the
 # classes. So a lower loss does not prove better calibration, and you still need the diagram.
@@ -205,10 +206,10 @@ print_losses(y_test, chances | {"always 50%": np.full(len(y_test), 0.5)})
 #
 # - **Platt scaling** takes the new log-odds to be a straight line in the score, $at + b$. That is a
 #   logistic regression with the score as its only input.
-# - **Isotonic regression** fits a staircase: of all curves that never fall, it finds the one with
-#   the lowest Brier score. It is more flexible than a line, and so it needs more data. Its first
-#   and last steps are often exactly 0 and 1. No sample can justify such certainty, so we keep the
-#   steps between 0.001 and 0.999.
+# - **Isotonic regression** fits a staircase: of all curves from score to probability that never fall,
+#   it finds the one with the lowest Brier score. It is more flexible than a line, and so it needs
+#   more data. Its first and last steps are often exactly 0 and 1. No sample can justify such
+#   certainty, so we keep the steps between 0.001 and 0.999.
 
 # %% tags=["approximate"]
 t_cal = quadratic.decision_function(x_cal)
@@ -223,8 +224,8 @@ print(f"Platt's line: a = {platt.coef_.item():.3f}, b = {platt.intercept_.item()
 # - We cannot recalibrate on the training set. A detector tends to be right more often on its
 #   training images than on new ones, so a curve fitted there would be overconfident.
 # - We cannot judge on the calibration set. There, the height of each step *is* the share of
-#   positives on that step, apart from our two limits. So the staircase's diagram there looks
-#   perfect, however badly the staircase does on new cases.
+#   positives on that step, unless we moved the step to 0.001 or 0.999. So the staircase's reliability
+#   diagram there looks perfect, however badly the staircase does on new cases.
 
 # %% tags=["approximate"]
 by_platt = platt.predict_proba(t_raw[:, None])[:, 1]
@@ -243,8 +244,8 @@ right.legend(loc="upper left")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Both methods remove most of the log loss, and the staircase now beats the linear detector on both
-# losses.
+# Both methods remove most of the quadratic detector's log loss, and the staircase now beats the
+# linear detector on both losses.
 #
 # The staircase's shape shows why Platt's line does less well. Near 0 the staircase is steep: a
 # small change in the raw score changes the probability a great deal. Far from 0 it is nearly flat:
@@ -381,13 +382,13 @@ check("move_prior", move_prior)
 # where the two errors have the same **error exponent**, both fall roughly like $e^{-nI^*}$. This
 # exponent $I^*$ is lesson 11's balanced rate, and we will call it "the rate".
 #
-# Adding a constant to every score, or multiplying by a positive one, does the same to the mean. We
-# can move γ to match, so the decisions and the rate stay as they were.
+# If we add a constant to every score, or multiply by a positive one, the mean is shifted or scaled in
+# the same way. We can move γ to match, so the decisions and the rate stay as they were.
 #
 # Any other **monotone transformation**, or increasing function of the score, keeps the order of
 # single scores. But it can change the order of their *means*, and so it can change the rate. For
-# example, the scores 0 and 9 have a higher mean than 4 and 4, but their square roots have a lower
-# one.
+# example, the scores 0 and 9 have a higher mean than 4 and 4, but their square roots, 0 and 3, have a
+# lower mean than 2 and 2.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The explorer makes new log-odds from the quadratic detector's scores, in two steps.
@@ -397,8 +398,8 @@ check("move_prior", move_prior)
 #    *typical size* that you choose.
 #
 # The explorer opens close to the raw scores. Choosing the sliders' values is a way of fitting a
-# curve, so we give it the calibration set. Unlike `log_loss`, it puts no cap on the loss of one
-# image.
+# curve, so the explorer uses the calibration set. Unlike `log_loss`, the explorer puts no cap on the
+# loss of one image.
 #
 # **Predict.** Which of the two sliders can change the log loss? Which can change the AUC, and which
 # the rate? Will the best $k$ be above 1 or below it?
@@ -432,8 +433,8 @@ recalibration_explorer(y_cal, t_cal)
 # the log-odds of H1 given the score.**
 #
 # Being calibrated is not enough for that. "Always 50%" is calibrated, and its rate is 0. A
-# calibrated curve can lose information, by giving one probability to scores that are unequal
-# evidence.
+# calibrated curve can lose information, by giving two scores the same probability although one is
+# stronger evidence than the other.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Recalibration tries to estimate the log-odds of H1 given the score. A fitted curve may fall short
@@ -489,8 +490,9 @@ for name in "quadratic, raw", "quadratic, clipped", "isotonic log-odds":
 
 # %% [markdown]
 # Without that one image in 5,000, the raw rate is 0.56, while the other two rates hardly move. So
-# isotonic regression gains about 85% with the image, and about 35% without it. The gain remains, but
-# its size is very uncertain. The image is real, so we keep it: new data will have outliers too.
+# isotonic regression raises the raw rate by about 85% with the image, and about 35% without it. The
+# gain remains, but its size is very uncertain. The image is real, so we keep it: new data will have
+# outliers too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is one rate really higher?
@@ -506,10 +508,10 @@ for name in "quadratic, raw", "quadratic, clipped", "isotonic log-odds":
 # below, finds the balanced rate of every resample at once, by trying a grid of tilts $s$. You need
 # not follow its last two lines now: "Going further" derives them.
 #
-# A resample only changes how often each image counts. So we store a resample as a row of *shares*:
-# an image that is drawn twice in $m$ draws has the share $2/m$. The rate needs lesson 09's $φ(s)$,
-# the log of the mean of $e^{st}$. That mean is the sum of share × $e^{st}$ over the images, so one
-# matrix product gives it for all the resamples.
+# A resample only changes how often each image counts. So we store a resample as a row of `shares`,
+# each image's share of the $m$ draws: an image that is drawn twice has the share $2/m$. The rate
+# needs lesson 09's $φ(s)$, the log of the mean of $e^{st}$. That mean is the sum of share × $e^{st}$
+# over the images, so one matrix product gives it for all the resamples.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -760,8 +762,8 @@ for d_a, d_b in (1.0, 0.9), (2.0, 1.8), (2.0, 1.0):
 #
 # 1. No. A may only separate the classes better. "Always 50%" was calibrated, and had the worst Brier
 #    score in our table.
-# 2. Under label shift, multiply the odds of 9 by the new prior odds. The result is
-#    $9 \times 1/99 = 1/11$, so the probability is $1/12$, or about 8%.
+# 2. Assume label shift. The prior odds fall from 1 to 1/99, so multiply the odds of 9 by 1/99. The
+#    result is $9 \times 1/99 = 1/11$, so the probability is $1/12$, or about 8%.
 # 3. Platt's log-odds are a straight line in the score, but `expit`, which turns them into
 #    probabilities, is not a straight line.
 # 4. Report that the interval cannot be trusted, and is probably biased in A's favour. Score more

@@ -77,7 +77,7 @@ def about_the_losses(lesson):
 def about_recalibration(lesson):
     y, platt, stairs = lesson.y_test, *lesson.recalibrated.values()
     lesson.quotes("divides every score by about {}", 1 / lesson.platt.coef_.item(), rel=1 / 15)
-    with lesson.says("Both methods remove most of the log loss"):
+    with lesson.says("Both methods remove most of the quadratic detector's log loss"):
         assert max(log_loss(y, stairs), log_loss(y, platt)) < (
             log_loss(y, lesson.chances["quadratic"]) / 4
         )
@@ -154,7 +154,9 @@ def about_transformations(lesson):
         assert needed == approx([34, 20], abs=0.6)
     with lesson.says("they have exactly the raw rate"):
         assert rates["Platt log-odds"] == approx(rates["quadratic, raw"])
-    with lesson.says("0 and 9 have a higher mean than 4 and 4, but their square roots have a"):
+    with lesson.says(
+        "0 and 9 have a higher mean than 4 and 4, but their square roots, 0 and 3, have a"
+    ):
         pairs = np.array([[0, 9], [4, 4]])
         assert pairs.mean(axis=1).argmax() == 0 and np.sqrt(pairs).mean(axis=1).argmax() == 1
     aucs = [
@@ -197,7 +199,9 @@ def about_the_gain(lesson):
     with lesson.says("the other two rates hardly move"):
         assert left_out[1:] == approx(kept[1:], abs=0.015)
     gains = (100 * (rates[2] / rates[0] - 1) for rates in (kept, left_out))
-    lesson.quotes("gains about {}% with the image, and about {}% without", *gains, rel=0.05)
+    lesson.quotes(
+        "raises the raw rate by about {}% with the image, and about {}% without", *gains, rel=0.05
+    )
 
 
 def about_the_comparison(lesson):

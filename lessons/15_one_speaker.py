@@ -54,10 +54,12 @@ style.use_style()
 # speaks. The speaker is either one of the eight others (H0) or the owner (H1). A false alarm opens
 # the lock for the wrong person, and the customer allows that once in a million attempts. Can we
 # promise so few false alarms? We will follow this error, α, and leave the miss, β, aside.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Mineichi Kudo, Jun Toyama and Masaru Shimbo recorded nine men, who each said the vowels "ae" many
-# times. One recording is an **utterance**. It is cut into 7 to 29 **frames**, 6.4 milliseconds apart.
-# Each frame is a row of the table, in which 12 numbers, `c1` to `c12`, describe the sound.
+# times. One recording is an **utterance**. It is cut into 7 to 29 short slices of sound, called
+# **frames**, 6.4 milliseconds apart. Each frame is a row of the table, in which 12 numbers, `c1` to
+# `c12`, describe the sound.
 
 # %%
 voices = load_voices()
@@ -129,7 +131,8 @@ for n in (1, 2, 4, 7):
 # windows of seven, which start at its first, second, third and fourth frame. We count in three steps:
 #
 # 1. Find the mean score of every window.
-# 2. For each utterance, find the share of its windows that raise a false alarm.
+# 2. For each utterance, find the share of its windows that raise a false alarm. If any do, the
+#    utterance "ever errs".
 # 3. Average those shares. The result estimates $α_n$ for a new utterance by one of these speakers.
 
 # %% tags=["approximate"]
@@ -154,9 +157,9 @@ for n in (1, 2, 4, 7):
 # that separate utterances by these speakers are independent, and return to the speakers later. So
 # we have $G = 339$ independent values, the shares, and each lies between 0 and 1.
 #
-# **Hoeffding's inequality** gives a confidence interval for the mean of any such values, as "Going
-# further" shows. The interval's width depends on the number of groups, and not on the number of
-# frames.
+# **Hoeffding's inequality** gives a confidence interval for the mean of any independent values
+# between 0 and 1, as "Going further" shows. The interval's width depends on the number of groups, and
+# not on the number of frames.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `GroupedTest` makes the same count for any groups, with that interval, and for β too. It takes
@@ -224,10 +227,12 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The variances of independent parts add, so the pooled scores have the variance $σ_b^2 + σ_w^2$. The
-# variance inside an utterance estimates $σ_w^2$, and a subtraction then gives $σ_b^2$.
+# variance inside an utterance estimates $σ_w^2$, and subtracting that from the pooled variance gives
+# $σ_b^2$.
 #
-# Two frames of one utterance have only $b$ in common, so their covariance is $σ_b^2$. Their
-# correlation is called the **intraclass correlation**, where "class" is an old word for a group:
+# Two frames of one utterance have only $b$ in common, so their covariance is $σ_b^2$. Dividing by a
+# frame's variance gives their correlation, the **intraclass correlation**, where "class" is an old
+# word for a group:
 #
 # $$ρ = \frac{σ_b^2}{σ_b^2 + σ_w^2} .$$
 
@@ -326,8 +331,8 @@ print(f"by hand    α = {by_hand.errors(0.0, 3).alpha:.1e}")
 print(f"by across  α = {grouped.across(per_group=2).errors(0.0, 3).alpha:.1e}")
 
 # %% [markdown]
-# `across` builds that `SequenceTest` from the first $k$ scores of each group. It leaves out any
-# group with fewer than $k$.
+# `across` builds that `SequenceTest` from the mean of each group's first $k$ scores. It leaves out
+# any group with fewer than $k$.
 #
 # **Predict.** You may use six frames. An utterance's mean of three is less noisy than a single frame.
 # Does that make two utterances with three frames each better than six utterances with one each?
@@ -338,13 +343,15 @@ groups_explorer(grouped, group="utterance", observation="frame")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - With all six frames from one utterance, the error is near 1%. Move to three each, then two, then
-#   one. The number of frames is the same, and the error falls by over four orders of magnitude.
+# - With all six frames from one utterance, the error is near 1%. Take three frames from each
+#   utterance, then two, then one. The number of frames is the same, and the error falls by over four
+#   orders of magnitude.
 # - On the left, more frames from each utterance hardly narrow the histogram. Most of its spread comes
 #   from the random effects.
-# - Raise the frames in all. Each further utterance divides the error again.
-# - One frame from each utterance is the case that the pooled forecast describes. Our curve still
-#   differs, because it uses only each utterance's first frame, and first frames are more spread out.
+# - Raise the slider "frames in all". The error falls by a further factor with each added utterance.
+# - One frame from each utterance is the case that the pooled forecast describes. Our curve for that
+#   case still differs from the forecast, because the curve uses only each utterance's first frame,
+#   and first frames are more spread out.
 # - The effective sample size (ESS) now counts utterances, and it is tiny. These errors are
 #   estimates, and lesson 12 showed that estimates with a small ESS tend to be too low.
 
@@ -407,9 +414,9 @@ for n in (1, 3, 6):
 #
 # Suppose that a share $p$ of all visitors have their own mean above γ, so that the floor is $p$. A
 # random sample of $G$ visitors includes none of them with the chance $(1 - p)^G$. A 95% interval
-# rules $p$ out only if that chance is below 0.025, and $(1 - 0.37)^8$ is about 0.025. So eight
-# random visitors would show only that the floor is below 37%. More utterances from the same eight
-# cannot lower that limit.
+# rules $p$ out only if that chance is below 0.025, and $(1 - 0.37)^8$ is about 0.025. So eight random
+# visitors, all with means below γ, would show only that the floor is below 37%. More utterances from
+# the same eight cannot lower that limit.
 #
 # Our eight are not even a random sample, because the classifier was *trained* to give them low
 # scores. We can imitate a visitor by leaving one speaker out of the training, as in lesson 04. We
@@ -438,9 +445,9 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # An unheard voice usually scores higher, and in about one pair in five its mean is above γ. Much
-# depends on the owner: about half of those pairs are at speaker 8's lock. Speaker 1's lock happens to
-# keep out all eight, but speaker 2's lock takes an unheard speaker 4 for its owner. What do
-# more utterances do then?
+# depends on the owner: in about half of the pairs above γ, the owner is speaker 8. Speaker 1's lock
+# happens to keep out every visitor, but speaker 2's lock opens for an unheard speaker 4. What do more
+# utterances do then?
 
 # %% tags=["approximate"]
 fourth = test[test.speaker == 4]
@@ -460,8 +467,8 @@ for n in (1, 3, 6):
 #
 # For a guarantee, let utterances vote, as images did in lesson 12. All the `scores` come from H0.
 #
-# 1. Leave out the groups with fewer than `k` scores. Each other group votes wrongly if the mean of
-#    its first `k` scores is 0 or more.
+# 1. Leave out the groups with fewer than `k` scores. Each remaining group votes wrongly if the mean
+#    of its first `k` scores is 0 or more.
 # 2. Find the upper end of the 95% Clopper–Pearson interval for the chance of a wrong vote.
 # 3. With that chance, return the probability that over half of `votes` independent votes are wrong.
 #    The number `votes` is odd.
@@ -500,9 +507,9 @@ check("group_vote_bound", group_vote_bound)
 #
 # Answer that these data cannot promise it. On all the utterances the bound is $3 \times 10^{-7}$, but
 # that bound is for votes drawn independently from the mixture of eight speakers. At the lock one person
-# casts every vote, and for speaker 9 the bound is only 0.02. Record more of each colleague, or ask for
-# more votes. Either bound needs independent utterances, and a γ and `k` chosen beforehand. Neither
-# says anything about a visitor.
+# casts every vote, and for speaker 9 the bound is as high as 0.02. Record more of each colleague, or
+# ask for more votes. Either bound needs independent utterances, and a γ and `k` chosen beforehand.
+# Neither says anything about a visitor.
 #
 # </details>
 

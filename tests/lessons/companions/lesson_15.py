@@ -20,7 +20,9 @@ def about_the_frames(lesson):
     voices = lesson.voices
     lengths = voices.groupby("utterance").size()
     lesson.quotes("recorded {} men", voices.speaker.nunique())
-    lesson.quotes("cut into {} to {} **frames**", lengths.min(), lengths.max())
+    lesson.quotes(
+        "cut into {} to {} short slices of sound, called **frames**", lengths.min(), lengths.max()
+    )
     lesson.quotes("in which {} numbers", voices.filter(regex=r"^c\d").shape[1])
     lesson.quotes("has at least {} frames", lengths.min())
     with lesson.says("two by speaker 1 and one by speaker 2"):
@@ -104,7 +106,7 @@ def about_more_utterances(lesson):
     with lesson.says("hardly narrow the histogram. Most of its spread comes from the random"):
         assert 0.85 < tests[6].h0.std / tests[1].h0.std < 1
         assert lesson.between > tests[1].h0.std ** 2 / 2
-    with lesson.says("Each further utterance divides the error again"):
+    with lesson.says("The error falls by a further factor with each added utterance"):
         for k, test in tests.items():
             assert np.all(np.diff(test.errors(0.0, np.arange(1, 18 // k + 1)).log_alpha) < -1)
     with lesson.says("first frames are more spread out"):
@@ -135,10 +137,10 @@ def about_the_speakers(lesson):
     lesson.quotes("about one pair in {} its mean is above γ", 1 / np.mean(visits.unheard > 0))
     with lesson.says("Most points lie above the diagonal, and over a dozen lie above"):
         assert np.mean(visits.unheard > visits.heard) > 0.7 and np.sum(visits.unheard > 0) > 12
-    with lesson.says("about half of those pairs are at speaker 8's lock"):
+    with lesson.says("in about half of the pairs above γ, the owner is speaker 8"):
         assert np.mean(visits.owner[visits.unheard > 0] == 8) == approx(0.5, abs=0.1)
     unheard = visits.set_index(["owner", "visitor"]).unheard
-    with lesson.says("keep out all eight, but speaker 2's lock takes an unheard speaker 4"):
+    with lesson.says("keep out every visitor, but speaker 2's lock opens for an unheard speaker 4"):
         assert unheard[1].max() < 0 < unheard[2, 4]
     with lesson.says("The error *rises* towards 1"):
         alphas = lesson.intruder.errors(0.0, [1, 3, 6, 60]).alpha
@@ -151,7 +153,7 @@ def about_the_vote(lesson):
 
     others = lesson.others
     lesson.quotes("On all the utterances the bound is ${}$", bound(others))
-    lesson.quotes("for speaker 9 the bound is only {}", bound(others[others.speaker == 9]))
+    lesson.quotes("for speaker 9 the bound is as high as {}", bound(others[others.speaker == 9]))
     with lesson.says("let utterances vote, as images did in lesson 12"):
         assert bound(others) == approx(vote_bound(lesson.grouped.across(7), 0.0, 11).alpha)
 

@@ -10,8 +10,9 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 16 · What can be promised?
 #
-# A plan is exact for the sample of scores that we hold, but a customer cares about the scores to
-# come. This lesson builds a promise about those new scores, whatever the shape of their distribution.
+# A plan chooses $n$ and γ to meet a target error. Its errors are exact for the sample of scores that
+# we hold, but a customer cares about the scores to come. This lesson builds a promise about those new
+# scores, whatever the shape of their distribution.
 #
 # **You will learn to**
 #
@@ -101,7 +102,7 @@ print(f"{np.sum(alarms & glitched)} of them hold a glitch")
 # $φ(s) = \log \mathrm{E}[e^{st}]$. That result has a condition, which we now state in full.
 #
 # **Cramér's theorem.** Let the scores be i.i.d. (independent draws from one distribution), with mean
-# $μ_0 < γ$, and let them be able to exceed γ. **If $φ(s)$ is finite for some $s > 0$**, then
+# $μ_0 < γ$, and with some chance of exceeding γ. **If $φ(s)$ is finite for some $s > 0$**, then
 #
 # $$α_n = e^{-nI + o(n)}, \qquad I = \max_{s \ge 0}\, [sγ - φ(s)] > 0 .$$
 #
@@ -161,8 +162,9 @@ plt.show()
 #   to about $nμ_0$, and the sum must reach $nγ$, so the outlier must be about $n(γ - μ_0)$. Any of the
 #   $n$ scores can be the outlier, so for large $n$, $α_n \approx n\, P[t > n(γ - μ_0)]$. Here that
 #   falls only as $1/n^3$.
-# - The sensor meets the condition, so its error does vanish exponentially in the end. But until $n$
-#   nears 100, a longer sequence only offers more chances of a glitch.
+# - The sensor meets the condition, so its error does vanish exponentially in the end. But one glitch
+#   of 100 outweighs nearly 100 scores of −1. So until $n$ nears 100, a longer sequence only offers
+#   more chances of a glitch.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### No sample can show that the condition holds
@@ -179,8 +181,8 @@ plt.show()
 # ### Exercise 1: what may be hiding?
 #
 # A test set of `m` scores contains no outlier. Find the ε at which just 5% of test sets would contain
-# none. This is a 95% upper confidence limit: we cannot rule out any smaller ε. At that ε, return the
-# chance that a new sequence of `n` scores holds at least one outlier.
+# none. That ε is a 95% upper confidence limit: the test set rules out larger values, but not smaller
+# ones. At that ε, return the chance that a new sequence of `n` scores holds at least one outlier.
 
 
 # %% tags=["exercise"]
@@ -247,8 +249,8 @@ for name, population in populations.items():
 # want an upper confidence limit for it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Try a limit $u$, such as 1%, and mark the point that has exactly the fraction $u$ of the population
-# above it. Then reason as follows.
+# Try a limit $u$, such as 1%, and put a mark at the value that has exactly the fraction $u$ of the
+# population above it. Then reason as follows.
 #
 # 1. The limit fails if more than $u$ of the population lies above our score of rank $r$. That is
 #    the same as saying that our score lies below the mark.
@@ -275,7 +277,8 @@ print(f"r/m = {r / m}, limit u = {u:.4f}, P[at most r − 1] = {stats.binom.cdf(
 # give each a risk of $0.025/K$ (Bonferroni's correction). The chance that *any* limit fails is at most
 # the sum of the $K$ risks, which is 0.025. Together the limits form a **confidence band**, and we say
 # that the band *holds* if none of them fails. Any ranks will do, if they are chosen without seeing the
-# scores. We take more of them near the highest and lowest scores, where one rank matters most.
+# scores. We take more of them near the highest and lowest scores, where moving by a single rank makes
+# the most difference.
 
 # %%
 spread_out = m * np.sin(np.linspace(0, np.pi / 2, 200)) ** 2
@@ -295,7 +298,8 @@ pd.DataFrame({"rank": ranks, "score": ranked.round(2), "limit": limits.round(4)}
 # 2. A fraction $u_2$ may lie above our second score. We have placed $u_1$ already, which leaves
 #    $u_2 - u_1$. The first limit allows nothing more *above* the highest score, so we put $u_2 - u_1$
 #    exactly *on* the highest score.
-# 3. In the same way, $u_3 - u_2$ goes on the second score, and so on down our $K$ ranks.
+# 3. In the same way, $u_3 - u_2$ goes on the second score. We go on down our $K$ chosen ranks, giving
+#    each score the next one's limit minus its own.
 # 4. The score of the last rank takes the probability that is left, so that the total is 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -341,11 +345,13 @@ plt.show()
 #
 # Here is one way to draw a score from any distribution. Pick a height between 0 and 1, uniformly, and
 # read off the $x$ at which the survival function falls to that height. The score is above a given $x$
-# just when the height is below the curve at $x$, and that happens with the right chance.
+# just when the height is below the curve at $x$, and a uniform height is below a number $p$ with
+# chance $p$. So the scores have just this survival function.
 #
 # Now use the *same* height to draw one score from the population and one from the worst case. Drawing
 # two variables from the same random number is called a **coupling**. The worst case's curve is never
-# lower, so it falls to that height no further to the left. So its score is never the lower of the pair.
+# lower, so it falls to that height at the same $x$ or further to the right. So its score is never the
+# lower of the pair.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Draw $n$ such pairs, independently. In each pair the worst case's score is at least the population's.
@@ -381,9 +387,10 @@ sure.errors(0.0, [10, 20, n, 50])
 # ### Exercise 2: the mean of the worst case
 #
 # The bound on $α_n$ vanishes as $n$ grows only if γ is above the clipped mean of the worst-case
-# distribution. Write `twin_mean` to return that mean, given the `ranked` scores (highest first), their
-# `limits`, and the clip from `low` to `high`. Before you code, work out a small case by hand: the
-# scores 1 and −1, with limits 0.2 and 0.7, clipped to $[-2, 2]$.
+# distribution. Our code calls that distribution the population's "twin". Write `twin_mean` to return
+# its clipped mean, given the `ranked` scores (highest first), their `limits`, and the clip from `low`
+# to `high`. Before you code, work out a small case by hand: the scores 1 and −1, with limits 0.2 and
+# 0.7, clipped to $[-2, 2]$.
 
 
 # %% tags=["exercise"]
@@ -429,7 +436,8 @@ twin_explorer()
 #   of the clip, where a few of them cause a false alarm. With no clip, one would be enough.
 # - Narrow it to ±0.5, and nearly every score is at one end or the other, as in lesson 12's vote. The
 #   true α gets worse too. At $m = 2000$ the best bound is in between, near ±2.
-# - More scores bring the worst case closer to the population, at any clip. With 30, it is far off.
+# - More scores bring the worst case closer to the population, at any clip. With $m = 30$, the two are
+#   far apart.
 # - We picked test set 6 for its bad luck: at $m = 2000$ its band just fails, at the place that is
 #   circled. The engineer, who cannot see the black curve, would not know. The bound happens to stay
 #   above the true α even so.
@@ -541,7 +549,8 @@ check("network_to_ship", network_to_ship)
 # <details><summary>Hint</summary>
 #
 # `test.guarantee(clip, confidence_level=...).errors(0.0, n)` has an `alpha` and a `beta`. With two
-# networks each may risk 2.5%, which is a confidence level of 0.975. Must the clips share it too?
+# networks each may risk 2.5%, which is a confidence level of 0.975. Must the clips share the risk
+# too?
 #
 # </details>
 

@@ -99,7 +99,7 @@ def about_the_explorer(lesson):
         assert narrow["bound"] > middle["bound"] and narrow["truth"] > middle["truth"]
     with lesson.says("At $m = 2000$ the best bound is in between, near ±2"):
         assert middle["bound"] < min(numbers(clip=clip)["bound"] for clip in (1.0, 3.0))
-    with lesson.says("With 30, it is far off"):
+    with lesson.says("With $m = 30$, the two are far apart"):
         assert numbers(clip=2.0, m=30)["bound"] > 1000 * middle["bound"]
     with lesson.says("More scores bring the worst case closer to the population"):
         assert numbers(m=30_000)["bound"] < middle["bound"]

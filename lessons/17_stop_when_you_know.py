@@ -61,8 +61,9 @@ print(f"The plan takes {fixed.n} images. Running sum: {envelope.cumsum().round(1
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A **sequential test** decides after each observation whether to take another. Abraham Wald's version
-# keeps the running sum of the scores, $S_n = (t_1 - γ) + \dots + (t_n - γ)$, and has two thresholds, one
-# on each side of 0. It decides H1 as soon as $S_n \ge \text{upper}$, and H0 as soon as $S_n \le \text{lower}$.
+# subtracts our old threshold γ from each score, and keeps the running sum,
+# $S_n = (t_1 - γ) + \dots + (t_n - γ)$. The sum has two thresholds of its own, one on each side of 0.
+# The test decides H1 as soon as $S_n \ge \text{upper}$, and H0 as soon as $S_n \le \text{lower}$.
 
 
 # %% tags=["approximate"]
@@ -90,7 +91,7 @@ print("Decide H{} after {} observations.".format(*wald(envelope, gamma=0, lower=
 # +0.5 under H1, and γ = 0.
 #
 # **Predict.** You raise the upper threshold from 3 to 4, and then to 5. Which of the four numbers
-# will change most? Will each step subtract the same amount from the error, or divide the error by the
+# will change most? Will each rise subtract the same amount from the error, or divide the error by the
 # same factor?
 
 # %% slideshow={"slide_type": "slide"} states=[{"upper": 4}, {"upper": 5}, {"lower": -1, "upper": 1}, {"lower": -6, "upper": 6}]
@@ -99,10 +100,10 @@ stopping_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - The upper threshold controls α. Each step of 1 divides α by about 2.7, and hardly moves β. The
+# - The upper threshold controls α. Raising it by 1 divides α by about 2.7, and hardly moves β. The
 #   lower threshold does the same for β. We shall see why that factor is $e$.
 # - The cost of a smaller α falls mostly on H1, whose sums have further to climb. They rise by 0.5 per
-#   observation on average, so each step of 1 adds about two observations.
+#   observation on average, so raising the threshold by 1 adds about two observations.
 # - With the thresholds at −3 and 3, a test of fixed length needs about twice as many observations for
 #   the same errors. At −6 and 6 the saving is larger still.
 # - Some sequences take far longer than the mean. The test spends its observations on the unclear ones.
@@ -124,9 +125,10 @@ stopping_explorer()
 # These are four linear equations in four unknowns. The sum starts at 0, so $α = a_0$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# In matrix form the equations say `a = moves @ a + exits`. Each row of `moves` holds the chances of
-# stepping from one of the four sums to each of them, and `exits` holds the chances of reaching the upper
-# threshold in one step. Taking `moves @ a` to the left gives `(identity - moves) @ a = exits`, which we solve.
+# In matrix form the equations say `a = moves @ a + exits`. In `moves`, the row is the present sum,
+# the column is the next sum, and the entry is the chance of that step. The vector `exits` holds the
+# chances of reaching the upper threshold in one step. Taking `moves @ a` to the left gives
+# `(identity - moves) @ a = exits`, which we solve.
 
 # %%
 p, sums = 0.3, np.arange(-1, 3)
@@ -209,9 +211,10 @@ check("mean_looks", mean_looks)
 #
 # $$\text{upper} = \log(1/α), \qquad \text{lower} = -\log(1/β) .$$
 #
-# They are the same for every problem, and they already allow for checking the sum after every observation.
-# The explorer's scores are true log-likelihood ratios, which explains its factor of $e$. The errors
-# come out below the targets mainly because the last step **overshoots**: it lands past the threshold.
+# These thresholds are the same for every problem. Each check of the sum is another chance to err, but
+# our list held sequences of every length, so the bound counts all those chances. The explorer's
+# scores are true log-likelihood ratios, which explains its factor of $e$. The errors come out below
+# the targets mainly because the last step **overshoots**: it lands past the threshold.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Let us try them. Our voter's +1 has chance 0.7 under H1 and 0.3 under H0, so the true log-likelihood
@@ -251,8 +254,9 @@ for name, result in results.items():
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Repairing the bound
 #
-# Wald's argument used just one fact about the score: the numbers $f_0(x)\, e^{t}$ add up to 1 over all
-# $x$, because they are the chances $f_1(x)$. For a miscalibrated score they need not add up to 1.
+# For a true log-likelihood ratio, $f_0(x)\, e^{t} = f_1(x)$. Wald's argument needed just one fact
+# about these numbers: they add up to 1 over all $x$. For a miscalibrated score they need not add up
+# to 1.
 #
 # But we can rescale the score until they do. We look for a number $θ > 0$ (theta) for which the numbers
 #
@@ -311,9 +315,11 @@ plt.show()
 # A true log-likelihood ratio has θ = 1, because $f_0\, e^t = f_1$ adds up to 1. Other scores can have
 # any θ, and θ = 1 alone does not prove that a score is calibrated.
 #
-# Put $\text{upper} = \log(1/α)$ into the bound: Wald's thresholds for a target α really promise $α^θ$.
-# For the overconfident voter that is the cube root of $10^{-4}$, or 0.046.
-#
+# Wald's upper threshold is $\log(1/\text{target})$, so the bound is
+# $e^{-θ \log(1/\text{target})} = \text{target}^θ$. For the overconfident voter that is the cube root
+# of $10^{-4}$, or 0.046.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # What about our network? We do not know its population of scores, so we put the test set in the
 # population's place. That gives plug-in estimates of θ and of the errors.
 
@@ -353,7 +359,8 @@ print(
 # The estimate is **biased upwards**. It is too high in about nine samples in ten, and its median is 1.6.
 #
 # The reason is that the mean of $e^{θt}$ depends mostly on rare, very high scores. A typical sample
-# contains none of the highest ones, so its φ is too low, and comes back up to 0 too late.
+# contains none of the highest ones, so its φ is too low, and comes back up to 0 at too large a tilt.
+# That tilt is our estimate of θ.
 #
 # Calibrated scores can therefore give estimates like our network's, so those estimates do not show that
 # the network is underconfident. Our θ for α depends on only a handful of the highest H0 scores.
@@ -432,9 +439,10 @@ plan = test.plan_sequential(alpha=1e-6, beta=1e-6)
 plan
 
 # %% [markdown]
-# On average that takes **about a third** of the observations of the fixed plan, for the same targets.
-# An error can end well below its target: when it depends on a few scores, it changes in jumps as the
-# threshold moves. We shall return to the cautions. First, how long may one envelope take?
+# On average this plan takes **about a third** of the observations of the fixed plan, for the same
+# targets. Here α is well below its target, because an error that depends on a few scores changes in
+# jumps as the threshold moves. We shall return to the cautions. First, how long may one envelope
+# take?
 
 # %% alt="Most envelopes are decided in two to four observations, well short of the fixed plan. On a log scale, the fractions of longer tests fall along a line that runs past the fixed length." slideshow={"slide_type": "slide"}
 lengths = {}
@@ -467,9 +475,10 @@ plt.show()
 # The plan's errors are right for draws from our test set, but may be far off for new data. Its caution
 # says that α rests on a handful of scores, fewer than in a fixed plan.
 #
-# Why fewer? A fixed test raises a false alarm when the sum merely fails to drift down. Here the sum must
-# climb all the way to the upper threshold. That takes a larger tilt, namely θ, and a larger tilt puts
-# more of the weight on the few highest scores. Those are the scores that a sample represents worst.
+# Why fewer? A fixed test raises a false alarm when the sum merely fails to drift down. Here the sum
+# must climb all the way to the upper threshold. The tilt that makes such a climb typical (lesson 09)
+# is larger: it is θ. A larger tilt puts more of the weight on the few highest scores. Those are the
+# scores that a sample represents worst.
 #
 # Lesson 16 has the cure. First *clip* the scores: replace any score outside a range by the nearer end of
 # the range. Then compute the errors from the *worst-case distribution* in a confidence band. With 95%

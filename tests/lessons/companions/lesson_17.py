@@ -20,10 +20,10 @@ def about_the_explorer(lesson):
     alphas, under_h0 = np.transpose([_error_and_length(-3, upper) for upper in (3, 4, 5)])
     betas, under_h1 = np.transpose([_error_and_length(-upper, 3) for upper in (3, 4, 5)])
     for factor in alphas[:-1] / alphas[1:]:
-        lesson.quotes("Each step of 1 divides α by about {},", factor, rel=0.1 / 2.7)
+        lesson.quotes("Raising it by 1 divides α by about {},", factor, rel=0.1 / 2.7)
     with lesson.says("and hardly moves β"):
         assert betas == approx(betas[0], rel=0.05)
-    with lesson.says("each step of 1 adds about two observations"):
+    with lesson.says("raising the threshold by 1 adds about two observations"):
         assert np.diff(under_h1) == approx(2, abs=0.1)
     lesson.quotes("They rise by {} per observation on average", MEAN)
     with lesson.says("The cost of a smaller α falls mostly on H1"):
@@ -65,7 +65,7 @@ def about_the_voter(lesson):
         assert true.alpha <= 1e-4
     with lesson.says("its error is over 300 times the target"):
         assert bold.alpha > 300 * 1e-4
-    with lesson.says("Wald's thresholds for a target α really promise $α^θ$"):
+    with lesson.says("so the bound is $e^{-θ \\log(1/\\text{target})} = \\text{target}^θ$"):
         assert bold.alpha <= 1e-4 ** (1 / 3)
     lesson.quotes("the cube root of $10^{-4}$, or {}.", 1e-4 ** (1 / 3))
     with lesson.says(

@@ -10,9 +10,9 @@
 # # 18 · What changes with ten digits?
 #
 # So far, every classifier has chosen between two classes. A machine that reads forms must say
-# *which* of ten digits it sees, so it has 90 ways to be wrong instead of two. This last lesson
-# measures such a **multiclass** classifier, and then breaks its errors into two-class problems that
-# we can already solve.
+# *which* of ten digits it sees, so it has 10 × 9 = 90 ways to be wrong instead of two. This last
+# lesson measures such a **multiclass** classifier, and then breaks its errors into two-class problems
+# that we can already solve.
 #
 # **You will learn to**
 #
@@ -163,8 +163,8 @@ check("macro_precision", macro_precision)
 #
 # We measure an image's ink by the sum of its pixels. A one needs less ink than an eight, so we call
 # an image *light* if it has less ink than the median *of its own digit*, and *heavy* otherwise.
-# Both subgroups then have the same mix of digits, so the mix cannot explain a difference in their
-# errors.
+# Each subgroup then gets about half of every digit's images, so the mix of digits cannot explain a
+# difference in their errors.
 
 # %% alt="Two rows of the digits 0 to 9. The light ones have thin strokes, and the heavy ones thick strokes."
 ink = mnist.test_images.sum(axis=(1, 2))
@@ -251,8 +251,8 @@ print(f"One image: 8 beats 5 on {np.mean(lead[labels == 5] >= 0):.1%} of the fiv
 print(f"Three images: 5 → 8 has chance {five_or_eight.alpha:.1%}, 8 → 5 {five_or_eight.beta:.1%}.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# A pairwise error is not a cell of the confusion matrix. The 8 beats the 5 on 59 fives, but only 36
-# of them are read as 8, because on the others a third digit scores higher still.
+# A pairwise error is not a cell of the confusion matrix. The score $t_8$ beats $t_5$ on 59 fives, but
+# only 36 of them are read as 8, because on the others a third digit scores higher still.
 #
 # Ten digits make 45 pairs, and each pair's test gives two pairwise errors. We also keep their error
 # exponents, or rates, for later.
@@ -298,14 +298,15 @@ rival_explorer(ns, pairwise, counts, trials)
 # **Notice.**
 #
 # - At $n = 1$ all nine rivals add to the sum, and the union bound is about twice the counted error.
-#   In longer sequences two rivals seldom win together, so the circles move up to the sum. A circle
-#   can lie just outside a bound, because a small count is noisy.
+#   In longer sequences two rivals seldom win together, so the counted errors (the circles) move up to
+#   the sum. A circle can lie just outside a bound, because a small count is noisy.
 # - From $n = 5$ on, the strongest rival of 5 is 8. One image's error depends only on how *often* a
-#   lead is positive. A mean of several leads also depends on how *large* the leads are.
+#   lead is positive. A mean of several leads also depends on how *large* the leads are, so a rival
+#   that wins less often can become the strongest.
 # - At $n = 20$ that rival has over three quarters of the sum, and the bounds are within a factor of
 #   1.3. So the bounds give us, quite precisely, an error that is too rare for our count.
-# - Move to the digit 2. Two rivals are almost tied, so even in long sequences the factor stays near
-#   2.
+# - Move to the digit 2. Two rivals are almost tied, so even in long sequences the factor between the
+#   bounds stays near 2.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): are ten fives enough?
@@ -350,8 +351,8 @@ check("judge_runs", judge_runs)
 #
 # The heavy fives' upper bound is below $2 \times 10^{-4}$, so they pass. The light fives' lower
 # bound is above it, so they fail. But these bounds are plug-in estimates: they hold for draws from
-# our sample of images. Each answer rests on under 500 fives and is near the limit. So do not
-# promise the target even for heavy fives, and ask for longer sequences.
+# our sample of images. Each answer rests on under 500 fives and is near the target. So do not promise
+# the target even for heavy fives, and ask for longer sequences.
 #
 # </details>
 
@@ -393,8 +394,8 @@ plt.show()
 
 # %% [markdown]
 # On these scores the closest pair is 5 → 8, at 0.63, although the commonest confusion was 9 → 7.
-# The classifier's rate cannot rise unless that pair's does. But every cell is an estimate: other
-# writers could put 5 → 3 first, and the largest rates rest on a handful of images.
+# The classifier's rate cannot rise unless that pair's does. But every cell is an estimate: with other
+# people's handwriting 5 → 3 could be closest, and the largest rates rest on a handful of images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: how long a sequence?

@@ -19,7 +19,7 @@ def claims(lesson):
 
 def about_one_image(lesson):
     matrix, errors = lesson.matrix, lesson.digit_errors
-    lesson.quotes("it has {} ways to be wrong", matrix.size - len(matrix))
+    lesson.quotes("it has 10 × 9 = {} ways to be wrong", matrix.size - len(matrix))
     with lesson.says("With these scores, ties are too rare to matter"):
         # No decision is near enough to a tie for another machine's round-off to change a count.
         assert np.diff(np.sort(lesson.scores)).min() > 1e-8
@@ -47,7 +47,7 @@ def about_the_subgroups(lesson):
         assert lesson.median_ink[1] < lesson.median_ink[8]
     with lesson.says("That half would hold nearly all the ones"):
         assert np.mean(ink[labels == 1] < np.median(ink)) > 0.95
-    with lesson.says("Both subgroups then have the same mix of digits"):
+    with lesson.says("Each subgroup then gets about half of every digit's images"):
         assert np.bincount(labels[lesson.light]) / lesson.sizes == approx(0.5, abs=0.002)
     wrong, light = lesson.decisions != labels, lesson.light
     tallies = wrong[light].sum(), light.sum(), wrong[~light].sum(), np.sum(~light)
@@ -66,7 +66,9 @@ def about_the_bounds(lesson):
     largest, total, pairwise = lesson.largest, lesson.total, lesson.pairwise
     beaten, read_as_8 = np.sum(fives[:, 8] >= fives[:, 5]), lesson.matrix[5, 8]
     lesson.quotes(
-        "The 8 beats the 5 on {} fives, but only {} of them are read as 8", beaten, read_as_8
+        "The score $t_8$ beats $t_5$ on {} fives, but only {} of them are read as 8",
+        beaten,
+        read_as_8,
     )
     lesson.quotes("Ten digits make {} pairs", np.isfinite(lesson.rates).sum() / 2)
     with lesson.says("each pair's test gives two pairwise errors"):
@@ -84,7 +86,7 @@ def about_the_bounds(lesson):
         "all nine rivals add to the sum, and the union bound is about twice the counted"
     ):
         assert np.count_nonzero(pairwise[5, :, 0]) == 9 and tightness[0] == approx(0.5, abs=0.06)
-    with lesson.says("the circles move up to the sum"):
+    with lesson.says("the counted errors (the circles) move up to the sum"):
         assert np.all(np.diff(tightness[:4]) > 0)
     with (
         lesson.says("A single five loses most often to 3"),
@@ -101,7 +103,8 @@ def about_the_bounds(lesson):
         assert counts[5, -1] == 0
     with (
         lesson.says(
-            "Two rivals are almost tied, so even in long sequences the factor stays near 2"
+            "Two rivals are almost tied, so even in long sequences the factor between the bounds"
+            " stays near 2"
         ),
         lesson.says("digit 2, and ask why its bounds stay a factor of 2 apart"),
     ):
@@ -115,7 +118,7 @@ def about_exercise_2(lesson):
         assert heavy[2] == "pass" and heavy[1] < 2e-4
     with lesson.says("The light fives' lower bound is above it, so they fail"):
         assert light[2] == "fail" and light[0] > 2e-4
-    with lesson.says("Each answer rests on under 500 fives and is near the limit"):
+    with lesson.says("Each answer rests on under 500 fives and is near the target"):
         assert np.bincount(is_light).max() < 500 and heavy[1] > 5e-5 and light[0] < 8e-4
 
 
@@ -125,7 +128,7 @@ def about_the_rates(lesson):
     lesson.quotes("the closest pair is 5 → 8, at {}", rates[5, 8])
     with (
         lesson.says("with the smallest rate, is true digit 5 against rival 8"),
-        lesson.says("other writers could put 5 → 3 first"),
+        lesson.says("with other people's handwriting 5 → 3 could be closest"),
     ):
         assert np.sort(rates, axis=None)[:2].tolist() == [rates[5, 8], rates[5, 3]]
         assert round(rates[5, 3], 2) == 0.71

@@ -102,7 +102,8 @@ plt.show()
 # For $\beta_n$, a higher γ makes the line *flatter*. As on a ROC curve, raising γ helps one error and harms the other.
 #
 # The paper finds that the LDP fits best. But look at γ = 8: the CLT is closer at every $n$ drawn. That γ is near $\mu_1$, so $I$ is small.
-# Unless the scores are Gaussian, **the LDP wins once $nI$ is large**, which makes errors rare. For our scores, $nI = 5$ is enough.
+# Unless the scores are Gaussian, **the LDP wins once $nI$ is large**. For our scores, $nI = 5$ is enough.
+# The error is about $e^{-nI}$, so a large $nI$ means a rare error.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Computing the error exactly
@@ -194,7 +195,7 @@ check("tail_by_convolution", tail_by_convolution)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The method `exact`
 #
-# `errors(method="exact")` does this calculation for any scores, and you need not round them. Its answer is within 1% of the
+# `errors(method="exact")` does this calculation for any scores, and you need not round them. The method's answer is within 1% of the
 # plug-in estimate, however small the estimate is. ("Going further" shows how.) Back to the customer:
 
 # %% tags=["approximate"]
@@ -220,7 +221,7 @@ zeros, others = (3 * t - 1 for t in weak_d3f.split_scores(images[unseen], digits
 
 # %% [markdown]
 # The last line rescales the weak network's scores to the range of our first network's, so that one slider suits both.
-# Comparing the mean of $3t - 1$ with $3γ - 1$ gives the same decision as comparing the mean of $t$ with γ. From here on, γ is on the new scale.
+# Each score $t$ becomes $3t - 1$. Comparing the mean of $3t - 1$ with $3γ - 1$ gives the same decision as comparing the mean of $t$ with γ. From here on, γ is on the new scale.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We have 4,706 held-out zeros, in place of 980. Of the other digits, which are plentiful, we keep one in four.
@@ -253,7 +254,7 @@ explorer = error_explorer(tests, gamma=0, n=6, longest=15, trials=1_000_000)
 explorer
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Notice.** Each panel on the right starts with six or more circles. The circles follow the LDP and `exact`. The CLT falls below
+# **Notice.** As the explorer opens, each panel on the right has six or more circles. The circles follow the LDP and `exact`. The CLT falls below
 # them in both panels, although its dashed Gaussian curves on the left look like a good fit.
 #
 # 1. **Raise $n$.** The CLT has the wrong slope, so with each further image it is off by a larger factor.
@@ -261,7 +262,7 @@ explorer
 #    flatter. At the γ where the rate functions cross, both errors vanish equally fast.
 # 3. **Put γ at −7**, just above $\mu_0$. Now $nI$ is small, and the CLT is the better formula for
 #    $\alpha_n$. The LDP is too high, because its prefactor divides by a small tilt. Where it is far too high, the table says "does not apply".
-# 4. **Put γ at −12**, below $\mu_0$. The blue dot leaves its curve. The *rate function* is positive on
+# 4. **Put γ at −12**, below $\mu_0$. The blue dot leaves its curve in the lower left panel, and stays at 0. The *rate function* is positive on
 #    both sides of the mean, but the *error exponent* is 0 here, and $\alpha_n$ climbs towards 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -270,7 +271,7 @@ explorer
 # 5. **Set "down to" at 1e-20.** Counting reaches only the top third of the picture. Now choose **importance sampling**. This
 #    method draws from the tilted distribution of lesson 09, in which errors are common, and weights each error to
 #    undo the tilt. Its circles go on along the exact line.
-# 6. **Disjoint blocks** cuts the sample into sequences that do not overlap, so each image is used once. The longer the
+# 6. **Choose disjoint blocks.** This method cuts the sample into sequences that do not overlap, so each image is used once. The longer the
 #    sequences, the fewer there are. Fewer sequences give a wider interval, so the triangles, which are upper bounds, rise.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -311,7 +312,7 @@ for side, (error, counts) in enumerate({"α": found.h0, "β": found.h1}.items())
 pd.concat(audit).round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Each "expects" column is one method's forecast of α or β, times the number of sequences. Compare it with the errors counted.
+# Each "expects" column is a number of errors: one method's forecast of α or β, times the number of sequences. Compare it with the errors counted.
 #
 # - **The forecast carries over, roughly.** Wherever we counted 20 errors or more, `exact` is within a
 #   third of the count, and from $n = 2$ so is the LDP. The CLT expects too few.
@@ -348,8 +349,9 @@ for seed in range(5):
 # the forecast **survives** the test. It survives if its $\alpha_n$ lies inside the 95% Clopper-Pearson interval for
 # the share of blocks that were false alarms.
 #
-# Then try `zeros` and a shuffle of `new_zeros`, with $n = 2$ and γ = 0. Which methods survive? Changing the signs
-# turns a miss into a false alarm, so test the misses too, with `-others` and a shuffle of `-new_others`.
+# Then try `zeros` and a shuffle of `new_zeros`, with $n = 2$ and γ = 0. Which methods survive? A miss is a mean
+# below 0. Change the sign of every score, and that mean is above 0, like a false alarm.
+# So test the misses too, with `-others` and a shuffle of `-new_others`.
 
 
 # %% tags=["exercise"]
@@ -489,7 +491,7 @@ plt.show()
 # tilted FFT, drawn from γ = 0 upwards, is accurate in the tail that we need.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The method `exact` is this tilted FFT, on a fine grid. It is within 1%, and [far closer](../docs/methods.md) for evenly spaced
+# The method `exact` is this tilted FFT, on a fine grid. It is within 1% of the plug-in estimate, and [far closer](../docs/methods.md) for evenly spaced
 # scores such as votes. `exact` needs checking too, so we compare it with importance sampling, deep in
 # the tail.
 

@@ -131,7 +131,7 @@ check("best_total_rate", best_total_rate)
 # Training should push a network's rate curve outwards. [The paper](../docs/sources.md) tests this in
 # the bottom panel of its Fig. 3, and so shall we.
 #
-# One training run could be lucky, so we train four networks, from four random seeds. Each network is trained once, and scored
+# One training run could be lucky, so we train four networks, from four random seeds. Each network is trained once, and we record its scores
 # after 1, 3, 10, 20 and 30 epochs. This is the lesson's one slow cell.
 #
 # **Predict.** Will 30 epochs give three times the balanced rate that 10 epochs give?
@@ -157,11 +157,11 @@ plt.show()
 #   So $10^{-3}$ becomes $10^{-6}$, at the same $n$.
 # - **Then the gain levels off.** The curves for 20 and 30 epochs nearly coincide. The paper expects such a
 #   saturation.
-# - A shaded band shows only how much the result varies between training runs. All four networks are scored on the same
+# - A shaded band shows only how much the result varies between training runs. All four networks are judged on the same
 #   test images, so the band does not show how much the result would change with *other* test images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# What if we score the networks on their own training images? Early in training, $I^*$ is about the same as on held-out
+# What if we judge the networks on their own training images? Early in training, $I^*$ is about the same as on held-out
 # images. At 30 epochs it is over 40% higher. That extra is overfitting: the network has partly memorised those images, and
 # will not do so well on new ones. **Estimate error exponents from held-out scores.**
 
@@ -244,7 +244,7 @@ for n in 1, 2, 3, 4:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exactly
 #
-# The CLT asks for about half as many images as the bound. To see what is really needed, we try many
+# The CLT asks for about half as many images as Chernoff's bound did. To see what is really needed, we try many
 # pairs of γ and $n$ with `exact`, the default method of `errors`. At each $n$ we take the larger of the two errors,
 # and keep the γ that makes it smallest.
 
@@ -312,7 +312,7 @@ plan_explorer(test)
 # 1. Set the two exponents equal, and take square roots: $γ + 1 = (3 - γ) / 3$. So γ = 0, and $I^* = 1/2$.
 # 2. We need $n \ge \log(10^6) / I^*$. That is $6 × 2.3 / 0.5 = 27.6$, so 28.
 # 3. At γ = 1, $I_0 = 2$ but $I_1 = 2/9$. Both errors must meet the target, so the smaller exponent decides: $13.8 × 9/2 = 62.1$, so 63.
-#    The threshold belongs nearer the class with the smaller spread.
+#    The balanced γ of 0 does better: it lies nearer the mean of H0, the class with the smaller spread.
 #
 # </details>
 
@@ -330,8 +330,8 @@ for epochs, stage in zip(study.epochs, stages, strict=True):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): how long would you train?
 #
-# `snapshots[k]` is the pair `(scores0, scores1)` after `epochs[k]` epochs. An epoch costs £1. Using one more image
-# in every decision costs `price` pounds in all, so the bill is `epochs[k] + price * n`.
+# `snapshots[k]` is the pair `(scores0, scores1)` after `epochs[k]` epochs. An epoch costs £1. Each of the $n$ images
+# in a decision adds `price` pounds to the cost of the whole job. So the bill is `epochs[k] + price * n`.
 #
 # For each snapshot, make the exact plan that holds both errors to `target`. Return the number of
 # epochs with the smallest bill, and that plan's $n$. No two bills are equal. Then try our
@@ -406,7 +406,7 @@ plt.show()
 # ### The best possible curve
 #
 # The magnified ROC curves close in on the rate curve. (They come from above, since Chernoff's bound
-# keeps each error below $e^{-nI}$.) So the score with the best ROC at every $n$ has the best rate
+# keeps each error below $e^{-nI}$, and so keeps $-\log(\text{error}) / n$ above $I$.) So the score with the best ROC at every $n$ has the best rate
 # curve too. By [lesson 07](07_train_a_d3f.ipynb), that is the log-likelihood ratio
 # $t = \log(f_1 / f_0)$, where $f_0$ and $f_1$ are an observation's chances under H0 and H1.
 #
@@ -452,7 +452,7 @@ plt.show()
 # information**. It is the best balanced rate that any test can have, and it depends only on $f_0$ and $f_1$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The best $u$ is where $φ_0$ is lowest. Chances add up to 1, so $φ_0(0) = \log \sum_x f_0 = 0$ and $φ_0(1) = \log \sum_x f_1 = 0$.
+# To make $-φ_0(u)$ largest, we find where $φ_0$ is lowest. Chances add up to 1, so $φ_0(0) = \log \sum_x f_0 = 0$ and $φ_0(1) = \log \sum_x f_1 = 0$.
 # An LMGF is convex, so $φ_0$ is lowest somewhere between $u = 0$ and $u = 1$, and we need only search there.
 
 # %%
@@ -549,7 +549,7 @@ bent_score_explorer(dice)
 # - At $k = -2$ we need about twice as many rolls, with the very same AUC.
 #
 # So to choose a classifier whose scores you will average, compare rate curves. Only a nonlinear
-# transformation matters. Doubling every score, or adding 5 to it, leaves the curve alone, because doing the same to γ
+# transformation of the scores can change a rate curve. Doubling every score, or adding 5 to it, leaves the curve alone, because doing the same to γ
 # gives the same decisions.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -10,7 +10,7 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 12 · What could make all this wrong?
 #
-# From 980 zeros we have estimated that ten images will err far less than once in a million times.
+# From 980 zeros we have estimated that a decision from ten images will be wrong far less than once in a million times.
 # The mathematics is sound. Would you sign your name under the number? Here Parts I and II of the
 # course meet: an error exponent is an estimate, and Part I taught us to question estimates.
 #
@@ -70,7 +70,7 @@ estimate
 
 # %% [markdown]
 # This $α_{10}$ is a plug-in estimate: it is exact for **independent** draws from **these** scores. Before we
-# promise it to the customer, we must assume four things: that the scores are a fair sample, that there are
+# promise it to the customer, we must assume four things: that the scores are a fair sample (not of training images), that there are
 # enough of them, that the ten images are independent, and that the customer's zeros are like ours. We
 # will break each assumption in turn.
 
@@ -176,8 +176,8 @@ check("tilt_ess", tilt_ess)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A standard error for the error exponent
 #
-# The error exponent is $I = sγ - φ(s)$, and our estimate of $φ(s)$ is the log of the mean of $e^{st}$. So
-# $I = sγ - \log \bar w$, where $\bar w$ is the mean weight. Another sample would give another $\bar w$, and
+# At the best tilt $s$, the error exponent is $sγ - φ(s)$. Our estimate of $φ(s)$ is the log of the mean of $e^{st}$. So
+# the estimated exponent is $I = sγ - \log \bar w$, where $\bar w$ is the mean weight. Another sample would give another $\bar w$, and
 # so another $I$. We find the standard error of $I$ in three steps.
 #
 # (Another sample would move $s$ too. But $s$ maximises $sγ - φ(s)$, and a function is flat at its
@@ -253,7 +253,7 @@ held = np.array([(b.low <= true_rate(gammas)) & (true_rate(gammas) <= b.high) fo
 print(f"At γ = {gammas[0]}, {held[:, 0].sum()} of {len(bands)} bands hold the true exponent.")
 
 # %% [markdown]
-# **Predict.** As γ rises, the bands widen. Will that keep their coverage at 95%? When a band misses the truth, will
+# **Predict.** As γ rises, the bands widen. Will that keep their coverage at 95%? When a band fails to hold the truth, will
 # its exponents be too high (optimistic) or too low (pessimistic)? The explorer divides each band by the true
 # exponent, so a band that holds the truth crosses 1.
 
@@ -269,8 +269,8 @@ explorers.band_coverage_explorer(bands, true_rate)
 # - At small ESS nearly every band that fails is **too optimistic**. A sample that lacks the rare high scores
 #   overestimates the exponent, and no resample can contain a score that the sample lacks.
 # - The ESS comes from the same sample, so it cannot reveal those missing scores either. A small ESS is a
-#   warning, but **an ESS in the hundreds is no proof**. A Gaussian has no *outliers*, which are scores far
-#   beyond all the rest. Suppose that a population has outliers, but too rarely to show in 980 scores. Its
+#   warning, but **an ESS in the hundreds is no proof**. A Gaussian has no *outliers*. Here we mean scores far
+#   beyond all the rest, further out than even our odd zeros. Suppose that a population has outliers, but too rarely to show in 980 scores. Its
 #   sample can then have a large ESS, and still give an estimate of α that is far too small.
 #
 # Our own estimate has an ESS far below 100, so even its band may be too optimistic.
@@ -367,12 +367,12 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Why is it so bad? With ten independent frames, a false alarm needs several odd zeros to turn up together. Now
-# one is enough. The first frame scores γ or more, which has chance $α_1$. Then each of the other $n - 1$
-# frames repeats it, with chance ρ. That is only one way to a false alarm, so
+# one is enough. Suppose that the first frame scores γ or more, which has chance $α_1$, and that the other $n - 1$
+# frames all repeat it, each with chance ρ. That is only one way to a false alarm, so
 #
 # $$α_n \ge α_1\, ρ^{\,n-1} .$$
 #
-# Each further frame multiplies this bound by ρ, and $ρ = e^{-I}$ when $I = -\log ρ$. So the error exponent is at most $-\log ρ$,
+# This lower bound falls like $ρ^n = e^{-n(-\log ρ)}$, and $α_n$ cannot fall faster. So the error exponent is at most $-\log ρ$,
 # however good the network is, unless it never errs. At ρ = 0.5 that is 0.69. At ρ = 1 the error never falls at all.
 #
 # Ten digits by one writer are dependent too, though none repeats. Suppose that one writer in a thousand makes
@@ -469,7 +469,7 @@ print(f"{wrong} of {len(scores0)} votes are wrong, so p ≤ {p_high:.4f} and α 
 #
 # - The bound is for the vote, not for the mean. To have the guarantee, you must decide by voting.
 # - Choose γ **before** you look at the held-out scores.
-# - The bound allows only for the size of the sample. Training images, dependence and shift break it, just as they
+# - The bound allows only for the luck of a limited sample. Training images, dependence and shift break it, just as they
 #   break the estimate for the mean. Our own 980 zeros include several by each writer, so they are not independent. We cannot claim 95%
 #   confidence even for this bound.
 
@@ -578,7 +578,7 @@ bound
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The vote's guaranteed error exponent is lower than the mean's estimated one. There are two reasons: a vote
 # ignores how far each score is from γ, and a guarantee must allow for a lucky sample. We can make up for
-# that with more images. Here, if the guarantee's conditions hold, 21 votes guarantee
+# the lower exponent with more images. Here, if the guarantee's conditions hold, 21 votes guarantee
 # less error than we estimated for ten averaged scores: compare the table with this lesson's first output. (An odd $n$ avoids ties.)
 #
 # **Predict.** With only 30 held-out zeros, will the mean's estimate look better or worse than with
@@ -648,7 +648,7 @@ print(textwrap.fill(verdict.reasons[0], 96))
 # Our copy of MNIST does not name the writers. The verdict's other advice, blocks of rows, suits a stream such as a
 # video. But one writer's zeros may lie far apart in the file, and would then fall in different blocks.
 #
-# Shuffling the rows would hide this sign and leave the dependence. So a check that finds no dependence
+# Shuffling the rows would hide the correlation between neighbours, and leave the dependence. So a check that finds no dependence
 # does not prove that there is none.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -116,12 +116,12 @@ claimed = test.errors(-0.3, 12)
 claimed
 
 # %% [markdown]
-# Both errors are below one in a million, as claimed. We had to choose log-odds for eleven scores, but
+# Both errors are below one in a million, as claimed. We had to choose finite log-odds for eleven scores of 0, but
 # ["Going further"](#Probabilities-of-0-and-1) shows that the choice hardly matters here.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A colleague checks the claim with the central limit theorem (CLT), and objects that α is far over the
-# target. On the digits, the CLT's forecast of α was too small, so the true α might be larger still.
+# target. On the digits, the CLT's forecast of α was too small, so the colleague fears that the true α is larger still.
 
 # %%
 print(f"By the CLT, α = {test.errors(-0.3, 12, 'clt').alpha:.1e}")
@@ -168,7 +168,7 @@ for n in (12, 13, 14):
 
 # %% [markdown]
 # **Suspect 3 is not cleared**: if the file was lucky, the errors of 12 messages could be over the target.
-# But the cure is cheap. A **margin** of two more messages brings both errors under the target again.
+# But the cure is cheap. We average a few more messages than the estimate asks for. A **margin** of two more messages brings both errors under the target again.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Suspect 4: outliers that the file lacks
@@ -204,7 +204,7 @@ for n in (12, 13, 14):
 # distribution of scores that could plausibly have given our file, so they allow for a lucky file as well as for outliers.
 # ([Lesson 16](16_what_can_be_promised.ipynb) shows how.)
 #
-# The rule is ours, so it need not use the vendor's log-odds. We give `trust_verdict` the probabilities
+# The vendor averages log-odds, but our rule may average any score. So we simply give `trust_verdict` the probabilities
 # as the file has them.
 #
 # The rule comes with "95% confidence". This means that if all the conditions printed below, under *Assumed*, are true,
@@ -257,8 +257,8 @@ unshuffled = LabelledScores(spam.labels[order], spam.scores[order])
 
 # %% [markdown]
 # We cut the honest messages into **blocks** of 12 consecutive scores, and plot each block's mean log-odds.
-# If the scores are independent, about 95% of the means lie within two standard errors of a block's mean, $2σ_0/\sqrt{12}$,
-# of the overall mean $μ_0$, and they show no pattern.
+# If the scores are independent, a block's mean has the standard error $σ_0/\sqrt{12}$. About 95% of the means
+# then lie within two standard errors of the overall mean $μ_0$, and they show no pattern.
 #
 # **Predict.** The scores are the same in both orders. Can the two pictures differ in any way that matters?
 
@@ -318,7 +318,7 @@ check("order_on_trial", order_on_trial)
 #
 # This is a **permutation test**, and the share is its p-value. In the collection's order, the means of the
 # honest blocks have twice the variance that independence allows, and no shuffle comes near. The file's
-# order passes the test, which shows only that the file was shuffled. The spam passes too, but a test
+# order passes the test, which shows only that the file was shuffled. The spam passes too, even in the collection's order, but a test
 # that finds no dependence does not prove independence.
 #
 # </details>
@@ -339,7 +339,8 @@ late = SequenceTest(np.clip(in_order.scores0[-300:], *rule.clip), mail.scores1)
 print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rule.n).alpha:.0e}.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That α is over the target. We picked those 300 messages after seeing the picture, so the number is a
+# The verdict finds dependence. (We come to its option `group=` under "Your file".)
+# On the last 300 messages, the rule's α is over the target. We picked those 300 messages after seeing the picture, so the number is a
 # warning and not a fair estimate.
 #
 # We do not know what neighbouring messages share: perhaps a mailbox, or a date. But there are different
@@ -526,7 +527,8 @@ one_message_rule.decide([0.02, 0.64, 0.99])
 #
 # ### Reading a verdict
 #
-# The verdict's level says how far to trust the plug-in estimate. At any level, a rule that is given
+# A verdict's *level* is one of the four in the table. It says how much trouble was found with the plug-in estimate.
+# Even "supported" does not make that estimate a promise. At any level, a rule that is given
 # holds on its conditions. The *factor* below is suspect 3's $e^{2n\,\text{SE}}$, by which an estimated
 # error may be off. A *finding* is a sign of trouble in the scores, and is either mild or grave.
 #
@@ -540,9 +542,9 @@ one_message_rule.decide([0.02, 0.64, 0.99])
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Which findings are grave, and which are mild?
 #
-# - The **grave** findings are dependence, swapped classes, an unused column that seems to say how many cases each row stands for, an outlier and a
+# - The **grave** findings are dependence, swapped classes, an outlier and a
 #   heavy tail. An *outlier* lies far from both classes. A *heavy tail* thins out more slowly than an
-#   exponential distribution's tail does.
+#   exponential distribution's tail does. It is also grave if an unused column seems to say how many cases each row stands for.
 # - The **mild** findings include rows that are sorted by score, in which dependence cannot be looked
 #   for, and a *long tail*, which reaches further than a Gaussian's but is not shown to be heavy.
 
@@ -670,7 +672,7 @@ plt.show()
 
 # %% [markdown]
 # **Notice.** Most files hold no score of 60. The plans from their estimates miss the target over a thousandfold,
-# even when "supported", and a margin does not mend that. If a file does hold one, the verdict names it.
+# even when "supported", and a margin does not mend that. If a file does hold a score of 60, the verdict names that outlier.
 # All eight rules meet the target. (A triangle marks an error too small for the axis.) Eight files are too few
 # to check the 95% confidence, so lesson 16 draws many more.
 
@@ -757,9 +759,9 @@ print(auc_interval(tumours.labels, tumours.scores))
 print(auc_interval(tumours.labels, tumours.scores, method="combined"))
 
 # %% [markdown]
-# The usual interval warns that it tends to be too narrow. The `"combined"` interval spans Newcombe's interval
-# (lesson 03) and an adjusted form of the usual one. It covers the truth
-# more often with few cases or an AUC near 1, so `investigate` and the report use that one.
+# The usual interval warns that it tends to be too narrow. The `"combined"` interval is just wide enough to hold two others: Newcombe's interval
+# (lesson 03), and an adjusted form of the usual interval. With few cases or an AUC near 1, the combined interval covers the truth
+# more often, so `investigate` and the report use it.
 #
 # **Predict.** This AUC is higher than the spam filter's. Will the verdict be better too?
 

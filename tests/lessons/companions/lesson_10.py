@@ -68,8 +68,7 @@ def about_figure_3(lesson):
             with lesson.says("The dotted lines start too high, and close in on the circles"):
                 assert not ldp[0] < 0.2 and 0 < ldp[-1] < ldp[2]
             with lesson.says(
-                "**the LDP wins once $nI$ is large**, which makes errors rare. "
-                "For our scores, $nI = 5$ is enough"
+                "**the LDP wins once $nI$ is large**. For our scores, $nI = 5$ is enough"
             ):
                 assert np.all((abs(ldp) < abs(clt))[n * rate >= 5])
     with lesson.says(r"The dashed lines are good for the γ nearest $\mu_0$"):
@@ -100,7 +99,7 @@ def about_the_opening_picture(lesson):
     for side, least_parting in (0, 2), (1, 0.5):
         panel = drawn(explorer, side)
         points = panel["counted"]
-        with lesson.says("Each panel on the right starts with six or more circles"):
+        with lesson.says("each panel on the right has six or more circles"):
             assert len(points) >= 6 and min(points.values()) > -8 and len(panel["none seen"]) <= 1
         with lesson.says("The filled point and the table are for your $n$"):
             assert list(panel["chosen"]) == [explorer.values["n"]]
@@ -220,7 +219,7 @@ def about_the_fft(lesson):
         assert 1e-18 < np.median(noise) / lesson.chances.max() < 1e-14
     with lesson.says("The tilted FFT, drawn from γ = 0 upwards, is accurate in the tail"):
         assert lesson.by_tilted_fft == pytest.approx(truth, rel=1e-6, abs=0)
-    with lesson.says("It is within 1%, and [far closer]"):
+    with lesson.says("It is within 1% of the plug-in estimate, and [far closer]"):
         assert lesson.rounded_test.errors(0, 50).alpha == pytest.approx(truth, rel=1e-6, abs=0)
     with lesson.says("The exact value lies inside the simulation's 99.9% interval"):
         assert sampled.log_low < deep.log_alpha < sampled.log_high < -50 * DECADE

@@ -38,7 +38,7 @@ def first_curve(lesson):
 
 
 def training(lesson):
-    lesson.quotes("scored after {}, {}, {}, {} and {} epochs", *lesson.study.epochs)
+    lesson.quotes("record its scores after {}, {}, {}, {} and {} epochs", *lesson.study.epochs)
     rates = lesson.study.balanced_rates().groupby("epochs").mean()
     held_out, seen = rates["held-out"], rates["training"]
     with (
@@ -87,7 +87,7 @@ def planning(lesson):
     test, plan = lesson.test, lesson.plan
     with lesson.says("The CLT can ask for far too few"), lesson.says("it is *enough* to take"):
         assert lesson.by_clt.n < plan.n <= np.ceil(lesson.enough)
-    with lesson.says("The CLT asks for about half as many images as the bound"):
+    with lesson.says("The CLT asks for about half as many images as Chernoff's bound did"):
         assert 0.4 < lesson.by_clt.n / lesson.enough < 0.65
     with lesson.says("`plan` does this search without a list of thresholds to try"):
         assert plan.n == lesson.ns[lesson.larger_error <= 1e-6][0]

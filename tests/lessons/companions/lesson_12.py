@@ -14,7 +14,7 @@ def claims(lesson):
     lesson.quotes("From {} zeros we have estimated", len(lesson.scores0))
     lesson.quotes("would rest on all $m = {}$ scores", len(lesson.scores0))
     lesson.quotes("Our own {} zeros", len(lesson.scores0))
-    with lesson.says("ten images will err far less than once in a million times"):
+    with lesson.says("ten images will be wrong far less than once in a million times"):
         assert lesson.estimate.alpha < 1e-10
     about_the_sample(lesson)
     about_the_error_bar(lesson)
@@ -199,5 +199,5 @@ def about_the_verdict(lesson):
         assert (reason.kind, reason.facts["hypothesis"]) == ("dependence in order", "H0")
     with lesson.says("The verdict's other advice, blocks of rows"):
         assert reason.facts["block"].value > 1
-    with lesson.says("Shuffling the rows would hide this sign"):
+    with lesson.says("Shuffling the rows would hide the correlation between neighbours"):
         assert not dependence_in_order(np.random.default_rng(0).permutation(lesson.scores0), "H0")

@@ -29,7 +29,7 @@ def claims(lesson):
 def about_the_file(lesson):
     mail, spam = lesson.mail, lesson.spam
     lesson.quotes("wrong about one message in {}", 1 / np.mean((mail.scores >= 0.5) != mail.labels))
-    lesson.quotes("choose log-odds for {} scores", np.sum(mail.scores % 1 == 0))
+    lesson.quotes("choose finite log-odds for {} scores", np.sum(mail.scores % 1 == 0))
     lesson.quotes("All {} are honest messages", np.sum(mail.scores0 == 0))
     with lesson.says("The error hardly moves"), lesson.says("the choice hardly matters here"):
         for lowest in (-7, -30, -100):
@@ -117,7 +117,7 @@ def about_the_order(lesson):
         assert not lesson.verdict.rows_depend
     shuffled, ordered = (row[:1764].reshape(-1, 12) for row in (lesson.spam.scores0, honest))
     reach = 2 * honest.std() / np.sqrt(12)
-    with lesson.says("about 95% of the means lie within"), lesson.says("nearly all inside it"):
+    with lesson.says("About 95% of the means then lie within"), lesson.says("nearly all inside it"):
         assert np.mean(abs(shuffled.mean(axis=1) - honest.mean()) < reach) == approx(0.95, abs=0.03)
     last = ordered.mean(axis=1)[-25:] - honest.mean()
     with lesson.says("the last few hundred honest messages lean towards spam"):
@@ -138,7 +138,7 @@ def about_the_order(lesson):
         assert second.level == "unsupported" and second.rule is None
         reason = second.reasons[0]
         assert (reason.kind, reason.facts["hypothesis"]) == ("dependence in order", "H0")
-    with lesson.says("That α is over the target"):
+    with lesson.says("the rule's α is over the target"):
         assert lesson.late.errors(rule.gamma, rule.n).alpha > 1.5e-6
 
 
@@ -182,7 +182,7 @@ def about_the_known_population(lesson):
     for size in (100, 100, 400, 400, 1500, 1500, 1500, 1500):
         holds_one.append(60 in rng.choice(lesson.log_odds[0], size))
         rng.choice(lesson.log_odds[1], size)
-    with lesson.says("If a file does hold one, the verdict names it"):
+    with lesson.says("If a file does hold a score of 60, the verdict names that outlier"):
         assert named.tolist() == holds_one
     with lesson.says("Most files hold no score of 60"):
         assert 0 < named.sum() < 4

@@ -145,7 +145,7 @@ print(f"{sure.sum():,} images are given over 99.9%, and {y_test[sure].mean():.1%
 # useless. We want probabilities that are calibrated and also near 0 or 1. Two losses reward both
 # qualities, and for each a lower value is better. Write the label $y$ as 0 or 1.
 #
-# - The **Brier score** is the mean of $(p - y)^2$.
+# - The **Brier score** is the mean of $(p - y)^2$. Despite its name, it is a loss.
 # - The **log loss**, which is lesson 07's cross-entropy, is the mean of $-\log p$ for a positive
 #   case and $-\log(1 - p)$ for a negative one.
 #
@@ -223,9 +223,10 @@ print(f"Platt's line: a = {platt.coef_.item():.3f}, b = {platt.intercept_.item()
 #
 # - We cannot recalibrate on the training set. A detector tends to be right more often on its
 #   training images than on new ones, so a curve fitted there would be overconfident.
-# - We cannot judge on the calibration set. There, the height of each step *is* the share of
-#   positives on that step, unless we moved the step to 0.001 or 0.999. So the staircase's reliability
-#   diagram there looks perfect, however badly the staircase does on new cases.
+# - We cannot judge on the calibration set. Each step's probability *is* the share of positives
+#   among that set's cases on the step, unless we moved the step to 0.001 or 0.999. So the
+#   staircase's reliability diagram there looks perfect, however badly the staircase does on new
+#   cases.
 
 # %% tags=["approximate"]
 by_platt = platt.predict_proba(t_raw[:, None])[:, 1]
@@ -397,9 +398,9 @@ check("move_prior", move_prior)
 # 2. It multiplies all the results by one factor, so that their median absolute value is the
 #    *typical size* that you choose.
 #
-# The explorer opens close to the raw scores. Choosing the sliders' values is a way of fitting a
-# curve, so the explorer uses the calibration set. Unlike `log_loss`, the explorer puts no cap on the
-# loss of one image.
+# With $k = 1$ and the opening typical size, the new log-odds are close to the raw scores. Moving
+# the sliders fits a curve, so we use the calibration set, and save the test set for judging. Unlike
+# `log_loss`, the explorer puts no cap on the loss of one image.
 #
 # **Predict.** Which of the two sliders can change the log loss? Which can change the AUC, and which
 # the rate? Will the best $k$ be above 1 or below it?
@@ -422,9 +423,9 @@ recalibration_explorer(y_cal, t_cal)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Which transformation is best?
 #
-# Treat the score $t$ itself as the observation. Let $f_0$ and $f_1$ be its densities under H0 and
-# H1. By lesson 07, the best thing to add up is the observation's log-likelihood ratio. By Bayes'
-# rule,
+# A transformation sees only the score $t$, and not the image. So treat $t$ itself as the
+# observation. Let $f_0$ and $f_1$ be its densities under H0 and H1. By lesson 07, the best thing to
+# add up is the observation's log-likelihood ratio. By Bayes' rule,
 #
 # $$\log\frac{P(\text{H1} \mid t)}{P(\text{H0} \mid t)} = \log\frac{f_1(t)}{f_0(t)} + \text{logit}(π).$$
 #
@@ -490,9 +491,9 @@ for name in "quadratic, raw", "quadratic, clipped", "isotonic log-odds":
 
 # %% [markdown]
 # Without that one image in 5,000, the raw rate is 0.56, while the other two rates hardly move. So
-# isotonic regression raises the raw rate by about 85% with the image, and about 35% without it. The
-# gain remains, but its size is very uncertain. The image is real, so we keep it: new data will have
-# outliers too.
+# isotonic regression raises the raw rate by about 85% if we keep the image, and about 35% if we
+# leave it out. The gain remains, but its size is very uncertain. The image is real, so we keep it:
+# new data will have outliers too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Is one rate really higher?
@@ -530,7 +531,8 @@ def resampled_rates(t0: np.ndarray, t1: np.ndarray, shares: list[np.ndarray]) ->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Giving every detector the same `shares` is what makes the bootstrap paired. To see how much
-# pairing helps, we also break the pairs, by reversing the order of one detector's resamples.
+# pairing helps, we also break the pairs, by reversing the order of one detector's rates. Each
+# difference then compares two different resamples.
 
 # %% tags=["approximate"]
 shares = [draw_shares(np.sum(y_test == label), 1000) for label in (0, 1)]
@@ -721,9 +723,10 @@ for d_a, d_b in (1.0, 0.9), (2.0, 1.8), (2.0, 1.0):
 # At that γ both exponents are at least this height, so the height is a lower bound on $I^*$. The
 # best pair of tilts gives $I^*$ itself.
 #
-# `resampled_rates` tries tilts from a quarter to four times the one that Gaussian scores would
-# need, and keeps the greatest height. Its answer can only fall short of $I^*$, and on our test
-# scores it does so by less than 1%. On other scores, check it against `rate_curve`.
+# `resampled_rates` finds the tilt that Gaussian scores would need. It tries pairs of tilts from a
+# quarter of that tilt to four times it, and keeps the greatest height. Its answer can only fall
+# short of $I^*$, and on our test scores it falls short by less than 1%. On other scores, check it
+# against `rate_curve`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

@@ -69,8 +69,8 @@ print(f"{train.utterance.nunique()} utterances to train on, {test.utterance.nuni
 voices.head(3).round(2)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here are the frames of three utterances. Each column of a picture is one frame. The features are
-# standardised, so that one scale of colours serves all twelve.
+# Here are the frames of three utterances. Each column of a picture is one frame. Each of the 12
+# numbers, or *features*, is put in standard units, so that one scale of colours serves them all.
 
 # %% alt="Three heat maps of twelve features against time, two by speaker 1 and one by speaker 2. Each is made of horizontal stripes, because a feature changes little from one frame to the next."
 standardised = (voices[features] - train[features].mean()) / train[features].std()
@@ -232,7 +232,7 @@ plt.show()
 #
 # Two frames of one utterance have only $b$ in common, so their covariance is $σ_b^2$. Dividing by a
 # frame's variance gives their correlation, the **intraclass correlation**, where "class" is an old
-# word for a group:
+# word for a group. We call it ρ (not lesson 12's chance of a repeat):
 #
 # $$ρ = \frac{σ_b^2}{σ_b^2 + σ_w^2} .$$
 
@@ -331,8 +331,8 @@ print(f"by hand    α = {by_hand.errors(0.0, 3).alpha:.1e}")
 print(f"by across  α = {grouped.across(per_group=2).errors(0.0, 3).alpha:.1e}")
 
 # %% [markdown]
-# `across` builds that `SequenceTest` from the mean of each group's first $k$ scores. It leaves out
-# any group with fewer than $k$.
+# `grouped.across(per_group=k)` builds that `SequenceTest` from the mean of each group's first $k$
+# scores. It leaves out any group with fewer than $k$.
 #
 # **Predict.** You may use six frames. An utterance's mean of three is less noisy than a single frame.
 # Does that make two utterances with three frames each better than six utterances with one each?
@@ -414,14 +414,15 @@ for n in (1, 3, 6):
 #
 # Suppose that a share $p$ of all visitors have their own mean above γ, so that the floor is $p$. A
 # random sample of $G$ visitors includes none of them with the chance $(1 - p)^G$. A 95% interval
-# rules $p$ out only if that chance is below 0.025, and $(1 - 0.37)^8$ is about 0.025. So eight random
-# visitors, all with means below γ, would show only that the floor is below 37%. More utterances from
-# the same eight cannot lower that limit.
+# risks 0.025 at each end, so it rules $p$ out only if that chance is below 0.025. The chance falls
+# as $p$ rises, and $(1 - 0.37)^8$ is about 0.025. So eight random visitors, all with means below γ,
+# would show only that the floor is below 37%. More utterances from the same eight cannot lower that
+# limit.
 #
 # Our eight are not even a random sample, because the classifier was *trained* to give them low
 # scores. We can imitate a visitor by leaving one speaker out of the training, as in lesson 04. We
-# do so for each of the 72 pairs of an owner and a visitor, and find the visitor's mean score on the
-# test frames.
+# do so for each of the 72 pairs of an owner and a visitor (nine owners, with eight visitors each),
+# and find the visitor's mean score on the test frames.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 found = []
@@ -620,9 +621,10 @@ check("groups_needed", groups_needed)
 # ### The same floor in handwriting
 #
 # MNIST has groups too. Chhavi Yadav and Léon Bottou traced each image to its writer, and published the
-# result as QMNIST. Train the network on 150 of the 539 training writers, and test it on the rest. For
-# eight zeros the pooled forecast is below $10^{-6}$. Counted on eight zeros by *one writer*, the error
-# is about $3 \times 10^{-3}$. One writer, for example, puts a stroke through every zero.
+# result as QMNIST. Train lesson 07's network on 150 of the 539 training writers, and test it on the
+# rest. For eight zeros the pooled forecast is below $10^{-6}$. Counted on eight zeros by *one
+# writer*, the error is about $3 \times 10^{-3}$. One writer, for example, puts a stroke through
+# every zero.
 #
 # To reproduce this, copy these lines into a cell. `load_writers` downloads the authors' labels the
 # first time, which is why the lesson does not run them.
@@ -710,9 +712,12 @@ print(f"standard error {by_hand:.4f} by hand, {np.sqrt(with_groups.variance):.4f
 print(f"with groups: {with_groups}\nwithout:     {auc_interval(cases.labels, cases.scores)}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The helper also allows for there being few groups: it uses Student's $t$, and builds the interval on
-# the log-odds of the AUC. Which interval is right? In this simulation, an H1 score minus an H0 score is
-# Gaussian with mean 1 and variance 2. The true AUC is the chance that this is positive.
+# The helper also allows for there being few groups: in place of 1.96, it takes a larger number from
+# Student's t distribution. And it finds an interval for the AUC's log-odds, and converts the ends
+# back, which keeps them between 0 and 1.
+#
+# Which interval is right, with groups or without? In this simulation, an H1 score minus an H0 score
+# is Gaussian with mean 1 and variance 2. The true AUC is the chance that this is positive.
 
 # %%
 true_auc = stats.norm.sf(0, 1, np.sqrt(2))
@@ -741,7 +746,8 @@ for name, use in ("without groups", False), ("with groups", True):
 #   Hold out whole groups, and keep each group's scores in the order in which they came.
 # - The interval needs independent groups, drawn from the population that you will meet, and a γ and
 #   an $n$ chosen beforehand. It speaks only for groups that have $n$ scores.
-# - $G$ groups without an error rule out only those errors $p$ for which $(1 - p)^G$ is below 0.025.
+# - If none of $G$ groups errs, you can rule out only those true errors $p$ for which $(1 - p)^G$ is
+#   below 0.025.
 # - An exponential fall needs a γ between the two classes' means, and tails that are not heavy (lesson
 #   16). Errors from `across` are estimates, so read their ESS. For a guarantee, let the groups vote.
 

@@ -117,7 +117,8 @@ print(f"{np.sum(alarms & glitched)} of them hold a glitch")
 #
 # A tail that falls more slowly makes φ infinite at every $s > 0$, and is called a **heavy tail**.
 # Its error exponent is 0: the error still shrinks as $n$ grows, but more slowly than any exponential.
-# An example is Student's t distribution with 4 degrees of freedom, whose tail falls only as $1/x^4$.
+# An example is the bell-shaped distribution called "Student's t with 4 degrees of freedom", whose
+# tail falls only as $1/x^4$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # To see the difference we need true errors that are too small to count, so we compute them as in
@@ -160,8 +161,8 @@ plt.show()
 #   chance of that falls exponentially with $n$.
 # - With a heavy tail, a false alarm is more likely to come from one outlier. The other scores add up
 #   to about $nμ_0$, and the sum must reach $nγ$, so the outlier must be about $n(γ - μ_0)$. Any of the
-#   $n$ scores can be the outlier, so for large $n$, $α_n \approx n\, P[t > n(γ - μ_0)]$. Here that
-#   falls only as $1/n^3$.
+#   $n$ scores can be the outlier, so for large $n$, $α_n \approx n\, P[t > n(γ - μ_0)]$. Our tail
+#   makes that chance $P$ fall as $1/n^4$, so $α_n$ falls only as $1/n^3$.
 # - The sensor meets the condition, so its error does vanish exponentially in the end. But one glitch
 #   of 100 outweighs nearly 100 scores of −1. So until $n$ nears 100, a longer sequence only offers
 #   more chances of a glitch.
@@ -208,8 +209,8 @@ check("unseen_risk", unseen_risk)
 #     return 1 - (1 - epsilon) ** n
 # ```
 #
-# For $m = 2000$ and $n = 23$ it is about 3%. If one outlier can decide a sequence, these data
-# cannot promise a smaller error than that.
+# For $m = 2000$ and $n = 23$ the chance is about 3%. If one outlier can decide a sequence, these
+# data cannot promise a smaller error than that.
 #
 # </details>
 
@@ -262,7 +263,7 @@ for name, population in populations.items():
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We choose $u$ to make this binomial chance equal to a small `risk`, and call the result $u_r$.
-# Lesson 03 solved the same equation: $u_r$ is the upper **Clopper-Pearson limit** for $r - 1$ errors in
+# Lesson 03 made the same choice: $u_r$ is the upper **Clopper-Pearson limit** for $r - 1$ errors in
 # $m$ cases. `proportion_confint` splits its risk between two ends, so we pass it twice our risk.
 
 # %%
@@ -298,8 +299,8 @@ pd.DataFrame({"rank": ranks, "score": ranked.round(2), "limit": limits.round(4)}
 # 2. A fraction $u_2$ may lie above our second score. We have placed $u_1$ already, which leaves
 #    $u_2 - u_1$. The first limit allows nothing more *above* the highest score, so we put $u_2 - u_1$
 #    exactly *on* the highest score.
-# 3. In the same way, $u_3 - u_2$ goes on the second score. We go on down our $K$ chosen ranks, giving
-#    each score the next one's limit minus its own.
+# 3. In the same way, $u_3 - u_2$ goes on the second score. We go on down our $K$ chosen ranks, and
+#    each score gets the limit at the next rank, minus the limit at its own rank.
 # 4. The score of the last rank takes the probability that is left, so that the total is 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -333,8 +334,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Why is that true between the ranked scores, where we set no limit? Take an $x$ between two
 # neighbouring ranked scores. The population's curve never rises, so at $x$ it is no higher than at the
-# lower of the two scores. There it is at most that score's limit, because the band holds. And that
-# limit is exactly the height of the worst case's staircase at $x$.
+# lower of the two scores. At that lower score, the curve is at most the score's limit, because the
+# band holds. And that limit is exactly the height of the worst case's staircase at $x$.
 #
 # When one survival function is nowhere below another, the first distribution is said to
 # **stochastically dominate** the second. For every $x$, the first is at least as likely to give a
@@ -344,9 +345,10 @@ plt.show()
 # ### Step 4: the worst case raises at least as many false alarms
 #
 # Here is one way to draw a score from any distribution. Pick a height between 0 and 1, uniformly, and
-# read off the $x$ at which the survival function falls to that height. The score is above a given $x$
-# just when the height is below the curve at $x$, and a uniform height is below a number $p$ with
-# chance $p$. So the scores have just this survival function.
+# read off the $x$ at which the survival function falls to that height. That $x$ is your score. It
+# exceeds a given value exactly when your height is below the curve at that value. If the curve
+# there is at $p$, this has chance $p$. So your scores have the survival function that you started
+# from.
 #
 # Now use the *same* height to draw one score from the population and one from the worst case. Drawing
 # two variables from the same random number is called a **coupling**. The worst case's curve is never
@@ -593,8 +595,9 @@ for name, population in populations.items():
     print(f"{name:8}   both bands hold for {held[name].sum()} of {len(drawn)} test sets")
 
 # %% [markdown]
-# The fraction is above 95%, and about the same for every population. It is above because neighbouring
-# limits tend to fail together, so adding up their risks overstates the chance that any of them fails.
+# The fraction is above 95%, and about the same for every population. It exceeds 95% because
+# neighbouring limits tend to fail together, so adding up their risks overstates the chance that any
+# of them fails.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### What does the guarantee cost?

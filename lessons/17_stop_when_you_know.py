@@ -213,8 +213,9 @@ check("mean_looks", mean_looks)
 #
 # These thresholds are the same for every problem. Each check of the sum is another chance to err, but
 # our list held sequences of every length, so the bound counts all those chances. The explorer's
-# scores are true log-likelihood ratios, which explains its factor of $e$. The errors come out below
-# the targets mainly because the last step **overshoots**: it lands past the threshold.
+# scores are true log-likelihood ratios, so raising its upper threshold by 1 divides the bound on α
+# by $e$. The errors come out below the targets mainly because the last step **overshoots**: it
+# lands past the threshold.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Let us try them. Our voter's +1 has chance 0.7 under H1 and 0.3 under H0, so the true log-likelihood
@@ -255,8 +256,8 @@ for name, result in results.items():
 # ### Repairing the bound
 #
 # For a true log-likelihood ratio, $f_0(x)\, e^{t} = f_1(x)$. Wald's argument needed just one fact
-# about these numbers: they add up to 1 over all $x$. For a miscalibrated score they need not add up
-# to 1.
+# about the numbers $f_0(x)\, e^{t}$: they add up to 1 over all $x$, so the right side added up to
+# at most 1. For a miscalibrated score they need not add up to 1.
 #
 # But we can rescale the score until they do. We look for a number $θ > 0$ (theta) for which the numbers
 #
@@ -294,7 +295,8 @@ for name, result in results.items():
 # solve the same equation. Then $β \le e^{-θ \cdot |\text{lower}|}$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# At γ = 0, θ is the tilt at which φ comes back up to 0. `brentq(f, low, high)` finds where `f` is 0.
+# Here φ starts at 0 and dips. At γ = 0, θ is the tilt at which φ comes back up to 0.
+# `brentq(f, low, high)` finds where `f` is 0.
 
 
 # %% alt="Three convex curves start at zero, dip, and cross zero again: the overconfident voter's at one third, the true one's at 1, and the underconfident one's at 2."
@@ -430,9 +432,10 @@ check("safe_upper", safe_upper)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The saving, and its price
 #
-# `plan_sequential` chooses γ, and starts from the thresholds of exercise 2. Those ignore the overshoot,
-# so it then moves each threshold towards 0 for as long as the computed error stays within its target.
-# Like the fixed plan, this plan treats the test set as the population, so its errors are plug-in estimates.
+# `plan_sequential` chooses γ, and starts from the thresholds of exercise 2. Those thresholds ignore
+# the overshoot, so the method then moves each threshold towards 0 for as long as the computed error
+# stays within its target. Like the fixed plan, this plan treats the test set as the population, so
+# its errors are plug-in estimates.
 
 # %% tags=["approximate"]
 plan = test.plan_sequential(alpha=1e-6, beta=1e-6)
@@ -473,16 +476,17 @@ plt.show()
 # ## A promise for new data
 #
 # The plan's errors are right for draws from our test set, but may be far off for new data. Its caution
-# says that α rests on a handful of scores, fewer than in a fixed plan.
+# says that α rests on a handful of scores. That is fewer than a fixed plan's α rests on.
 #
 # Why fewer? A fixed test raises a false alarm when the sum merely fails to drift down. Here the sum
-# must climb all the way to the upper threshold. The tilt that makes such a climb typical (lesson 09)
-# is larger: it is θ. A larger tilt puts more of the weight on the few highest scores. Those are the
-# scores that a sample represents worst.
+# must climb all the way to the upper threshold. The tilt that makes such a climb typical
+# (lesson 09) is θ, which is larger than the fixed test's tilt. A larger tilt puts more of the weight on the
+# few highest scores. Those are the scores that a sample represents worst.
 #
 # Lesson 16 has the cure. First *clip* the scores: replace any score outside a range by the nearer end of
 # the range. Then compute the errors from the *worst-case distribution* in a confidence band. With 95%
-# confidence, that distribution lies higher than the true one under H0, and lower under H1.
+# confidence, H0's worst case tends to give higher scores than H0's population, and H1's worst case
+# lower scores than H1's.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Lesson 16's argument covers any *monotone* rule: one in which raising a score never changes a decision

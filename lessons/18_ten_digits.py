@@ -252,7 +252,8 @@ print(f"Three images: 5 → 8 has chance {five_or_eight.alpha:.1%}, 8 → 5 {fiv
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A pairwise error is not a cell of the confusion matrix. The score $t_8$ beats $t_5$ on 59 fives, but
-# only 36 of them are read as 8, because on the others a third digit scores higher still.
+# only 36 of them are read as 8, because on the rest of those fives a third digit scores higher
+# still.
 #
 # Ten digits make 45 pairs, and each pair's test gives two pairwise errors. We also keep their error
 # exponents, or rates, for later.
@@ -303,8 +304,8 @@ rival_explorer(ns, pairwise, counts, trials)
 # - From $n = 5$ on, the strongest rival of 5 is 8. One image's error depends only on how *often* a
 #   lead is positive. A mean of several leads also depends on how *large* the leads are, so a rival
 #   that wins less often can become the strongest.
-# - At $n = 20$ that rival has over three quarters of the sum, and the bounds are within a factor of
-#   1.3. So the bounds give us, quite precisely, an error that is too rare for our count.
+# - At $n = 20$ the rival 8 has over three quarters of the sum, and the bounds are within a
+#   factor of 1.3. So the bounds give us, quite precisely, an error that is too rare for our count.
 # - Move to the digit 2. Two rivals are almost tied, so even in long sequences the factor between the
 #   bounds stays near 2.
 
@@ -360,8 +361,9 @@ check("judge_runs", judge_runs)
 # ## The closest pair sets the rate
 #
 # Each pairwise error falls like $e^{-nI(k \to j)}$, where $I(k \to j)$ is its **error exponent**,
-# or rate. As in lesson 09, that needs a negative mean lead, and a finite log moment generating
-# function (LMGF). For large $n$, the largest pairwise error is the one with the smallest rate.
+# or rate. As in lesson 09, such a fall needs a negative mean lead, and a finite log moment
+# generating function (LMGF). For large $n$, the largest pairwise error is the one with the smallest
+# rate.
 #
 # A sum of nine terms is at most nine times its largest term, so our two bounds give
 #
@@ -394,8 +396,9 @@ plt.show()
 
 # %% [markdown]
 # On these scores the closest pair is 5 → 8, at 0.63, although the commonest confusion was 9 → 7.
-# The classifier's rate cannot rise unless that pair's does. But every cell is an estimate: with other
-# people's handwriting 5 → 3 could be closest, and the largest rates rest on a handful of images.
+# To raise the classifier's rate, you must raise that pair's rate. But every cell is an estimate:
+# with other people's handwriting 5 → 3 could be closest, and the largest rates rest on a handful of
+# images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3: how long a sequence?
@@ -477,9 +480,10 @@ for name in sorted(misses, key=misses.get, reverse=True)[:6]:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # On these scores, ten fives are missed hundreds of times as often as ten fresh digits.
 #
-# Suppose that one digit is picked at random, and the envelope is filled with images of that digit.
-# Then β is an average of the nine digits' values of β. As before, an average of errors has the
-# smallest of their rates. So **the hardest digit sets the rate**, however easy the others are.
+# Suppose that one of the digits 1 to 9 is picked at random, and the envelope is filled with images
+# of that digit. Then β is an average of the nine digits' values of β. As before, an average of
+# errors has the smallest of their rates. So **the hardest digit sets the rate**, however easy the
+# others are.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
@@ -515,7 +519,7 @@ print(f"independent frames: an error of at most {union_bounds.max():.0e}, for th
 
 # %% [markdown]
 # We counted an error of 8%, which is hundreds of times the bound. The union bound itself is still
-# true. But we computed the pairwise errors in it for independent frames, and the frames of one
+# true. But the pairwise errors that we added up were for independent frames, and the frames of one
 # utterance are not independent.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

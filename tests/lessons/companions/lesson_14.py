@@ -200,7 +200,9 @@ def about_the_gain(lesson):
         assert left_out[1:] == approx(kept[1:], abs=0.015)
     gains = (100 * (rates[2] / rates[0] - 1) for rates in (kept, left_out))
     lesson.quotes(
-        "raises the raw rate by about {}% with the image, and about {}% without", *gains, rel=0.05
+        "raises the raw rate by about {}% if we keep the image, and about {}% if we leave it out",
+        *gains,
+        rel=0.05,
     )
 
 
@@ -211,9 +213,9 @@ def about_the_comparison(lesson):
         classes = t[y == 0], t[y == 1]
         equal = [np.full((1, len(one)), 1 / len(one)) for one in classes]
         on_the_grid = lesson.resampled_rates(*classes, equal)[0]
-        with lesson.says("only fall short of $I^*$, and on our test scores it does so by less"):
+        with lesson.says("only fall short of $I^*$, and on our test scores it falls short by less"):
             assert on_the_grid / lesson.rates[name] <= 1 + 1e-9
-        with lesson.says("it does so by less than 1%"):
+        with lesson.says("it falls short by less than 1%"):
             assert on_the_grid / lesson.rates[name] > 0.99
         counts = [np.rint(table[0] * table.shape[1]).astype(int) for table in lesson.shares]
         resample = SequenceTest(*map(np.repeat, classes, counts))

@@ -98,7 +98,7 @@ def about_more_utterances(lesson):
     tests = {k: lesson.grouped.across(k) for k in (6, 3, 2, 1)}
     errors = [test.errors(0.0, 6 // k) for k, test in tests.items()]
     alphas = np.array([one.alpha for one in errors])
-    with lesson.says("`across` builds that `SequenceTest`"):
+    with lesson.says("`grouped.across(per_group=k)` builds that `SequenceTest`"):
         assert tests[2].h0.scores == approx(lesson.means_of_two)
     lesson.quotes("from one utterance, the error is near {}%", 100 * alphas[0])
     with lesson.says("the error falls by over four orders of magnitude"):

@@ -29,7 +29,9 @@ def about_outliers(lesson):
     with lesson.says("That agrees with our count"):
         computed = lesson.alpha_of(lesson.sensor.above, plug_in.gamma, plug_in.n)
         assert computed == approx(counted, rel=0.1)
-    lesson.quotes("For $m = 2000$ and $n = 23$ it is about {}%", 100 * lesson.unseen_risk(2000, 23))
+    lesson.quotes(
+        "For $m = 2000$ and $n = 23$ the chance is about {}%", 100 * lesson.unseen_risk(2000, 23)
+    )
 
 
 def about_heavy_tails(lesson):
@@ -41,7 +43,7 @@ def about_heavy_tails(lesson):
     with lesson.says(r"α_n \approx n\, P[t > n(γ - μ_0)]"):
         assert np.all(np.diff(ratios) < 0) and 1 < ratios[-1] < 1.5
     power = -np.log(one_outlier[-1] / one_outlier[-2]) / np.log(ns[-1] / ns[-2])
-    lesson.quotes("Here that falls only as $1/n^{}$", power)
+    lesson.quotes("so $α_n$ falls only as $1/n^{}$", power)
     lesson.quotes("whose tail falls only as $1/x^{}$", power + 1)
     with lesson.says("until $n$ nears 100, a longer sequence only offers more chances of a glitch"):
         assert np.all(np.diff(curves["sensor"][4:]) > 0)

@@ -113,7 +113,7 @@ def about_the_network(lesson):
     with lesson.says("still far more than one in a million"):
         assert outlasting > 3e-5
     sequential, fixed = (one.warnings[0].facts["ess0"] for one in (plan, lesson.fixed))
-    with lesson.says("α rests on a handful of scores, fewer than in a fixed plan"):
+    with lesson.says("α rests on a handful of scores. That is fewer than a fixed plan's"):
         assert plan.warnings[0].kind == "few scores for α" and sequential < min(12, fixed)
 
 
@@ -174,7 +174,7 @@ def about_the_promise(lesson):
         held.append(all(np.all(t.chances @ (t.values[:, None] > cuts) >= truth) for t in worst))
     with (
         lesson.says(
-            "With 95% confidence, that distribution lies higher than the true one under H0"
+            "With 95% confidence, H0's worst case tends to give higher scores than H0's population"
         ),
         lesson.says("The bound may fail for up to 5% of held-out sets"),
     ):

@@ -95,7 +95,7 @@ def about_the_bounds(lesson):
     ):
         assert np.array_equal(pairwise[5].argmax(axis=0), np.where(ns >= 5, 8, 3))
     with lesson.says(
-        "At $n = 20$ that rival has over three quarters of the sum, and the bounds are within a "
+        "At $n = 20$ the rival 8 has over three quarters of the sum, and the bounds are within a "
         "factor of 1.3"
     ):
         assert ns[-1] == 20 and total[5, -1] / largest[5, -1] < 1.3

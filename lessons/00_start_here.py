@@ -39,7 +39,7 @@ health = check_installation()
 health
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Lessons arrive with their results showing, so you can read one without running it. But Python
+# Each lesson is saved with its results showing, so you can read one without running it. But Python
 # knows nothing of a lesson's variables until its cells have run, so **run all cells each time you
 # open a lesson**. If you forget, you will see a `NameError`, and running all cells cures it. Each
 # lesson runs by itself, and needs no network.
@@ -206,8 +206,9 @@ check("decide_on_average", decide_on_average)
 # photographs. `labels` is 1 for the faulty parts. With $n$ observations, a part is called faulty
 # if the average of its first $n$ scores is 0 or more.
 #
-# Return the smallest $n$ at which the share of wrong decisions is at most `target`. If no $n$ is
-# enough, up to the number of columns, return 0, which tells the factory to buy a better camera.
+# Return the smallest $n$ at which the share of wrong decisions is at most `target`. Try each $n$ up
+# to the number of columns. If none is enough, return 0, which tells the factory to buy a better
+# camera.
 
 
 # %% tags=["exercise"]
@@ -342,8 +343,9 @@ check("looks_to_buy", looks_to_buy)
 #   a tutorial to read beside Part I.
 # - Blitzstein and Hwang (2019), *Introduction to Probability*, if your probability is rusty.
 #
-# The [bibliography](../docs/bibliography.md) has these, and the two texts that the course grew from.
-# The lessons call them "the slides" (Sebag and Barbot, 2013) and "the paper" (Braca and others, 2023).
+# The [bibliography](../docs/bibliography.md) lists these three. It also lists the two texts that
+# the course grew from, which the lessons call "the slides" (Sebag and Barbot, 2013) and "the paper"
+# (Braca and others, 2023).
 
 # %% [markdown]
 # ## Next

@@ -78,10 +78,10 @@ print(f"accuracy of never saying zero: {np.mean(never == labels):.1%}")
 # ## A real detector
 #
 # Now let us **train** a classifier: let it learn from labelled images. The result is a *model*,
-# which we call our detector. A **logistic regression** learns a weight to multiply each pixel by.
-# To keep the training quick, we average each 2 × 2 square of pixels, and learn from 10,000 images
-# of the **training set**. The images of the **test set** play no part in training: we keep them to
-# judge the result.
+# which we call our detector. Our model is a **logistic regression**, which learns a weight to
+# multiply each pixel by. To keep the training quick, we average each 2 × 2 square of pixels, and
+# learn from 10,000 images of the **training set**. The images of the **test set** play no part in
+# training: we keep them to judge the result.
 
 
 # %%
@@ -100,8 +100,8 @@ scores = model.decision_function(coarse_pixels(mnist.test_images))
 # one call, `zero_detector_scores(mnist)`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# As in lesson 00, a score of γ or more means "positive". We start with γ = 0, where the model
-# thinks "zero" and "other" equally likely.
+# As in lesson 00, a score of γ or more means "positive". We start with γ = 0: the model is built so
+# that a score of 0 means that "zero" and "other" are equally likely.
 
 # %% alt="Histograms of the scores. The many other digits, in blue, lie left of the threshold at 0. The few zeros, in orange, lie right of it. The two classes overlap a little."
 decisions = (scores >= 0).astype(int)
@@ -323,8 +323,8 @@ check("recall_and_precision", recall_and_precision)
 # of change is called **label shift** (or *prior shift*).
 #
 # The explorer imagines a million images, and you choose the share of them that are zeros. The
-# histograms' vertical axis is logarithmic, so that a rare class stays visible. Their darker parts
-# are the errors.
+# histograms' vertical axis is logarithmic, so that a rare class stays visible. The histograms'
+# darker parts are the errors.
 #
 # **Predict.**
 #
@@ -341,9 +341,9 @@ confusion_explorer(labels, scores, names)
 #
 # - Prevalence does not move **recall** or **specificity**. Each is computed inside one class, in
 #   one row of the matrix, and label shift leaves each class's scores as they were.
-# - **Precision** uses both rows. At γ = 0 it falls from 95% to 15% as zeros become rare: five
-#   alarms in six are now false. Only a small share of the other digits raise an alarm, but that is
-#   enough to outnumber all the zeros.
+# - **Precision** uses both rows. At γ = 0 it falls from 95% to 15% as the prevalence falls to 0.1%:
+#   five alarms in six are now false. Only a small share of the other digits raise an alarm, but
+#   that is enough to outnumber all the zeros.
 # - Meanwhile the **error** gets *better*, from 1% to about 0.5%. Yet never saying "zero" now has an
 #   error of 0.1%. Judged by error, our detector loses to a classifier that ignores the image.
 # - Raising γ trades recall for specificity. At a prevalence of 0.1%, γ = 4 brings precision back to
@@ -414,9 +414,9 @@ print(f"prevalence {p:.1%}: precision {by_bayes:.0%} by the formula, {rare.preci
 # people whom the decisions affect.
 #
 # In the explorer, at γ = 0 and 0.1% zeros, the detector has 5,205 false alarms and 53 misses, so it
-# costs $5205 + 53\,c$. "Never zero" misses all 1,000 zeros, and costs $1000\,c$. Take $53\,c$ from
-# both costs: the detector is cheaper when $5205 < 947\,c$. So it wins as soon as a miss costs as
-# much as six false alarms.
+# costs $5205 + 53\,c$. "Never zero" misses all 1,000 zeros, and costs $1000\,c$. Subtract $53\,c$
+# from both costs, which leaves 5,205 and $947\,c$: the detector is cheaper when $5205 < 947\,c$. So
+# it wins as soon as a miss costs as much as six false alarms.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Back on our test set, let us find the cost of every threshold, for four values of $c$.
@@ -474,9 +474,9 @@ for c in miss_costs:
 # that with no new training, only by moving the threshold. Two cautions:
 #
 # - The formula needs **calibrated** scores. Read as log-odds, each score claims a probability $q$.
-#   Of the cases with that score, a share $q$ must really be positive. This must hold at the
-#   prevalence where you will use the classifier. For other scores, search over thresholds as we
-#   did.
+#   The scores are calibrated if, of the cases with that score, a share $q$ really are positive.
+#   They must be calibrated at the prevalence where you will use the classifier. If they are not,
+#   search over thresholds as we did.
 # - Our search used the test labels, so it favoured a threshold that was lucky on these very images.
 #   Its lowest cost therefore has an **optimistic bias**: it tends to be lower than the cost on new
 #   images. In real work, choose on one set of cases and report on another, as you will in
@@ -594,8 +594,8 @@ check("fair_trial", fair_trial)
 # That ratio is neither: it is FP / (FP + TN), the false positive rate. Specificity is $d/(b+d)$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Neither layout is wrong. But the top left corner is TN in one and TP in the other.
-# Colour shows the true class, and errors are darker.
+# Neither scikit-learn's layout nor Sebag and Barbot's is wrong. But the top left corner is TN in
+# one and TP in the other. Colour shows the true class, and errors are darker.
 
 # %% alt="The same four counts in two layouts. TP and TN change corners, while FP and FN stay in place."
 counts = confusion_counts(labels, decisions)  # the four counts, as we computed them above
@@ -608,8 +608,9 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The F1 score
 #
-# You will also meet **F1** = 2 TP / (2 TP + FP + FN), the harmonic mean of precision and recall. F1
-# is high only when both of them are high. It does not depend on TN.
+# You will also meet **F1** = 2 TP / (2 TP + FP + FN), the *harmonic mean* of precision and recall:
+# 1/F1 is the mean of 1/precision and 1/recall. F1 is high only when both of them are high. It does
+# not depend on TN.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 5: a screening test

@@ -10,8 +10,9 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # # 02 · How good is it at every threshold?
 #
-# One score gives many classifiers, a different one for each threshold. In this lesson we draw them
-# all as one curve, summarise the curve in one number, and see what that summary leaves out.
+# One way of scoring cases (a *score*, for short) gives many classifiers, a different one for each
+# threshold. In this lesson we draw them all as one curve, summarise the curve in one number, and
+# see what that summary leaves out.
 #
 # **You will learn to**
 #
@@ -152,10 +153,10 @@ check("roc_point", roc_point)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The area is a probability
 #
-# Each row of the squared paper belongs to one positive, and each column to one negative. So each
-# square is a **pair** of patients, one ill and one well. A square lies under the path if the path
-# took that positive's step up before that negative's step right. That happens exactly when the ill
-# patient has the higher score, and we then say that the pair is **in order**.
+# On the squared paper, each horizontal strip belongs to one positive, and each column to one
+# negative. So each square is a **pair** of patients, one ill and one well. A square lies under the
+# path if the path took that positive's step up before that negative's step right. That happens
+# exactly when the ill patient has the higher score, and we then say that the pair is **in order**.
 
 # %%
 in_order = risk[ill][:, None] > risk[~ill][None, :]  # a 10 × 20 table of all pairs
@@ -295,11 +296,11 @@ plot_hull(ill, risk)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The **convex hull** is the line that a string would follow if you pulled it tight over the curve.
-# Point B, at (0.05, 0.4), lies under the hull. No single threshold beats B, but a **randomised
-# rule** does. For each patient, toss a fair coin to choose between the thresholds of A and C. Each
-# threshold is used half of the time, so on average both rates land halfway between those of A and
-# C:
+# The figure names those five points A to E. The **convex hull** is the path that a string would
+# follow if you pulled it tight over the curve. Point B, at (0.05, 0.4), lies under the hull. No
+# single threshold beats B, but a **randomised rule** does. For each patient, toss a fair coin to
+# choose between the thresholds of A and C. Each threshold is used half of the time, so on average
+# both rates land halfway between those of A and C:
 
 # %%
 rng = np.random.default_rng(0)
@@ -309,9 +310,9 @@ mixed = risk >= tossed
 print(f"FPR {mixed[:, ~ill].mean():.2f}, TPR {mixed[:, ill].mean():.2f}")
 
 # %% [markdown]
-# That is B's false positive rate, with more patients found. A biased coin can reach any other point
-# between two corners of the hull. So, on these data, only points on the hull are worth having, and
-# costs will choose among them. But first, why does a curve ever dip under its hull?
+# The randomised rule has the same FPR as B, and finds more of the ill. A biased coin can reach any
+# other point between two corners of the hull. So, on these data, only points on the hull are worth
+# having, and costs will choose among them. But first, why does a curve ever dip under its hull?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The slope is a likelihood ratio
@@ -333,18 +334,18 @@ print(f"FPR {mixed[:, ~ill].mean():.2f}, TPR {mixed[:, ill].mean():.2f}")
 # a higher one.
 #
 # A concavity fault can be repaired. Swap the two score values in the ranking, so that the steeper
-# segment comes first. The two segments end where they did before, but the path is higher on the
-# way. Keep swapping until no fault is left, and you have sorted the values by their likelihood
-# ratios.
+# segment comes first. After both segments the path reaches the same point as before, but it is
+# higher on the way. Keep swapping until no fault is left, and you have sorted the values by their
+# likelihood ratios.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So **ranking by the true likelihood ratio gives a concave curve, and no other ranking based on
 # the same measurements has a higher curve at any point**. That is the **Neyman-Pearson lemma**,
 # and the reason why Part II trains a model (a *neural network*) to estimate this ratio.
 #
-# Take care with small faults, such as our patients'. The curve of a finite test set has them by
-# chance, even when the true curve, which endless cases would give, is concave. So repair a score
-# on one set of cases, and judge it on another, as we do under "Going further".
+# Take care with small faults, such as those in our 30 patients' curve. The curve of a finite test
+# set has them by chance, even when the true curve, which endless cases would give, is concave. So
+# repair a score on one set of cases, and judge it on another, as we do under "Going further".
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -389,7 +390,8 @@ print(f"FPR {mixed[:, ~ill].mean():.2f}, TPR {mixed[:, ill].mean():.2f}")
 # line*). A lower cost gives a parallel line, nearer the top left corner.
 #
 # Sebag and Barbot's slide 11 takes the line's direction from $c$ alone. That works when the axes
-# show counts. When they show rates, the sizes of the classes matter too.
+# show the counts FP and TP, for then the slope is $1/c$. When they show rates, the sizes of the
+# classes matter too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Predict.** The explorer shows the score `sides`, with about nine negatives to each positive. It
@@ -418,7 +420,8 @@ cost_explorer(labels, sides)
 # We now have two slopes: the curve's slope is the likelihood ratio, and the line's slope is
 # $N_- / (c\,N_+)$. Comparing them tells us which cases to flag.
 #
-# Take the cases with one value $s$ of the score. Flagging them adds false alarms, which cost
+# Take the cases with one value $s$ of the score, and write $P(s \mid \dots)$ for
+# $P(\text{score} = s \mid \dots)$. Flagging these cases adds false alarms, which cost
 # $N_- \, P(s \mid \text{negative})$. It also prevents misses, which saves
 # $c\,N_+ \, P(s \mid \text{positive})$. The saving is at least the added cost when
 #
@@ -557,9 +560,11 @@ check("choose_within_limit", choose_within_limit)
 #
 # Exercise 3 is a way to compare scores. **Do not use its threshold to promise a limit.** The FPR
 # that you measure on a sample is only an estimate of the true FPR, which is the rate on new cases.
-# The estimate is too low about as often as it is too high. So when scores seldom tie, a threshold
-# that just meets the limit on your sample **breaks the limit on new cases about half of the time**.
-#
+# The estimate is too low about as often as it is too high. When it is too low, the true FPR may be
+# over the limit. So when scores seldom tie, a threshold that just meets the limit on your sample
+# **breaks the limit on new cases about half of the time**.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # The cure is to leave a margin. This call chooses a stricter threshold, whose true FPR is within
 # the limit for at least 95% of samples:
 #
@@ -569,8 +574,9 @@ check("choose_within_limit", choose_within_limit)
 # rule = choose_threshold(LabelledScores(labels, detector.scores), max_fpr=0.05)
 # ```
 #
-# That promise needs independent cases from the same distribution as the new ones. They must have
-# played no part in training or choosing the score. "Going further" tests the promise, and
+# A *sample* here is the whole set of cases that you give to the call. The promise needs these cases
+# to be independent, and from the same distribution as the new ones. The sample must have played no
+# part in training or choosing the score. "Going further" tests the promise, and
 # [Choosing a threshold](../docs/report.md#choosing-a-threshold) shows how to use it on your own
 # data.
 
@@ -753,7 +759,8 @@ check("cheapest_point", cheapest_point)
 #
 # $$\text{weighted mean of the lowest costs} = \frac{2 N_+ N_-}{N}\,(1 - \text{area under the hull}).$$
 #
-# For a concave curve, that area is the AUC. We shall check this on `hole` and `sides`.
+# For a concave curve, that area is the AUC. Let us look at the weights of `hole` and `sides`, and
+# then check the result on both scores.
 
 
 # %% slideshow={"slide_type": "slide"}
@@ -861,9 +868,9 @@ for n, (aucs, errors) in trials.items():
 
 # %% [markdown]
 # The AUC is right a little more often, because it uses every score's place in the order, while the
-# error uses only the side of the threshold on which the score falls. Here the error needs about 1.5
-# times the cases to do as well. That is a constant factor. With $n^2$ independent pairs, the
-# factor would keep growing with $n$.
+# error uses only the side of the threshold on which the score falls. A further calculation, not
+# shown here, finds that the error needs about 1.5 times the cases to do as well. That is a constant
+# factor. With $n^2$ independent pairs, the factor would keep growing with $n$.
 #
 # These two classifiers' ROC curves do not cross. When curves do cross, the AUC may consistently
 # pick the classifier that is worse for your costs.
@@ -883,8 +890,8 @@ for n, (aucs, errors) in trials.items():
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A pair that is out of order or tied has a loss of 1 or more. So the mean loss is at least the
 # share of such pairs, which is at least 1 − AUC. Pushing the loss towards 0 therefore pushes the
-# AUC towards 1. With a penalty on large weights, this method is the **ranking SVM** (support vector
-# machine).
+# AUC towards 1. If we add a *penalty* to the loss, a term that grows with the size of the weights,
+# this method is the **ranking SVM** (support vector machine).
 
 # %%
 pixels, is_zero = coarse_pixels(mnist.train_images[:10_000]), mnist.train_labels[:10_000] == 0

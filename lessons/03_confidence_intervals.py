@@ -132,7 +132,7 @@ plt.show()
 #
 # The Gaussian is convenient because one table serves every mean and variance. The table gives the
 # chance of landing *outside* the range from $z$ standard deviations below the mean to $z$ above it.
-# [The slides](../docs/sources.md) print it, and we can compute it.
+# [Sebag and Barbot's slides](../docs/sources.md) print it, and we can compute it.
 
 # %%
 z_values = np.array([0.67, 1.00, 1.28, 1.64, 1.96, 2.33, 2.58])
@@ -177,12 +177,13 @@ print(" 0 errors in    100:", wald(0, 100).round(4))
 # So the *interval* is random, and ε is fixed. Your one interval either holds ε or does not, and you
 # cannot tell which. The 95% says how often the method succeeds.
 #
-# The slides define a confidence interval differently, as a fixed range that holds a random
-# variable. Such a range says where the next $\hat\varepsilon$ will fall when ε is known. We ask the
-# opposite question: where is ε, when $\hat\varepsilon$ is known?
+# The slides define a confidence interval differently, as a fixed range in which a random variable
+# falls with a given chance. Such a range says where the next $\hat\varepsilon$ will fall when ε is
+# known. We ask the opposite question: where is ε, when $\hat\varepsilon$ is known?
 #
 # Since coverage is a share of test sets, we can check it by drawing many test sets and counting.
-# An interval that does not hold ε is said to *miss*.
+# An interval that does not hold ε is said to *miss* (which has nothing to do with a classifier's
+# misses).
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here are a hundred test sets of each of two sizes. The black line is ε, and amber intervals miss
@@ -303,8 +304,8 @@ print("99 errors in 10,000:", wilson(99, 10_000).round(4))
 print(" 0 errors in    100:", wilson(0, 100).round(4))
 
 # %% [markdown]
-# With many errors, Wilson's interval nearly agrees with Wald's. With none, it admits that the true
-# error could be over 3%, and so holds the detector's 1%.
+# With many errors, Wilson's interval nearly agrees with Wald's. With no errors, Wilson's interval
+# admits that the true error could be over 3%. So it holds the detector's true error of 1%.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The **Clopper-Pearson interval** judges surprise with the binomial itself, and needs no
@@ -350,7 +351,7 @@ for name, method in [("Wald", "normal"), ("Wilson", "wilson"), ("Clopper-Pearson
 #
 # **Predict.**
 #
-# 1. At ε = 2%, how large must $n$ be before Wald covers 90%? And at ε = 0.2%?
+# 1. At ε = 2%, how large must $n$ be before Wald's coverage reaches 90%? And at ε = 0.2%?
 # 2. Does a larger $n$ always raise the coverage?
 # 3. Which interval never falls below 95%, and what does it pay for that?
 
@@ -363,8 +364,9 @@ coverage_explorer()
 # - At ε = 2%, the first size on the slider at which Wald covers 90% is $n = 200$. At ε = 0.2%, it
 #   is $n = 2{,}000$. Both have $n\varepsilon = 4$ expected errors. So an error ten times rarer
 #   needs ten times the cases.
-# - So Wald's coverage depends mainly on $n\varepsilon$, and its curve slides to the left as $n$
-#   grows. To stay near 95%, and not just reach 90%, Wald needs a few tens of expected errors.
+# - So Wald's coverage depends mainly on $n\varepsilon$. A larger $n$ gives the same coverage at a
+#   smaller ε, so the curve slides to the left. To stay near 95%, and not just reach 90%, Wald needs
+#   a few tens of expected errors.
 # - The curve is jagged, because counts are whole numbers: the coverage jumps whenever one count's
 #   interval starts or stops holding ε. So more data can lower the coverage. At ε = 5%, Wald covers
 #   92% with $n = 50$, but only 88% with $n = 100$.
@@ -570,12 +572,14 @@ print(f"AUC {wins.mean():.2f}; Wilson on the pairs:", wilson(wins.sum(), wins.si
 # once.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **DeLong's method** works with the cases, which are independent. A case's **placement** is the
-# share of its own pairs that are in the right order. The AUC is the mean of the positives'
-# placements, and also of the negatives'. The variance of a mean of $N$ independent values is one
-# value's variance divided by $N$. The AUC varies both with the positives drawn and with the
-# negatives drawn. Those two draws are independent, so we add a variance for each. With $N_+$
-# positives and $N_-$ negatives,
+# **DeLong's method** works with the cases, which are independent. Pair one case with every case of
+# the other class. Its **placement** is the share of those pairs that are in the right order. The
+# AUC is the mean of the positives' placements, and also the mean of the negatives'.
+#
+# The variance of a mean of $N$ independent values is one value's variance divided by $N$. The AUC
+# varies both with the positives drawn and with the negatives drawn. Those two draws are
+# independent, so their variances add: one for each class's mean placement. With $N_+$ positives and
+# $N_-$ negatives,
 #
 # $$\operatorname{var}(\text{AUC}) \approx \frac{\text{variance of the positives' placements}}{N_+} +
 # \frac{\text{variance of the negatives' placements}}{N_-}.$$
@@ -590,7 +594,7 @@ print(f"interval: {wins.mean() - margin:.3f} to {wins.mean() + margin:.3f}")
 
 # %% [markdown]
 # This is more than twice as wide as Wilson's interval on the pairs. No AUC exceeds 1, so we cut the
-# upper end there.
+# upper end to 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `auc_interval` computes DeLong's interval by sorting, so it needs no table of pairs. Here are its
@@ -762,8 +766,9 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 # more widely.
 #
 # So the caution advises `method="combined"`. That is the smallest interval that contains both
-# Newcombe's interval and a more careful form of DeLong's. Pass it to `auc_interval` in the code
-# above: at both of these AUCs, the coverage reaches 95% even with ten positives.
+# Newcombe's interval and a more careful form of DeLong's. Pass `method="combined"` to
+# `auc_interval` in the code above: at both of these AUCs, the coverage reaches 95% even with ten
+# positives.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
@@ -799,7 +804,8 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 #    here reaches below 0. Wilson gives 0.04% to 1.1%.
 # 3. An error below about 3/60 = 5%, with 95% confidence, on cases from the same population.
 # 4. 16,000. A quarter of the margin takes 16 times the cases.
-# 5. No. The positives' term in the variance is divided by 12, however many negatives there are.
+# 5. No. In DeLong's formula, the variance of the positives' placements is divided by only 12. More
+#    negatives do not shrink that term.
 #
 # </details>
 

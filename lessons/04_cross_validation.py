@@ -49,9 +49,9 @@ use_style()
 # ## Only 200 images
 #
 # We train a zero detector again, but now we own just 200 labelled images. Each is a **row** of `X`,
-# made of 196 numbers, its **features**. We want the detector's true error: its error on the whole
-# population. MNIST's 10,000 test images will stand in for the population. In real life you could
-# not look at them.
+# made of 196 numbers, its **features**: the averaged pixels of lesson 01. We want the detector's
+# true error: its error on the whole population. MNIST's 10,000 test images will stand in for the
+# population. In real life you could not look at them.
 
 # %%
 mnist = load_mnist()
@@ -104,7 +104,7 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # setting whose noise happened to be negative, so the winner's validation error tends to be too low.
 # This is the **winner's curse**. Rows that helped to make a choice cannot judge that choice.
 #
-# ([The slides](../docs/sources.md) swap the names "validation" and "test".)
+# (Take care if you read [the slides](../docs/sources.md): they swap "validation" and "test".)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: which number do you report?
@@ -202,14 +202,14 @@ print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
 #
 # Each data set gives a different model. In a simulation we can compute each model's true error, on
 # *new* patients. The average of those errors over data sets is the **learner's true error**, also
-# called its *expected error*.
+# called its *expected error*. (That is a rate, unlike lesson 03's count of expected errors.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Leak 1: related rows
 #
-# Two scans of one patient tend to be alike. A scan is its class's mean plus random noise, and the
-# explorer's **dependence** is the correlation between the noise in two scans of one patient. At 0
-# the scans are independent, and at 1 they are copies.
+# Two scans of one patient tend to be alike. A scan is its class's mean plus random noise. In the
+# explorer below, the **dependence** is the correlation between the noise in two scans of one
+# patient. At 0 the scans are independent, and at 1 they are copies.
 #
 # The explorer cross-validates many data sets, and prints the **bias**: the mean CV error (its
 # "mean estimate") minus the learner's true error. A CV error that is too low on average has an
@@ -240,7 +240,7 @@ fold_explorer()
 #   the training set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Now assign whole patients to the folds.
+# Now switch the explorer from *single scans* to *whole patients*.
 #
 # - No patient is on both sides of a split, so the amber scans disappear, and so does the optimistic
 #   bias.
@@ -288,22 +288,25 @@ leak_free = [1 - cross_val_score(pipeline, noise, labels, cv=folds).mean() for n
 print(np.round(leak_free, 2), f"mean {np.mean(leak_free):.0%}")
 
 # %% [markdown]
-# That is 50%, apart from the chance variation in 100 rows. Scaling, filling in missing values and
-# tuning all learn from data, so they belong inside the loop too.
+# That is 50%, apart from the chance variation in 100 rows. Scaling each feature by its standard
+# deviation, filling in missing values and tuning all learn from data, so they belong inside the
+# loop too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## An interval from the folds
 #
 # Back to the clinic, with independent scans. We have $J$ error rates, one from each split (so far,
-# $J = K$). Their sample variance is $v$ (numpy's `ddof=1`). If the errors were independent, their
-# mean would have a variance of about $v/J$. That gives the **naive interval**,
+# $J = K$). Their sample variance is $v$: the sum of their squared distances from their mean,
+# divided by $J - 1$ (in numpy, `var(ddof=1)`). If the errors were independent, their mean would
+# have a variance of about $v/J$. That gives the **naive interval**,
 #
 # $$\text{mean} \pm t \sqrt{v/J}.$$
 #
-# The multiplier $t$ does the job of lesson 03's $z$, but is larger because $v$ is itself only an
-# estimate. It comes from **Student's t distribution**, a bell curve with heavier tails than the
-# Gaussian. The fewer its *degrees of freedom*, here $J - 1$, the heavier the tails. At $J = 10$,
-# the multiplier is 2.26, not 1.96.
+# The multiplier $t$ (not the score $t(x)$ of earlier lessons) does the job of lesson 03's $z$, but
+# is larger because $v$ is itself only an estimate. It comes from **Student's t distribution**, a
+# bell curve with heavier tails than the Gaussian. One number sets its shape: the *degrees of
+# freedom*, here $J - 1$. The smaller that number, the heavier the tails. At $J = 10$, the
+# multiplier is 2.26, not 1.96.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # But the splits' errors are **not independent**. With ten folds, any two splits share eight ninths
@@ -312,8 +315,8 @@ print(np.round(leak_free, 2), f"mean {np.mean(leak_free):.0%}")
 # differ from each other, so $v$ leaves out the luck that they all share.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# It is tempting to **repeat** the cross-validation with new shuffles. Ten repeats make $J = 100$,
-# and the naive interval about a third as wide, with no new data at all.
+# It is tempting to **repeat** the cross-validation with new shuffles. With ten repeats $J = 100$,
+# and the naive interval becomes about a third as wide, with no new data at all.
 #
 # Nadeau and Bengio proposed a correction for the overlap between splits. Their **corrected
 # interval** is
@@ -403,9 +406,9 @@ answer = corrected_t_interval(our_errors, n_train=180, n_test=20)
 print(f"from our 200 images: {answer}")
 
 # %% [markdown]
-# New folds gave a higher CV error than before. The interval is wide, since it rests on a handful of
-# errors. It is an interval for the *learner's* true error: to measure one trained model, you need a
-# test set.
+# The mean is the CV error, and it is higher than our first five folds gave. The interval is wide,
+# since it rests on a handful of errors. It is an interval for the *learner's* true error: to
+# measure one trained model, you need a test set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now a job for you. A colleague has one data set from the clinic, with dependent scans. They keep
@@ -429,7 +432,8 @@ print(f"their CV error: {reported:.0%}")
 # number, and patient `p` goes to fold `p % 5`.
 #
 # Return the CV error, the upper end of its corrected 95% interval, and whether that end is at
-# most `limit`. Then try the clinic's data: do they show an error of at most 0.3?
+# most `limit`. Then try the clinic's data: are they enough to establish that the true error is at
+# most 0.3?
 
 
 # %% tags=["exercise"]

@@ -77,7 +77,7 @@ def hull(lesson):
         assert (points.fpr[b], points.tpr[b]) == (0.05, 0.4) and b not in points.hull()
     with lesson.says("choose between the thresholds of A and C"):
         assert points.thresholds[[a, c]].tolist() == [28, 21]
-    with lesson.says("That is B's false positive rate, with more patients found"):
+    with lesson.says("The randomised rule has the same FPR as B, and finds more of the ill"):
         mixed = lesson.mixed[:, ~lesson.ill].mean(), lesson.mixed[:, lesson.ill].mean()
         assert mixed == approx((0.05, 0.55), abs=0.005)
 

@@ -66,7 +66,9 @@ def formulas(lesson):
         assert lesson.clopper_pearson(0, 12) == approx([0, 0.264648], abs=1e-6)
     with lesson.says("With many errors, Wilson's interval nearly agrees with Wald's"):
         assert lesson.wilson(99, 10_000) == approx(lesson.wald(99, 10_000), rel=0.03)
-    with lesson.says("the true error could be over 3%, and so holds the detector's 1%"):
+    with lesson.says(
+        "the true error could be over 3%. So it holds the detector's true error of 1%"
+    ):
         assert lesson.wilson(0, 100)[1] > 0.03 > lesson.true_error
     with lesson.says(r"(n + z^2)\,\varepsilon^2 - (2k + z^2)\,\varepsilon + k^2/n = 0"):
         z = stats.norm.isf(0.025)
@@ -184,7 +186,7 @@ def area(lesson):
         assert lesson.wins.mean() == approx(ranking["auc"])
     lesson.quotes("with its {} pairs", lesson.wins.size)
     lesson.quotes("We have {} independent cases, not {}", len(lesson.labels), lesson.wins.size)
-    with lesson.says("we add a variance for each"):
+    with lesson.says("their variances add: one for each class's mean placement"):
         assert lesson.variance == approx(ranking["variance"])
     with lesson.says("This is more than twice as wide"):
         assert 2 * lesson.margin > 2 * np.ptp(lesson.wilson(178, 200))

@@ -109,8 +109,8 @@ def intervals(lesson):
     lesson.quotes(
         "At $J = 10$, the multiplier is {}, not {}", stats.t.isf(0.025, 9), stats.norm.isf(0.025)
     )
-    lesson.quotes("Ten repeats make $J = {}$", lesson.errors.shape[1])
-    with lesson.says("the naive interval about a third as wide, with no new data at all"):
+    lesson.quotes("With ten repeats $J = {}$", lesson.errors.shape[1])
+    with lesson.says("the naive interval becomes about a third as wide, with no new data at all"):
         once, ten_times = (lesson.fold_intervals(lesson.errors[:, :J], 0) for J in (10, 100))
         assert np.ptp(ten_times, 0).mean() / np.ptp(once, 0).mean() == approx(1 / 3, abs=0.07)
     train, test = next(lesson.repeated.split(lesson.studies.labels, lesson.studies.labels))
@@ -154,7 +154,7 @@ def our_images(lesson):
         by_helper = corrected_t_interval(worked[0], n_train=80, n_test=20)
         ends = np.ravel(lesson.fold_intervals(worked, 20 / 80))
         assert ends == approx([by_helper.low, by_helper.high])
-    with lesson.says("New folds gave a higher CV error than before"):
+    with lesson.says("it is higher than our first five folds gave"):
         assert lesson.answer.value > np.mean(lesson.fold_errors) + 0.005
     with lesson.says("the interval holds the learner's true error"):
         assert lesson.answer.low < np.mean(lesson.others) < lesson.answer.high

@@ -135,8 +135,8 @@ for _ in range(B):
 print(f"standard error, from 2,000 resamples: {np.std(resampled):.3f}")
 
 # %% [markdown]
-# That is close to the answer from fresh test sets, and it took no new image. Two details matter. A
-# resample has $n$ rows, like the test set, because the standard error depends on $n$. And the
+# That is close to the answer from fresh test sets, and we needed no new image. Two details matter.
+# A resample has $n$ rows, like the test set, because the standard error depends on $n$. And the
 # *same* `rows` pick the labels and the decisions, so that each label stays with its own decision.
 
 # %% alt="Two histograms of F1 with a similar width. That of the resamples lies to the left of that of fresh test sets." slideshow={"slide_type": "slide"}
@@ -298,7 +298,7 @@ promise.round(2)
 # is close to 95%. With 10 errors it falls a little short. With 2 errors, about one interval in
 # seven misses, and nearly every miss is optimistic: the whole interval lies above the true F1. A
 # test set that happens to hold few errors gives too high an F1. Its resamples also vary too little,
-# so the interval is narrowest just when it is too high.
+# so its interval is both too high and too narrow.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### In one call
@@ -335,10 +335,10 @@ print("bootstrap:      ", np.round(flawless.confidence_interval, 3))
 print("Clopper-Pearson:", np.round(proportion_confint(0, 12, method="beta"), 3))
 
 # %% [markdown]
-# The bootstrap claims certainty, while the true error may be one in four. BCa is no cure: here it
-# gives no answer. What matters is the number of *errors* seen, not the number of rows. If you have
-# only a handful of errors, do not bootstrap F1. Report the error rate instead, with
-# Clopper-Pearson's interval.
+# The bootstrap claims certainty, while the true error may be one in four. BCa is no cure: when all
+# the resamples are alike, it cannot be computed. What matters is the number of *errors* seen, not
+# the number of rows. If you have only a handful of errors, do not bootstrap F1. Report the error
+# rate instead, with Clopper-Pearson's interval.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -451,9 +451,10 @@ check("patient_bootstrap", patient_bootstrap)
 #
 # Call the true value $\theta$. The percentile interval has exactly its promised coverage if the
 # estimate is $\theta$ plus Gaussian noise, with mean 0 and the same standard deviation at every
-# $\theta$. It is enough that this holds on *some* scale: that is, after some increasing, or
-# **monotone**, transformation, such as a logarithm. We need not know the transformation. It keeps
-# the resamples in the same order, so the same ones fall in each tail.
+# $\theta$. This need not hold for the measure itself. It is enough that it holds on *some* scale:
+# that is, after some increasing, or **monotone**, transformation, such as a logarithm. We need not
+# know the transformation. It keeps the resamples in the same order, so the same ones fall in each
+# tail.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # BCa, for *bias-corrected and accelerated*, assumes less. On some scale, with $Z$ a standard
@@ -472,8 +473,8 @@ check("patient_bootstrap", patient_bootstrap)
 #
 # $$\theta = \frac{z_0 - Z}{1 - a(z_0 - Z)}.$$
 #
-# In 95% of test sets, $-Z$ lies between $-1.96$ and $1.96$. Write $z$ for either of these two
-# limits. Putting $z$ in place of $-Z$ gives one end of the interval for each limit:
+# In 95% of test sets, $-Z$ lies between $-1.96$ and $1.96$. Put each of these two limits, which we
+# call $z$, in place of $-Z$. That gives the two ends of the interval:
 #
 # $$\theta_\text{end} = \frac{z_0 + z}{1 - a(z_0 + z)}.$$
 
@@ -499,10 +500,9 @@ check("patient_bootstrap", patient_bootstrap)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Step 4: estimate $a$.** Leave out each row in turn, and compute the statistic on the rest. This
-# is called the **jackknife**. It gives $n$ values. Take their mean, subtract the value found
-# without row $i$, and call the result $d_i$. Efron showed that $a$ is about a sixth of the
-# estimate's *skewness*, a measure of lopsidedness that the $d_i$ can estimate. We take this step on
-# trust:
+# is called the **jackknife**. It gives $n$ values. Let $d_i$ be their mean minus the value found
+# when row $i$ is left out. Efron showed that $a$ is about a sixth of the estimate's *skewness*, a
+# measure of lopsidedness that the $d_i$ can estimate. We take this step on trust:
 #
 # $$a = \frac{\sum d_i^3}{6\,(\sum d_i^2)^{3/2}}.$$
 #
@@ -599,9 +599,9 @@ share_in_bag = len(np.unique(bag)) / 100_000
 print(f"share of the rows in one bag: {share_in_bag:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Testing on these rows is useful when data are few, so we return to lesson 04's clinic. A data set
-# has 80 independent scans, and the learner gives a new scan the class of the nearer mean. We start
-# with one data set.
+# Testing on the out-of-bag rows is useful when data are few, so we return to lesson 04's clinic. A
+# data set has 80 independent scans, and the learner gives a new scan the class of the nearer mean.
+# We start with one data set.
 
 # %%
 from sklearn.neighbors import NearestCentroid
@@ -668,7 +668,7 @@ check("out_of_bag_average", out_of_bag_average)
 # ### The .632 estimate
 #
 # The training error is too low. The out-of-bag (oob) error tends to be too high, because each model
-# learnt from only 63% of the distinct rows, and fewer rows make a worse model. Efron's **.632
+# saw only about 63% of the rows, and fewer rows make a worse model. Efron's **.632
 # estimate** is a weighted mean of the two, in the hope that their biases cancel:
 #
 # $$\hat\varepsilon_{.632} = 0.368\,\hat\varepsilon_\text{train} + 0.632\,\hat\varepsilon_\text{oob}.$$
@@ -736,9 +736,9 @@ def mean_error(learner: Callable, splits: list) -> np.ndarray:
 
 
 # %% [markdown]
-# We try three learners: the nearest mean, the nearest mean on the best single feature, and the
-# nearest neighbour. We measure each model's true error on fresh scans. Half of the labels are
-# "ill", so any decision disagrees with half of them, and $g = 0.5$.
+# We try three learners: the nearest mean, the nearest neighbour, and "best feature", which is the
+# nearest mean on the best single feature. We measure each model's true error on fresh scans. Half
+# of the labels are "ill", so any decision disagrees with half of them, and $g = 0.5$.
 
 # %% slideshow={"slide_type": "slide"}
 from helpers.examples.learners import best_feature, nearest_mean, nearest_neighbour
@@ -784,8 +784,8 @@ pd.DataFrame(quality).round(1)
 # - **Out-of-bag is pessimistic**, most of all for the nearest mean. Yet it has the lowest RMS for
 #   the other two.
 # - **.632+ has a lower RMS than cross-validation for two learners.** It gains a little for the
-#   nearest mean, and a lot for the unstable best feature. The bags differ enough to choose
-#   different features, so averaging over them steadies the estimate.
+#   nearest mean, and a lot for "best feature", an unstable learner. It chooses different features
+#   in different bags, so averaging over them steadies the estimate.
 # - **For the nearest neighbour, .632+ loses.** It removes most of .632's optimistic bias, but about
 #   3 points remain.
 #
@@ -885,7 +885,7 @@ print(f"{little}\nWilson: [{wilson[0]:#.4g}, {wilson[1]:#.4g}]")
 # ### Check the coverage
 #
 # We draw 200 test sets of 3,000 cases, and count the intervals that hold the true error. To save
-# time, each test set gets only two subsets of 50 resamples.
+# time, each test set gets only two subsets, each resampled 50 times.
 
 # %%
 rng, covered = np.random.default_rng(0), []
@@ -921,9 +921,9 @@ cost.assign(ratio=(cost["plain bootstrap"] / cost["little bootstrap"]).round(1))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Ten times the data cost the plain bootstrap ten times the work. They cost the little bootstraps
 # only $10^{0.7} \approx 5$ times, so in the last column the ratio doubles at each step: from about
-# 10 to about 40. Ten subsets of 100 resamples make as many resamples as a plain bootstrap with
-# $B = 1{,}000$, so the total work has the same ratio. The little bootstraps also read all the rows
-# once, for the estimate itself.
+# 10 to about 40. Ten subsets, each resampled 100 times, make as many resamples as a plain bootstrap
+# with $B = 1{,}000$, so the total work has the same ratio. The little bootstraps also read all the
+# rows once, for the estimate itself.
 #
 # The saving in time can be smaller than the saving in rows, because drawing a count takes longer
 # than drawing a row. The method gains most when the statistic is costly, or when the data do not

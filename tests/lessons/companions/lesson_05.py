@@ -101,7 +101,7 @@ def no_errors(lesson):
     with lesson.says("the true error may be one in four"):
         assert lesson.proportion_confint(0, 12, method="beta")[1] == approx(0.264648, abs=1e-6)
     with (
-        lesson.says("BCa is no cure: here it gives no answer"),
+        lesson.says("when all the resamples are alike, it cannot be computed"),
         pytest.warns((stats.DegenerateDataWarning, RuntimeWarning)),
     ):
         assert np.isnan(stats.bootstrap((np.zeros(12),), np.mean, rng=0).confidence_interval.low)
@@ -185,7 +185,7 @@ def skewness(lesson):
 def out_of_bag(lesson):
     lesson.quotes(r"\approx e^{-1} = {}$", np.exp(-1))
     lesson.quotes("a bag holds about {}% of the rows", 100 * lesson.share_in_bag, rel=0.0047)
-    lesson.quotes("learnt from only {}% of the distinct rows", 100 * (1 - np.exp(-1)))
+    lesson.quotes("saw only about {}% of the rows", 100 * (1 - np.exp(-1)))
     lesson.quotes("A data set has {} independent scans", len(lesson.X))
     with lesson.says("The training error is too low"):
         assert lesson.training_error < lesson.true_error
@@ -214,7 +214,7 @@ def contest(lesson):
         assert rms.idxmin().tolist() == [".632", "out-of-bag", "out-of-bag"]
     share = rms.loc[".632+"] / rms.loc["cross-validation"]
     lesson.quotes("a lower RMS than cross-validation for {} learners", np.sum(share < 1))
-    with lesson.says("It gains a little for the nearest mean, and a lot for the unstable best"):
+    with lesson.says('It gains a little for the nearest mean, and a lot for "best feature"'):
         assert 0.8 < share["nearest mean"] < 0.95 and share["best feature"] < 0.6
     with lesson.says("For the nearest neighbour, .632+ loses"):
         assert share["nearest neighbour"] > 1.05

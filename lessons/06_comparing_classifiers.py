@@ -112,8 +112,8 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # That chance is the **p-value**: the chance of a result at least as extreme as ours, *if the null
-# hypothesis is true*. A split is that uneven when either detector wins no more than B did. So p is
-# the chance that A wins 34 tosses or fewer, plus the equal chance that B does. This is **McNemar's
+# hypothesis is true*. The tosses are that uneven when either detector wins 34 or fewer, as B did.
+# So p is the chance that A wins so few, plus the equal chance that B does. This is **McNemar's
 # test**.
 
 
@@ -200,7 +200,7 @@ print(f"B's error is higher by {extra_errors.mean():.2%}, 95% interval [{low:.2%
 
 # %% [markdown]
 # That is between about one and five more errors in 1,000 images. Whether avoiding them is worth
-# fifteen times the labels is a question of cost, which no test can answer.
+# labelling fifteen times as many images is a question of cost, which no test can answer.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Intervals and tests are closely linked. An interval at a **confidence level** of 0.95 aims to miss
@@ -268,7 +268,8 @@ useless_models_explorer()
 # - Each dot is a model, and the staircase is the best accuracy so far. The best of 100 models
 #   usually gets about 62% right, with a p-value that would look fine in a report. On 10,000 new
 #   cases it falls back to about 50%. This is the **winner's curse**: the winner was chosen for its
-#   luck, and luck does not repeat. Try other contests: the winner changes, and always falls back.
+#   luck, and luck does not repeat. Draw other contests with the slider: the winner changes, and
+#   always falls back.
 # - About one model in twenty reaches the dotted line, the cut-off for p ≤ 0.05. So more models give
 #   more "significant" results.
 # - At $n = 20$, the best of 1,000 models scores about 85%. A larger test set brings the winner
@@ -337,11 +338,11 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
 #
-# 1. Both are wrong on 21 cases, only the baseline on 9, only yours on 1, and neither on 969. There
-#    are $2^{10} = 1024$ ways to share out ten disagreements, all equally likely under the null
-#    hypothesis. The baseline wins no disagreement in 1 of these ways, and exactly one in 10 of
-#    them, which makes 11. Doubling for the other tail, $p = 2 × 11/1024 ≈ 0.021$. That is
-#    significant.
+# 1. Both are wrong on 21 cases, only the baseline is wrong on 9, only yours on 1, and neither
+#    on 969. There are $2^{10} = 1024$ ways to share out ten disagreements, all equally likely
+#    under the null hypothesis. In 1 of these ways the baseline wins no disagreement, and in
+#    10 ways it wins exactly one. That makes 11. Doubling for the other tail,
+#    $p = 2 × 11/1024 ≈ 0.021$. That is significant.
 # 2. No. The adjusted p-value is $5 × 22/1024 ≈ 0.11$. The data are the same, but a good result is
 #    less surprising when it is the best of five.
 #
@@ -602,7 +603,7 @@ print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The 5×2cv test
 #
-# Dietterich's **5×2cv test** avoids shared training rows in another way. Split the rows into two
+# Dietterich's **5×2cv test** deals with the shared rows in another way. Split the rows into two
 # halves. Train both learners on the first half, and test them on the second. Then swap the halves.
 # Repeat all this five times, with a new random split each time.
 #
@@ -614,10 +615,11 @@ print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio 
 # that estimate in three steps.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# 1. Treat $d_{i1}$ and $d_{i2}$ as independent, and subtract one from the other. Their means are
-#    equal, so $d_{i1} - d_{i2}$ has mean 0. This holds even if one learner really is better, since
-#    its lead is in both terms and cancels. The variances of independent terms add, even when we
-#    subtract the terms, so $d_{i1} - d_{i2}$ has variance $\sigma^2 + \sigma^2 = 2\sigma^2$.
+# 1. Treat $d_{i1}$ and $d_{i2}$ as independent, and subtract one from the other. Their expected
+#    values are equal, so $d_{i1} - d_{i2}$ has mean 0. This holds even if one learner really is
+#    better, since its lead is in both terms and cancels. The variances of independent terms add,
+#    even when we subtract the terms, so $d_{i1} - d_{i2}$ has variance
+#    $\sigma^2 + \sigma^2 = 2\sigma^2$.
 # 2. When a quantity has mean 0, its variance is the expected value of its square. So
 #    $(d_{i1} - d_{i2})^2$ has expected value $2\sigma^2$, and $\frac12 (d_{i1} - d_{i2})^2$ is an
 #    estimate of $\sigma^2$.
@@ -732,8 +734,8 @@ plt.show()
 # The textbook test "finds" a difference about half the time, and more repeats would make that
 # worse, by shrinking $\sqrt{v/J}$ with no new data. The other two keep their promise in this
 # simulation, though they may not on all data. Prefer the corrected t test if you have time to train
-# 50 models for each learner. The 5×2cv test needs only ten, but it trains on half the rows, and
-# depends heavily on one split.
+# 50 models for each learner. The 5×2cv test needs only ten models, but it trains on half the rows,
+# and depends heavily on one split.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Holm and Benjamini-Hochberg
@@ -764,7 +766,7 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is a contest of 50 models on 200 cases. This time 15 have some skill, with a true accuracy of
-# 60%. Each line shows one method's cut-offs.
+# 60%. In the figure, each line shows one method's cut-offs.
 
 # %% alt="Fifty sorted p-values on a log scale, with four lines of cut-offs. Bonferroni's and Holm's are lowest, Benjamini-Hochberg's rises with the rank, and the uncorrected cut-off is highest."
 skilled = np.arange(50) < 15

@@ -30,7 +30,7 @@ def one_test_set(lesson):
     lesson.quotes("How often do {} tosses", only_a + only_b)
     lesson.quotes("as unevenly as {} to {}", only_a, only_b)
     lesson.quotes("{} fair tosses, centred near {}", only_a + only_b, (only_a + only_b) / 2)
-    lesson.quotes("the chance that A wins {} tosses or fewer", only_b)
+    lesson.quotes("either detector wins {} or fewer, as B did", only_b)
     lesson.quotes("The {} wins that we saw", only_a)
     lesson.quotes("Our p is about {}", p)
     with lesson.says("statsmodels has the test"):
@@ -44,7 +44,7 @@ def intervals_and_power(lesson):
         "between about {} and {} more errors in 1,000 images", 1000 * lesson.low, 1000 * lesson.high
     )
     with lesson.says("learnt from 10,000 images"), lesson.says("does as well with 650"):
-        lesson.quotes("worth {} times the labels", 10_000 / 650)
+        lesson.quotes("worth labelling {} times as many images", 10_000 / 650)
 
     # The interval's coverage, with our 10,000 images as the population. A resample is three counts.
     only_a, only_b = lesson.only_a, lesson.only_b
@@ -123,7 +123,7 @@ def pencil(lesson):
     with lesson.says("On 21 cases both are wrong"):
         both = 21
     lesson.quotes(
-        "wrong on {} cases, only the baseline on {}, only yours on {}, and neither on {}",
+        "wrong on {} cases, only the baseline is wrong on {}, only yours on {}, and neither on {}",
         both,
         baseline - both,
         yours - both,
@@ -133,7 +133,7 @@ def pencil(lesson):
     p, ways = stats.binomtest(yours - both, tosses).pvalue, 2**tosses
     lesson.quotes("$2^{{}} = {}$ ways to share out {} disagreements", tosses, ways, tosses)
     lesson.quotes(
-        "no disagreement in {} of these ways, and exactly one in {} of them",
+        "In {} of these ways the baseline wins no disagreement, and in {} ways it wins exactly one",
         *ways * stats.binom.pmf([0, 1], tosses, 0.5),
     )
     lesson.quotes("$p = 2 × {}/{} ≈ {}$", p * ways / 2, ways, p)

@@ -75,8 +75,8 @@ plt.show()
 # not matter.
 #
 # Our envelope stands for a sensor that takes a **sequence** of $n$ observations before it decides.
-# The sensor's designer must know how many observations make an error rare enough, even when errors
-# are then too rare to count in a test.
+# The sensor's designer must know how many observations make errors rare enough. Yet errors that
+# rare may never show up in a test set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Zeros are now the negative class
@@ -136,8 +136,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The line joins the rules that put a threshold on $t$, and no rule lies below it. That is the
 # **Neyman–Pearson lemma**, and it holds for any $f_0$ and $f_1$: no rule with the same α has a
-# smaller β than a threshold on the likelihood ratio. (To reach a point between two corners, choose
-# between their two rules at random.)
+# smaller β than a threshold on the likelihood ratio. (Each corner of the line is one rule. To reach
+# a point between two corners, choose between their rules at random.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Many rolls
@@ -236,8 +236,8 @@ dice_explorer(fair, loaded)
 #   *order* of the scores matters.
 # - At $n = 20$ that rival misses several times as many loaded dice. Once we average, the *sizes* of
 #   the scores matter too. A two is strong evidence for the fair die. Yet no ratio can go below 0,
-#   so a two's ratio is only a little less than a four's. Its log is far less, and pulls a mean down
-#   much further.
+#   so a two's ratio is only a little less than a four's. A two's *log*-ratio is far below a four's,
+#   and pulls a mean down much further.
 # - A vote ignores the sizes altogether, and so misses more loaded dice.
 #
 # So we want more than a score that ranks well. We want the log-likelihood ratio itself.
@@ -261,8 +261,8 @@ dice_explorer(fair, loaded)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Bayes' rule links that chance to the likelihood ratio. It says that
-# $P[H_1 \mid x] = f_1(x)\,P[H_1] / P[x]$, and likewise for H0. Divide the first equation by the
-# second, and $P[x]$ cancels:
+# $P[H_1 \mid x] = f_1(x)\,P[H_1] / P[x]$, and likewise for H0. Divide the equation for H1 by that
+# for H0, and $P[x]$ cancels:
 #
 # $$\frac{P[H_1 \mid x]}{P[H_0 \mid x]} = \frac{f_1(x)}{f_0(x)} × \frac{P[H_1]}{P[H_0]}.$$
 #
@@ -456,7 +456,8 @@ print(f"scores from {scores.min():.1f} to {scores.max():.1f}")
 print("their sigmoid is predict_proba:", np.allclose(expit(scores), p1, atol=1e-5))
 
 # %% [markdown]
-# From now on `train_d3f` takes these four steps for us. Call its result on raw images to get $t(x)$.
+# From now on `train_d3f` takes these four steps for us. It returns a function, which turns raw
+# images into their scores $t(x)$.
 
 # %% tags=["approximate"]
 d3f = train_d3f(mnist, epochs=30, rng=0, progress=False)
@@ -524,8 +525,8 @@ score_explorer(d3f, mnist.test_images, mnist.test_labels)
 #   so takes no account of the prior.
 # - From −3 to 3, the measured log-ratio roughly follows the score. Above 0 it rests on a handful of
 #   zeros, so it is only a rough check.
-# - Far from 0, one count falls to 0. A score of 15 claims odds of millions to one, and 980 zeros
-#   cannot check that.
+# - Far from a score of 0, one class has no images in the bin. A score of 15 claims odds of millions
+#   to one, and 980 zeros cannot check that.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The tail that matters
@@ -539,8 +540,8 @@ score_explorer(d3f, mnist.test_images, mnist.test_labels)
 # $$P[t \ge c \mid H_0] = \sum_{x:\, t(x) \ge c} f_0(x) = \sum_{x:\, t(x) \ge c} e^{-t(x)} f_1(x).$$
 #
 # The last sum is an expected value under H1, so we can estimate it from our many H1 images. Give
-# each of them the value $e^{-t}$ if it is in the tail, and 0 otherwise, and take the mean. That is
-# the share of zeros to expect.
+# each of them the value $e^{-t}$ if it is in the tail, and 0 otherwise, and take the mean. That
+# mean is the share of the zeros that we should expect in the tail.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 expected, counted = {}, {}
@@ -594,7 +595,7 @@ print(f"all 8 units are off for {all_off.mean():.0%} of the test zeros")
 # $$-D(f_1 \,\|\, f_0) = \sum_x f_1(x) \log \frac{f_0(x)}{f_1(x)} \le \sum_x f_1(x) \left(\frac{f_0(x)}{f_1(x)} - 1\right) = \sum_x f_0(x) - \sum_x f_1(x).$$
 #
 # Each distribution's chances add up to 1, so the right side is 0. Hence $-D \le 0$, or $D \ge 0$.
-# The two sides are equal only if $u = 1$ for every $x$, which means that the distributions are the
+# $D$ is exactly 0 only if $u = 1$ for every $x$, which means that the distributions are the
 # same.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -170,7 +170,7 @@ def bin_claims(lesson):
         share0, share1 = counts(6) / sizes
         assert share0 > 2 * np.exp(-6) * share1
     with (
-        lesson.says("Far from 0, one count falls to 0"),
+        lesson.says("Far from a score of 0, one class has no images in the bin"),
         lesson.says("15, where its claim cannot be"),
     ):
         assert counts(15)[0] == counts(-12)[1] == 0
@@ -190,5 +190,5 @@ def tail_claims(lesson):
 
     # The dice's t is the true ratio, so their faces that favour H1 can test the sum.
     tail = lesson.log_ratio >= 0
-    with lesson.says("That is the share of zeros to expect"):
+    with lesson.says("That mean is the share of the zeros that we should expect in the tail"):
         assert np.isclose(lesson.loaded @ (tail * np.exp(-lesson.log_ratio)), lesson.fair @ tail)

@@ -60,8 +60,8 @@ print(f"H1: {len(scores1):5,} scores, mean μ1 = {mu1:5.2f}, standard deviation 
 # %% [markdown]
 # These scores are our **sample** from the **population** of all the digits that anyone might write.
 # [The paper](../docs/sources.md) calls such a sample, used to forecast the errors, a
-# **characterization set**. Its own set includes training images. We leave those out, and lesson 11
-# will show why.
+# **characterization set**. The paper's own set includes training images. We leave those out, and
+# lesson 11 will show why.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here is a sequence of zeros with a bad start: we have put the highest-scoring zero first. Under
@@ -128,7 +128,8 @@ for scores, images in (scores0, images0), (scores1, images1):
     pictures.append(images[drawn])
 
 # %% [markdown]
-# Here is our version of the paper's Fig. 1. Each row of digits makes the path with the same marker.
+# Here is our version of the paper's Fig. 1. Each row of digits is one sequence, and has the same
+# marker as its path.
 
 # %% alt="Six paths of the mean score against n, with their digits above and below. Three settle at a positive mean, and three at a negative one." slideshow={"slide_type": "slide"}
 plot_paths(paths, pictures, [mu0, mu1])
@@ -218,7 +219,7 @@ averaging_explorer(scores0, scores1)
 #   but not Gaussian ones.
 # - The skew fades quickly. By $n = 5$ it is slight, and by $n = 30$ it is hard to see.
 # - About 95% of sequences have a mean within two standard deviations, $2\sigma / \sqrt{n}$, of
-#   $\mu$. The same share would if $T$ were Gaussian.
+#   $\mu$. A Gaussian $T$ would give about the same share.
 #
 # To the eye, the CLT fits very well. Let us use it.
 
@@ -381,14 +382,14 @@ in_blocks
 # %% [markdown]
 # No. As $n$ grows we soon see no errors, but a count of 0 does not mean a chance of 0. It gives
 # only an upper bound on the chance. That bound gets *worse* as $n$ grows, because there are fewer
-# blocks: at $n = 50$ there are just 19 sequences of zeros. No count can measure a chance below one
-# over the number of blocks. The paper counts in blocks, which is why its *empirical* (counted)
-# errors stop near $10^{-4}$.
+# blocks: at $n = 50$ there are just 19 sequences of zeros. The smallest share above 0 that we can
+# count is one wrong block out of all the blocks. The paper counts in blocks, which is why its
+# *empirical* (counted) errors stop near $10^{-4}$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So we resample, with a million trials at each $n$. On a **log scale**, each factor of ten takes
-# the same height. Circles are counted errors, with 95% intervals. A triangle is the upper bound
-# from a count of 0.
+# the same height. In the next figure, circles are counted errors, with 95% intervals. A triangle is
+# the upper bound from a count of 0.
 
 # %% alt="Both errors against n on a log scale. Counted errors fall along a straight line. The CLT's dashed line falls faster, far faster for alpha."
 lengths = np.arange(1, 7)
@@ -441,9 +442,9 @@ plt.show()
 # The next explorer puts $T$ in standard units under H0. For each value $z$ on the horizontal axis,
 # it shows the chance that $T$ lies at least $z$ standard deviations above its mean. Each circle is
 # the share of a million resampled sequences that reach $z$. The circles stop where fewer than five
-# sequences do. If $T$ were exactly Gaussian, the circles would sit on the dashed curve $Q(z)$. The
-# vertical line is γ in standard units, so $\alpha_n$ is the height at which the circles cross that
-# line.
+# sequences reach $z$. If $T$ were exactly Gaussian, the circles would sit on the dashed curve
+# $Q(z)$. The vertical line is γ in standard units, so $\alpha_n$ is the height at which the circles
+# cross that line.
 #
 # **Predict.** The CLT says that the circles must move towards the curve as $n$ grows. Set γ to −4,
 # and raise $n$. Will the forecast of $\alpha_n$ get better? Watch the vertical line too.

@@ -111,8 +111,9 @@ print(f"φ(2) = {lmgf(coin, 2):.3f}, and by hand {np.log(0.9 + 0.1 * np.exp(2)):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We can turn φ into an upper bound on $α_n$, in two steps.
 #
-# **Step 1: replace the event by a smooth curve.** Define a step function of $T$, which is 1 if $T \ge γ$ and 0
-# otherwise. The expectation of that step function is the chance that $T \ge γ$, which is $α_n$.
+# **Step 1: replace the event $T \ge γ$ by a smooth curve.** Define a step function of $T$, which is
+# 1 if $T \ge γ$ and 0 otherwise. The expectation of that step function is the chance that
+# $T \ge γ$, which is $α_n$.
 #
 # Now compare the step function with the curve $e^{ns(T - γ)}$, for any $s \ge 0$.
 #
@@ -250,9 +251,10 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Tilting: make the rare event common
 #
-# Why should a bound have the true slope? And what does $s$ mean? To find out, we build a new distribution.
-# Multiply each score's chance $p(t)$ by $e^{st}$. The products add up to $\mathrm{E}[e^{st}] = e^{φ(s)}$.
-# Divide each product by that total, and the results add up to 1, so they are chances again:
+# Why should a mere bound fall with the same slope as the true errors? And what does $s$ mean? To
+# find out, we build a new distribution. Multiply each score's chance $p(t)$ by $e^{st}$. The
+# products add up to $\mathrm{E}[e^{st}] = e^{φ(s)}$. Divide each product by that total, and the
+# results add up to 1, so they are chances again:
 #
 # $$p_s(t) = p(t)\, e^{st - φ(s)} .$$
 #
@@ -264,10 +266,10 @@ plt.show()
 #
 # $$φ'(s) = \frac{\sum_t t\, p(t)\, e^{st}}{\sum_t p(t)\, e^{st}} = \sum_t t\, p(t)\, e^{st - φ(s)} = \sum_t t\, p_s(t).$$
 #
-# So **the slope of φ is the tilted mean**. Now differentiate again. The derivative of $p_s(t)$ is
-# $[t - φ'(s)]\,p_s(t)$, so $φ''(s) = \sum_t t^2 p_s(t) - φ'(s)^2$. That is the mean square minus
-# the squared mean: the tilted variance. A variance is never negative, and that is why $φ'(s)$ rises
-# with $s$.
+# So **the slope of φ is the tilted mean**. Now differentiate again. The derivative of $p_s(t)$ with
+# respect to $s$ is $[t - φ'(s)]\,p_s(t)$, so $φ''(s) = \sum_t t^2 p_s(t) - φ'(s)^2$. That is the
+# mean square minus the squared mean: the tilted variance. A variance is never negative, and that is
+# why $φ'(s)$ rises with $s$.
 #
 # **Predict.** For our first coin the best $s$ was 2.2, where $φ'(s) = γ$. With that tilt, what is the chance of
 # heads? How often will the mean of the tilted coin's flips reach γ?
@@ -281,10 +283,11 @@ coin_tails.tilt_explorer()
 # - At $s = 2.2$ the tilted coin is fair, and $T$ is centred on the threshold. **The best $s$ is
 #   the tilt that makes the error typical.**
 # - Now raise $n$. The chance that $T \ge γ$ plunges for the real coin, but stays near a half for the tilted coin.
-# - Turn the definition of $p_s$ round: $p(t) = p_s(t)\,e^{-st + φ(s)}$. A sequence has one such
-#   factor for each flip. If $T = γ$, the scores add up to $nγ$, so the factors multiply to
-#   $e^{-n[sγ - φ(s)]} = e^{-nI}$. So errors that are common with the tilted coin are about
-#   $e^{-nI}$ times as likely with the real coin. That is why the bound has the true slope.
+# - Solve the definition of $p_s$ for the real chance: $p(t) = p_s(t)\,e^{-st + φ(s)}$. A sequence
+#   has one such factor for each flip. If $T = γ$, the scores add up to $nγ$, so the factors
+#   multiply to $e^{-n[sγ - φ(s)]} = e^{-nI}$. Most errors have $T$ near γ. So errors that are
+#   common with the tilted coin are about $e^{-nI}$ times as likely with the real coin. That is why
+#   the bound has the true slope.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here are the tilted chances, or *weights*, of the ten scores in our list. The single 1 now has
@@ -317,8 +320,8 @@ print(f"weights {weights.round(3)}")
 # - It serves for $β_n$ too. The mean of the H1 scores is above γ, and must be tilted *down* to γ,
 #   so $s$ is negative. That is why the formula has $|s|$.
 # - It fails when γ is near the mean. There $s$ is almost 0, and dividing by $s$ makes the prefactor huge.
-# - It needs *continuous* scores, whose values are not evenly spaced as a coin's are. For a coin,
-#   the formula is off by a factor that does not go away as $n$ grows.
+# - It needs *continuous* scores, which can take any value in a range, unlike a coin's 0 and 1. For
+#   a coin, the formula is off by a factor that does not go away as $n$ grows.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## From a coin to a network
@@ -475,8 +478,9 @@ plt.show()
 #
 # We made two assumptions.
 #
-# - The blue area, whose width is about $1/s$, is narrow beside the Gaussian, whose standard deviation is $\sqrt{nφ''(s)}$.
-#   That needs $s\sqrt{nφ''(s)}$ to be well above 1. Near the mean $s$ is almost 0, and so the formula fails.
+# - The blue area, whose width is about $1/s$, is much narrower than the Gaussian, whose standard
+#   deviation is $\sqrt{nφ''(s)}$. That needs $s\sqrt{nφ''(s)}$ to be well above 1. Near the mean
+#   $s$ is almost 0, and so the formula fails.
 # - $Y$ can take any value, so that we may integrate over it. A coin's $Y$ cannot, and we shall see what that costs.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -623,8 +627,9 @@ coin_tails.lmgf_explorer()
 #   0, φ depends on the tail.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The parabola's Legendre transform is $(γ - μ)^2 / (2σ^2)$, the CLT's exponent. It is dashed below, for the
-# network. At γ = 0 the solid blue curve is far below the dashed one, because a few unusual zeros score higher than a
+# The parabola's Legendre transform is $(γ - μ)^2 / (2σ^2)$, the CLT's exponent. The next figure
+# shows that exponent for the network, as a dashed curve beside each rate function. At γ = 0 the
+# solid blue curve is far below the dashed one, because a few unusual zeros score higher than a
 # Gaussian allows. That is why lesson 08's forecast failed.
 
 # %% alt="Two rate functions, each zero at its own mean and rising towards the other. Towards the middle, both lie below the CLT's dashed parabolas."
@@ -684,7 +689,8 @@ check("safe_lmgf", safe_lmgf)
 # The chance of that is about $e^{-nD}$. The more $p_s$ differs from $p$, the faster the chance falls.
 #
 # For a coin, write $p$ for the chance of heads. A tilted coin is still a coin, and its mean is its chance of heads.
-# So the coin tilted to mean γ shows heads with chance γ, and tails with chance $1 - γ$. The divergence has one term for each side:
+# So the coin tilted to mean γ shows heads with chance γ, and tails with chance $1 - γ$. The
+# divergence has one term for heads, and one for tails:
 #
 # $$I(γ) = γ \log\frac{γ}{p} + (1 - γ) \log\frac{1 - γ}{1 - p}.$$
 
@@ -800,7 +806,8 @@ plt.show()
 # 3. You double every score, and γ too. What happens to $s$ and to $I$?
 # 4. At some γ below $μ_0$, the rate function is 0.3. A colleague concludes that $α_n \le e^{-0.3n}$.
 #    What do you say?
-# 5. The φ of our 980 zeros is finite. Does that show that all zeros meet Cramér's condition?
+# 5. The φ of our 980 zeros is finite. Does that show that the scores of the whole population of
+#    zeros meet Cramér's condition?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Answers</summary>

@@ -297,7 +297,7 @@ check("looks_to_buy", looks_to_buy)
 # | lesson | its question |
 # | --- | --- |
 # | [14 Calibration](14_calibration.ipynb) | Does 90% mean 90%? |
-# | [15 One speaker](15_one_speaker.ipynb) | What if one speaker said it all? |
+# | [15 One speaker](15_one_speaker.ipynb) | What if every observation comes from one speaker? |
 # | [16 Guarantees](16_what_can_be_promised.ipynb) | What can be promised? |
 # | [17 Stop when you know](17_stop_when_you_know.ipynb) | Why not stop when you know? |
 # | [18 Ten digits](18_ten_digits.ipynb) | What changes with ten digits? |

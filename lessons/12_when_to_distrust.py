@@ -264,7 +264,7 @@ explorers.band_coverage_explorer(bands, true_rate)
 # **Notice.**
 #
 # - For these Gaussian scores, coverage is close to 95% with an ESS in the hundreds. At an ESS near 100
-#   it is slipping. At an ESS near 10, about one band in five misses the truth, and at 3 nearly half do. That is why our results
+#   it is slipping. At an ESS near 10, about one band in five fails to hold the truth, and at 3 nearly half do. That is why our results
 #   print a caution below 100.
 # - At small ESS nearly every band that fails is **too optimistic**. A sample that lacks the rare high scores
 #   overestimates the exponent, and no resample can contain a score that the sample lacks.

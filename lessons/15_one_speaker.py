@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# # 15 · What if one speaker said it all?
+# # 15 · What if every observation comes from one speaker?
 #
 # Our estimates of a sequence's error have assumed that the observations are **i.i.d.**: independent
 # and identically distributed. But all the parts of one recording come from one voice, as all the

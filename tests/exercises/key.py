@@ -17,3 +17,9 @@ class Key:
 
 def keys_of(lesson_name):
     return importlib.import_module(f"tests.exercises.keys.lesson_{lesson_name[:2]}").KEYS
+
+
+def retired_keys_of(lesson_name):
+    """The keys of released exercises that the lesson has since dropped."""
+    module = importlib.import_module(f"tests.exercises.keys.lesson_{lesson_name[:2]}")
+    return getattr(module, "RETIRED_KEYS", {})

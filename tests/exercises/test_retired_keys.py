@@ -1,12 +1,10 @@
 """The checks of exercises that no lesson has, but that students' saved copies still call."""
 
-import importlib
-
 import pytest
 
 from helpers.exercises import check
 from helpers.exercises.checking import all_exercises
-from tests.exercises.key import keys_of
+from tests.exercises.key import keys_of, retired_keys_of
 from tests.exercises.test_keys import opening_for
 from tests.lessons.demands import full_lessons
 from tests.released.lists import SOLUTIONS
@@ -18,8 +16,7 @@ def retired_keys():
     """Each lesson's key module lists its own, as `RETIRED_KEYS`."""
     found = {}
     for script in full_lessons():
-        module = importlib.import_module(f"tests.exercises.keys.lesson_{script.name[:2]}")
-        found |= getattr(module, "RETIRED_KEYS", {})
+        found |= retired_keys_of(script.stem)
     return found
 
 

@@ -7,7 +7,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from helpers.exercises.case import CASES_FOLDER, Case
-from tests.exercises.key import keys_of
+from tests.exercises.key import keys_of, retired_keys_of
 
 
 def plain(value, digits=17):
@@ -57,5 +57,5 @@ def write(name, key):
 
 if __name__ == "__main__":
     for lesson in sys.argv[1:]:
-        for name, key in keys_of(lesson).items():
+        for name, key in (keys_of(lesson) | retired_keys_of(lesson)).items():
             write(name, key)

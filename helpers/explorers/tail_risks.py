@@ -128,7 +128,8 @@ def band_coverage_explorer(
         )
         misses = Message(
             "misses",
-            "Bands that fail (thick, amber): {too_hopeful} too optimistic, {too_gloomy} too pessimistic.",
+            "Bands that fail (thick, amber): {too_hopeful} too optimistic, "
+            "{too_gloomy} too pessimistic.",
             too_hopeful=too_high[:, k].sum(),
             too_gloomy=too_low[:, k].sum(),
         )
@@ -137,8 +138,8 @@ def band_coverage_explorer(
     return Explorer(
         figure,
         draw,
-        alt="Left: bootstrap intervals from many samples, of which most that fail lie above the true "
-        "error exponent. Right: coverage falls as the effective sample size does.",
+        alt="Left: bootstrap intervals from many samples, of which most that fail lie above the "
+        "true error exponent. Right: coverage falls as the effective sample size does.",
         gamma=stops("threshold γ", gammas[len(gammas) // 2], gammas),
     )
 

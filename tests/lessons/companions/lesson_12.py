@@ -97,7 +97,7 @@ def about_the_coverage(lesson):
         assert ess[1] > 200 and coverage[:2] == approx(0.95, abs=0.02)
     with lesson.says("At an ESS near 100 it is slipping"):
         assert 80 < ess[2] < 150 and coverage[2] < coverage[1]
-    with lesson.says("Near 10, about one band in five misses"):
+    with lesson.says("Near 10, about one band in five fails"):
         assert 8 < ess[4] < 13 and coverage[4] == approx(0.8, abs=0.04)
     with lesson.says("at 3 nearly half do"):
         assert round(ess[5]) == 3 and 0.5 < coverage[5] < 0.6

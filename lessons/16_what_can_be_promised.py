@@ -337,8 +337,8 @@ plt.show()
 # lower of the two scores. At that lower score, the curve is at most the score's limit, because the
 # band holds. And that limit is exactly the height of the worst case's staircase at $x$.
 #
-# When one survival function is nowhere below another, the first distribution is said to
-# **stochastically dominate** the second. For every $x$, the first is at least as likely to give a
+# One survival function that is nowhere below another shows **stochastic dominance**: the first
+# distribution *dominates* the second. For every $x$, the first is at least as likely to give a
 # score above $x$. That is a statement about one score, and we need one about the mean of $n$ scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

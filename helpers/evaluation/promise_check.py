@@ -43,6 +43,9 @@ class ErrorCheck(Readable):
     more, unit : if not contradicted, the fewest further cases, sequences or groups that could
         confirm the bound, which they would do if none of them were an error. Otherwise None.
     explanation : all of this in sentences.
+
+    >>> check_promise(Rule(threshold=0, alpha=0.01), [0] * 100, [0] * 100).alpha.more
+    268
     """
 
     bound: float
@@ -67,6 +70,9 @@ class PromiseCheck(Readable):
     alpha, beta : the checks of false alarms and of misses. None where nothing was promised.
     outcome : "broken" if either is, "confirmed" if both are, and otherwise "not contradicted".
     summary : the outcome in sentences, with the conditions of the check.
+
+    >>> check_promise(Rule(threshold=0, alpha=0.01), [0] * 100, [0] * 90 + [1] * 10).outcome
+    'broken'
     """
 
     alpha: ErrorCheck | None

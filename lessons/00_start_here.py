@@ -39,12 +39,14 @@ health = check_installation()
 health
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Lessons arrive with their results showing, so you can read one without running it. But Python
+# Each lesson is saved with its results showing, so you can read one without running it. But Python
 # knows nothing of a lesson's variables until its cells have run, so **run all cells each time you
 # open a lesson**. If you forget, you will see a `NameError`, and running all cells cures it. Each
 # lesson runs by itself, and needs no network.
-#
-# Here is the data that we will use most: handwritten digits from the MNIST collection.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Here is the data that we will use most: handwritten digits from the MNIST collection. A
+# classifier learns from some of them, the *training set*, and is judged on others, the *test set*.
 
 # %% alt="Ten handwritten digits in a row, each with its true value below it."
 import matplotlib.pyplot as plt
@@ -67,10 +69,10 @@ plt.show()
 # the score, the more the case looks positive. To decide, we compare the score with a **threshold**
 # γ (gamma). A score of γ or more means "positive".
 #
-# In the **explorer** below, a figure with sliders, negative cases score around −1 and positive
-# cases around +1. Each class's scores follow a Gaussian distribution, or bell curve. The two curves
-# overlap, so we make two kinds of error: some negative cases are called positive, and some positive
-# cases are called negative.
+# An **explorer** is a figure with sliders. In the one below, negative cases score around −1 and
+# positive cases around +1. Each class's scores follow a Gaussian distribution, or bell curve. The
+# two curves overlap, so we make two kinds of error: some negative cases are called positive, and
+# some positive cases are called negative.
 #
 # An **observation** is one look at a case, such as one photograph of it. The second slider lets the
 # classifier score $n$ independent observations of the same case, and decide on the average score.
@@ -197,14 +199,16 @@ check("decide_on_average", decide_on_average)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): how many observations would you buy?
 #
-# Each lesson has one exercise in which you run a procedure on data, and then decide something.
+# Each lesson has one "real work" exercise, in which you use data to make a practical decision.
 #
-# A factory photographs each part several times, and every photograph costs money. In `scores`, a
-# row is a part and a column is a photograph. `labels` is 1 for the faulty parts. With $n$
-# observations, a part is called faulty if the average of its first $n$ scores is 0 or more.
+# A factory photographs each part several times, and every photograph costs money. Each photograph
+# gets a score. The array `scores` has a row for each part, and a column for each of its
+# photographs. `labels` is 1 for the faulty parts. With $n$ observations, a part is called faulty
+# if the average of its first $n$ scores is 0 or more.
 #
-# Return the smallest $n$ at which the share of wrong decisions is at most `target`. If no $n$ in
-# the table is enough, return 0, which tells the factory to buy a better camera.
+# Return the smallest $n$ at which the share of wrong decisions is at most `target`. Try each $n$ up
+# to the number of columns. If none is enough, return 0, which tells the factory to buy a better
+# camera.
 
 
 # %% tags=["exercise"]
@@ -288,21 +292,21 @@ check("looks_to_buy", looks_to_buy)
 # | [13 Your own classifier](13_your_own_classifier.ipynb) | What about my scores? |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Part III: errors in the world.** What can be promised about data that you have not yet seen.
+# **Part III: errors on new data.** What can be promised about data that you have not yet seen.
 #
 # | lesson | its question |
 # | --- | --- |
 # | [14 Calibration](14_calibration.ipynb) | Does 90% mean 90%? |
-# | [15 One speaker](15_one_speaker.ipynb) | What if one speaker said it all? |
+# | [15 One speaker](15_one_speaker.ipynb) | What if every observation comes from one speaker? |
 # | [16 Guarantees](16_what_can_be_promised.ipynb) | What can be promised? |
 # | [17 Stop when you know](17_stop_when_you_know.ipynb) | Why not stop when you know? |
 # | [18 Ten digits](18_ten_digits.ipynb) | What changes with ten digits? |
 #
 # <!-- end of what build writes -->
 #
-# In a hurry? Lessons 07 to 10 are the shortest way to the main result. If you came with a question
-# about your own data, [Which method do I need?](../docs/which-method.md) leads to the lesson and
-# the function.
+# Each lesson explains the new words in its title. In a hurry? Lessons 07 to 10 are the shortest
+# way to the main result. If you came with a question about your own data,
+# [Which method do I need?](../docs/which-method.md) leads to the lesson and the function.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
@@ -339,8 +343,9 @@ check("looks_to_buy", looks_to_buy)
 #   a tutorial to read beside Part I.
 # - Blitzstein and Hwang (2019), *Introduction to Probability*, if your probability is rusty.
 #
-# The [bibliography](../docs/bibliography.md) has these, and the two texts that the course grew from.
-# The lessons call them "the slides" (Sebag and Barbot, 2013) and "the paper" (Braca and others, 2023).
+# The [bibliography](../docs/bibliography.md) lists these three. It also lists the two texts that
+# the course grew from, which the lessons call "the slides" (Sebag and Barbot, 2013) and "the paper"
+# (Braca and others, 2023).
 
 # %% [markdown]
 # ## Next

@@ -49,9 +49,9 @@ use_style()
 # ## Only 200 images
 #
 # We train a zero detector again, but now we own just 200 labelled images. Each is a **row** of `X`,
-# made of 196 numbers, its **features**. We want the detector's true error: its error on the whole
-# population. MNIST's 10,000 test images will stand in for the population. In real life you could
-# not look at them.
+# made of 196 numbers, its **features**: the averaged pixels of lesson 01. We want the detector's
+# true error: its error on the whole population. MNIST's 10,000 test images will stand in for the
+# population. In real life you could not look at them.
 
 # %%
 mnist = load_mnist()
@@ -66,8 +66,8 @@ print(f"error on its own training rows: {training_error:.1%}")
 print(f"error on the population:        {true_error:.1%}")
 
 # %% [markdown]
-# The **training error** is no guide to the true error. The model was fitted to get those very rows
-# right.
+# The **training error** is no guide to the true error. The model was *fitted* (trained) to get
+# those very rows right.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So we **hold out** some rows: train on 160, and test on the other 40. But which 40? Here are ten
@@ -104,7 +104,7 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # setting whose noise happened to be negative, so the winner's validation error tends to be too low.
 # This is the **winner's curse**. Rows that helped to make a choice cannot judge that choice.
 #
-# ([The slides](../docs/sources.md) swap the names "validation" and "test".)
+# (Take care if you read [the slides](../docs/sources.md): they swap "validation" and "test".)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: which number do you report?
@@ -144,9 +144,9 @@ check("error_to_report", error_to_report)
 # ## K-fold cross-validation
 #
 # Divide the rows into $K$ parts, called **folds**. Then make $K$ **splits**, each testing on one
-# fold (black) and training on the rest (grey). Every row is tested once, by a model that never saw
-# it. With a fold for each row, the method is called **leave-one-out**. Shuffle the rows first, in
-# case they are sorted.
+# fold (black in the figure) and training on the rest (grey). Every row is tested once, by a model
+# that never saw it. If each fold is a single row, the method is called **leave-one-out**. Shuffle
+# the rows first, in case they are sorted.
 
 # %% alt="Three grids of splits against 20 rows. Five folds in order make a staircase of test blocks, shuffled folds scatter them, and leave-one-out makes a diagonal."
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold
@@ -197,22 +197,23 @@ print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
 #
 # - A data set has 80 scans: four from each of 20 patients, of whom half are ill.
 # - A scan has 30 Gaussian features, each a little higher on average in the ill.
-# - The learner finds each class's mean scan, and gives a new scan the class of the nearer mean.
+# - The learner finds each class's mean scan, and gives a new scan the class of the nearer mean, by
+#   straight-line distance between their features.
 #
 # Each data set gives a different model. In a simulation we can compute each model's true error, on
 # *new* patients. The average of those errors over data sets is the **learner's true error**, also
-# called its *expected error*.
+# called its *expected error*. (That is a rate, unlike lesson 03's count of expected errors.)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Leak 1: related rows
 #
-# Two scans of one patient tend to be alike. A scan is its class's mean plus random noise, and the
-# explorer's **dependence** is the correlation between the noise in two scans of one patient. At 0
-# the scans are independent, and at 1 they are copies.
+# Two scans of one patient tend to be alike. A scan is its class's mean plus random noise. In the
+# explorer below, the **dependence** is the correlation between the noise in two scans of one
+# patient. At 0 the scans are independent, and at 1 they are copies.
 #
-# The explorer cross-validates many data sets, and prints the **bias**: the mean CV error minus the
-# true error. A CV error that is too low on average has an **optimistic bias**, and one that is too
-# high has a pessimistic bias.
+# The explorer cross-validates many data sets, and prints the **bias**: the mean CV error (its
+# "mean estimate") minus the learner's true error. A CV error that is too low on average has an
+# **optimistic bias**, and one that is too high has a pessimistic bias.
 #
 # **Predict.**
 #
@@ -228,8 +229,8 @@ fold_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - At dependence 0, the estimates scatter around the true error. Two folds are pessimistic, because
-#   each model trains on only half of the scans.
+# - At dependence 0, the estimates scatter around the true error. With $K = 2$ they are
+#   pessimistic, because each model trains on only half of the scans.
 # - As the dependence grows, the true error **rises**: four similar scans teach less than four
 #   different ones.
 # - Yet the estimate **falls**. The amber scans are training scans from a patient who also has a
@@ -239,7 +240,7 @@ fold_explorer()
 #   the training set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Now assign whole patients to the folds.
+# Now switch the explorer from *single scans* to *whole patients*.
 #
 # - No patient is on both sides of a split, so the amber scans disappear, and so does the optimistic
 #   bias.
@@ -287,31 +288,35 @@ leak_free = [1 - cross_val_score(pipeline, noise, labels, cv=folds).mean() for n
 print(np.round(leak_free, 2), f"mean {np.mean(leak_free):.0%}")
 
 # %% [markdown]
-# That is 50%, apart from the chance variation in 100 rows. Scaling, filling in missing values and
-# tuning all learn from data, so they belong inside the loop too.
+# That is 50%, apart from the chance variation in 100 rows. Scaling each feature by its standard
+# deviation, filling in missing values and tuning all learn from data, so they belong inside the
+# loop too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## An interval from the folds
 #
-# Back to the clinic, with independent scans. We have $J$ errors, one from each split, with sample
-# variance $v$ (numpy's `ddof=1`). If the errors were independent, their mean would have a variance
-# of about $v/J$. That gives the **naive interval**,
+# Back to the clinic, with independent scans. We have $J$ error rates, one from each split (so far,
+# $J = K$). Their sample variance is $v$: the sum of their squared distances from their mean,
+# divided by $J - 1$ (in numpy, `var(ddof=1)`). If the errors were independent, their mean would
+# have a variance of about $v/J$. That gives the **naive interval**,
 #
 # $$\text{mean} \pm t \sqrt{v/J}.$$
 #
-# The multiplier $t$ does the job of lesson 03's $z$, but is larger because $v$ is itself only an
-# estimate. It comes from **Student's t distribution**, a bell curve with heavier tails than the
-# Gaussian. The fewer its *degrees of freedom*, here $J - 1$, the heavier the tails. At $J = 10$,
-# the multiplier is 2.26, not 1.96.
-#
+# The multiplier $t$ (not the score $t(x)$ of earlier lessons) does the job of lesson 03's $z$, but
+# is larger because $v$ is itself only an estimate. It comes from **Student's t distribution**, a
+# bell curve with heavier tails than the Gaussian. One number sets its shape: the *degrees of
+# freedom*, here $J - 1$. The smaller that number, the heavier the tails. At $J = 10$, the
+# multiplier is 2.26, not 1.96.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # But the splits' errors are **not independent**. With ten folds, any two splits share eight ninths
 # of their training rows, and the test rows of each are training rows of the other. If a data set
 # happens to be easy, all $J$ errors are low together. The variance $v$ measures only how they
-# differ from each other, so it misses that shared shift.
+# differ from each other, so $v$ leaves out the luck that they all share.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# It is tempting to **repeat** the cross-validation with new shuffles. Ten repeats make $J = 100$,
-# and the naive interval about a third as wide, with no new data at all.
+# It is tempting to **repeat** the cross-validation with new shuffles. With ten repeats $J = 100$,
+# and the naive interval becomes about a third as wide, with no new data at all.
 #
 # Nadeau and Bengio proposed a correction for the overlap between splits. Their **corrected
 # interval** is
@@ -401,9 +406,9 @@ answer = corrected_t_interval(our_errors, n_train=180, n_test=20)
 print(f"from our 200 images: {answer}")
 
 # %% [markdown]
-# New folds gave a higher CV error than before. The interval is wide, since it rests on a handful of
-# errors. It is an interval for the *learner's* true error: to measure one trained model, you need a
-# test set.
+# The mean is the CV error, and it is higher than our first five folds gave. The interval is wide,
+# since it rests on a handful of errors. It is an interval for the *learner's* true error: to
+# measure one trained model, you need a test set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now a job for you. A colleague has one data set from the clinic, with dependent scans. They keep
@@ -422,11 +427,13 @@ print(f"their CV error: {reported:.0%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): is the learner good enough?
 #
-# Your colleague's code has both leaks. Cross-validate the same two steps with neither leak, in five
-# folds. `patients` holds each row's patient number, and patient `p` goes to fold `p % 5`.
+# Your colleague's code has both leaks. Cross-validate the same two steps, `SelectKBest(k=5)` and
+# `NearestCentroid()`, with neither leak, in five folds. `patients` holds each row's patient
+# number, and patient `p` goes to fold `p % 5`.
 #
 # Return the CV error, the upper end of its corrected 95% interval, and whether that end is at
-# most `limit`. Then try the clinic's data: do they show an error of at most 0.3?
+# most `limit`. Then try the clinic's data: are they enough to establish that the true error is at
+# most 0.3?
 
 
 # %% tags=["exercise"]
@@ -461,10 +468,12 @@ check("judge_recipe", judge_recipe)
 # ```
 #
 # `judge_recipe(clinic_X, clinic_y, clinic_patients, 0.3)` gives a CV error of 31% and an upper end
-# of 60%. The answer is no: twenty patients do not even show that the learner beats a coin.
+# of 60%. The answer is no: twenty patients do not even show that the learner beats a coin, whose
+# error is 50%.
 #
-# Pass `np.arange(80)` as the patients, which treats each scan as a separate patient, and you get
-# 16%, 27% and a yes. That yes is wrong. The learner's true error is about 36%.
+# Pass `np.arange(80)` as the patients, which treats each scan as a separate patient, and you get a
+# CV error of 16%, an upper end of 27% and a yes. That yes is wrong. The learner's true error is
+# about 36%.
 #
 # </details>
 
@@ -497,7 +506,8 @@ quality = pd.DataFrame({"bias": gaps.mean(), "standard deviation": gaps.std()})
 quality.round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# - **Cross-validation halves the spread of one split.** It tests all 80 rows, not 16.
+# - **Cross-validation's estimates spread half as widely as one split's.** They rest on all 80
+#   rows, not 16.
 # - **A small $K$ is pessimistic.** With two folds each model trains on half of the rows, and is
 #   worse than the one that we keep. By ten folds, that bias has nearly gone.
 # - **No $K$ removes the spread.** It stays near 5 points, because we have only 80 rows. A test
@@ -755,9 +765,9 @@ plot_estimates(tuned, tuned_truth, ax=plt.subplots(figsize=(8, 2.2))[1])
 plt.show()
 
 # %% [markdown]
-# The winner's CV error is about 8 points too low: that is the winner's curse. The nested estimate
-# is right on average, to about a point. Nesting does not make the model better. It only tells you
-# how good the tuned learner is.
+# The winner's CV error is about 8 percentage points too low: that is the winner's curse. The
+# nested estimate is right on average, to about a point. Nesting does not make the model better. It
+# only tells you how good the tuned learner is.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 6: the corrected standard error
@@ -843,5 +853,5 @@ check("corrected_standard_error", corrected_standard_error)
 # %% [markdown]
 # ## Next
 #
-# Each of our intervals needed a formula of its own. [Lesson 05](05_bootstrap.ipynb) gets one for
-# almost any measure, by drawing new data sets from the one that you have.
+# Each of our intervals needed a formula of its own. [Lesson 05](05_bootstrap.ipynb) gets an
+# interval for almost any measure, by drawing new data sets from the one that you have.

@@ -7,7 +7,7 @@
 # ---
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# # 15 · What if one speaker said it all?
+# # 15 · What if every observation comes from one speaker?
 #
 # Our estimates of a sequence's error have assumed that the observations are **i.i.d.**: independent
 # and identically distributed. But all the parts of one recording come from one voice, as all the
@@ -54,10 +54,12 @@ style.use_style()
 # speaks. The speaker is either one of the eight others (H0) or the owner (H1). A false alarm opens
 # the lock for the wrong person, and the customer allows that once in a million attempts. Can we
 # promise so few false alarms? We will follow this error, α, and leave the miss, β, aside.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # Mineichi Kudo, Jun Toyama and Masaru Shimbo recorded nine men, who each said the vowels "ae" many
-# times. One recording is an **utterance**. It is cut into 7 to 29 **frames**, 6.4 milliseconds apart.
-# Each frame is a row of the table, in which 12 numbers, `c1` to `c12`, describe the sound.
+# times. One recording is an **utterance**. It is cut into 7 to 29 short slices of sound, called
+# **frames**, 6.4 milliseconds apart. Each frame is a row of the table, in which 12 numbers, `c1` to
+# `c12`, describe the sound.
 
 # %%
 voices = load_voices()
@@ -67,8 +69,8 @@ print(f"{train.utterance.nunique()} utterances to train on, {test.utterance.nuni
 voices.head(3).round(2)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here are the frames of three utterances. Each column of a picture is one frame. The features are
-# standardised, so that one scale of colours serves all twelve.
+# Here are the frames of three utterances. Each column of a picture is one frame. Each of the 12
+# numbers, or *features*, is put in standard units, so that one scale of colours serves them all.
 
 # %% alt="Three heat maps of twelve features against time, two by speaker 1 and one by speaker 2. Each is made of horizontal stripes, because a feature changes little from one frame to the next."
 standardised = (voices[features] - train[features].mean()) / train[features].std()
@@ -129,7 +131,8 @@ for n in (1, 2, 4, 7):
 # windows of seven, which start at its first, second, third and fourth frame. We count in three steps:
 #
 # 1. Find the mean score of every window.
-# 2. For each utterance, find the share of its windows that raise a false alarm.
+# 2. For each utterance, find the share of its windows that raise a false alarm. If any do, the
+#    utterance "ever errs".
 # 3. Average those shares. The result estimates $α_n$ for a new utterance by one of these speakers.
 
 # %% tags=["approximate"]
@@ -154,9 +157,9 @@ for n in (1, 2, 4, 7):
 # that separate utterances by these speakers are independent, and return to the speakers later. So
 # we have $G = 339$ independent values, the shares, and each lies between 0 and 1.
 #
-# **Hoeffding's inequality** gives a confidence interval for the mean of any such values, as "Going
-# further" shows. The interval's width depends on the number of groups, and not on the number of
-# frames.
+# **Hoeffding's inequality** gives a confidence interval for the mean of any independent values
+# between 0 and 1, as "Going further" shows. The interval's width depends on the number of groups, and
+# not on the number of frames.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `GroupedTest` makes the same count for any groups, with that interval, and for β too. It takes
@@ -224,10 +227,12 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The variances of independent parts add, so the pooled scores have the variance $σ_b^2 + σ_w^2$. The
-# variance inside an utterance estimates $σ_w^2$, and a subtraction then gives $σ_b^2$.
+# variance inside an utterance estimates $σ_w^2$, and subtracting that from the pooled variance gives
+# $σ_b^2$.
 #
-# Two frames of one utterance have only $b$ in common, so their covariance is $σ_b^2$. Their
-# correlation is called the **intraclass correlation**, where "class" is an old word for a group:
+# Two frames of one utterance have only $b$ in common, so their covariance is $σ_b^2$. Dividing by a
+# frame's variance gives their correlation, the **intraclass correlation**, where "class" is an old
+# word for a group. We call it ρ (not lesson 12's chance of a repeat):
 #
 # $$ρ = \frac{σ_b^2}{σ_b^2 + σ_w^2} .$$
 
@@ -326,8 +331,8 @@ print(f"by hand    α = {by_hand.errors(0.0, 3).alpha:.1e}")
 print(f"by across  α = {grouped.across(per_group=2).errors(0.0, 3).alpha:.1e}")
 
 # %% [markdown]
-# `across` builds that `SequenceTest` from the first $k$ scores of each group. It leaves out any
-# group with fewer than $k$.
+# `grouped.across(per_group=k)` builds that `SequenceTest` from the mean of each group's first $k$
+# scores. It leaves out any group with fewer than $k$.
 #
 # **Predict.** You may use six frames. An utterance's mean of three is less noisy than a single frame.
 # Does that make two utterances with three frames each better than six utterances with one each?
@@ -338,13 +343,15 @@ groups_explorer(grouped, group="utterance", observation="frame")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.**
 #
-# - With all six frames from one utterance, the error is near 1%. Move to three each, then two, then
-#   one. The number of frames is the same, and the error falls by over four orders of magnitude.
+# - With all six frames from one utterance, the error is near 1%. Take three frames from each
+#   utterance, then two, then one. The number of frames is the same, and the error falls by over four
+#   orders of magnitude.
 # - On the left, more frames from each utterance hardly narrow the histogram. Most of its spread comes
 #   from the random effects.
-# - Raise the frames in all. Each further utterance divides the error again.
-# - One frame from each utterance is the case that the pooled forecast describes. Our curve still
-#   differs, because it uses only each utterance's first frame, and first frames are more spread out.
+# - Raise the slider "frames in all". The error falls by a further factor with each added utterance.
+# - One frame from each utterance is the case that the pooled forecast describes. Our curve for that
+#   case still differs from the forecast, because the curve uses only each utterance's first frame,
+#   and first frames are more spread out.
 # - The effective sample size (ESS) now counts utterances, and it is tiny. These errors are
 #   estimates, and lesson 12 showed that estimates with a small ESS tend to be too low.
 
@@ -407,14 +414,15 @@ for n in (1, 3, 6):
 #
 # Suppose that a share $p$ of all visitors have their own mean above γ, so that the floor is $p$. A
 # random sample of $G$ visitors includes none of them with the chance $(1 - p)^G$. A 95% interval
-# rules $p$ out only if that chance is below 0.025, and $(1 - 0.37)^8$ is about 0.025. So eight
-# random visitors would show only that the floor is below 37%. More utterances from the same eight
-# cannot lower that limit.
+# risks 0.025 at each end, so it rules $p$ out only if that chance is below 0.025. The chance falls
+# as $p$ rises, and $(1 - 0.37)^8$ is about 0.025. So eight random visitors, all with means below γ,
+# would show only that the floor is below 37%. More utterances from the same eight cannot lower that
+# limit.
 #
 # Our eight are not even a random sample, because the classifier was *trained* to give them low
 # scores. We can imitate a visitor by leaving one speaker out of the training, as in lesson 04. We
-# do so for each of the 72 pairs of an owner and a visitor, and find the visitor's mean score on the
-# test frames.
+# do so for each of the 72 pairs of an owner and a visitor (nine owners, with eight visitors each),
+# and find the visitor's mean score on the test frames.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 found = []
@@ -438,9 +446,9 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # An unheard voice usually scores higher, and in about one pair in five its mean is above γ. Much
-# depends on the owner: about half of those pairs are at speaker 8's lock. Speaker 1's lock happens to
-# keep out all eight, but speaker 2's lock takes an unheard speaker 4 for its owner. What do
-# more utterances do then?
+# depends on the owner: in about half of the pairs above γ, the owner is speaker 8. Speaker 1's lock
+# happens to keep out every visitor, but speaker 2's lock opens for an unheard speaker 4. What do more
+# utterances do then?
 
 # %% tags=["approximate"]
 fourth = test[test.speaker == 4]
@@ -460,8 +468,8 @@ for n in (1, 3, 6):
 #
 # For a guarantee, let utterances vote, as images did in lesson 12. All the `scores` come from H0.
 #
-# 1. Leave out the groups with fewer than `k` scores. Each other group votes wrongly if the mean of
-#    its first `k` scores is 0 or more.
+# 1. Leave out the groups with fewer than `k` scores. Each remaining group votes wrongly if the mean
+#    of its first `k` scores is 0 or more.
 # 2. Find the upper end of the 95% Clopper–Pearson interval for the chance of a wrong vote.
 # 3. With that chance, return the probability that over half of `votes` independent votes are wrong.
 #    The number `votes` is odd.
@@ -500,9 +508,9 @@ check("group_vote_bound", group_vote_bound)
 #
 # Answer that these data cannot promise it. On all the utterances the bound is $3 \times 10^{-7}$, but
 # that bound is for votes drawn independently from the mixture of eight speakers. At the lock one person
-# casts every vote, and for speaker 9 the bound is only 0.02. Record more of each colleague, or ask for
-# more votes. Either bound needs independent utterances, and a γ and `k` chosen beforehand. Neither
-# says anything about a visitor.
+# casts every vote, and for speaker 9 the bound is as high as 0.02. Record more of each colleague, or
+# ask for more votes. Either bound needs independent utterances, and a γ and `k` chosen beforehand.
+# Neither says anything about a visitor.
 #
 # </details>
 
@@ -613,9 +621,10 @@ check("groups_needed", groups_needed)
 # ### The same floor in handwriting
 #
 # MNIST has groups too. Chhavi Yadav and Léon Bottou traced each image to its writer, and published the
-# result as QMNIST. Train the network on 150 of the 539 training writers, and test it on the rest. For
-# eight zeros the pooled forecast is below $10^{-6}$. Counted on eight zeros by *one writer*, the error
-# is about $3 \times 10^{-3}$. One writer, for example, puts a stroke through every zero.
+# result as QMNIST. Train lesson 07's network on 150 of the 539 training writers, and test it on the
+# rest. For eight zeros the pooled forecast is below $10^{-6}$. Counted on eight zeros by *one
+# writer*, the error is about $3 \times 10^{-3}$. One writer, for example, puts a stroke through
+# every zero.
 #
 # To reproduce this, copy these lines into a cell. `load_writers` downloads the authors' labels the
 # first time, which is why the lesson does not run them.
@@ -703,9 +712,12 @@ print(f"standard error {by_hand:.4f} by hand, {np.sqrt(with_groups.variance):.4f
 print(f"with groups: {with_groups}\nwithout:     {auc_interval(cases.labels, cases.scores)}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The helper also allows for there being few groups: it uses Student's $t$, and builds the interval on
-# the log-odds of the AUC. Which interval is right? In this simulation, an H1 score minus an H0 score is
-# Gaussian with mean 1 and variance 2. The true AUC is the chance that this is positive.
+# The helper also allows for there being few groups: in place of 1.96, it takes a larger number from
+# Student's t distribution. And it finds an interval for the AUC's log-odds, and converts the ends
+# back, which keeps them between 0 and 1.
+#
+# Which interval is right, with groups or without? In this simulation, an H1 score minus an H0 score
+# is Gaussian with mean 1 and variance 2. The true AUC is the chance that this is positive.
 
 # %%
 true_auc = stats.norm.sf(0, 1, np.sqrt(2))
@@ -734,7 +746,8 @@ for name, use in ("without groups", False), ("with groups", True):
 #   Hold out whole groups, and keep each group's scores in the order in which they came.
 # - The interval needs independent groups, drawn from the population that you will meet, and a γ and
 #   an $n$ chosen beforehand. It speaks only for groups that have $n$ scores.
-# - $G$ groups without an error rule out only those errors $p$ for which $(1 - p)^G$ is below 0.025.
+# - If none of $G$ groups errs, you can rule out only those true errors $p$ for which $(1 - p)^G$ is
+#   below 0.025.
 # - An exponential fall needs a γ between the two classes' means, and tails that are not heavy (lesson
 #   16). Errors from `across` are estimates, so read their ESS. For a guarantee, let the groups vote.
 

@@ -85,10 +85,10 @@ def promise(lesson):
     lesson.quotes("With about {} errors in a test set", large[errors], rel=0.03)
     with lesson.says("the coverage is close to 95%"):
         assert 0.935 < large["covers"] < 0.965
-    with lesson.says("With 10 it falls a little short"):
+    with lesson.says("With 10 errors it falls a little short"):
         assert middle[errors] == approx(10, rel=0.03) and 0.91 < middle["covers"] < 0.945
-    lesson.quotes("With 2, about one interval in {} misses", 1 / (1 - small["covers"]))
-    with lesson.says("With 2, about"), lesson.says("nearly every miss is optimistic"):
+    lesson.quotes("With 2 errors, about one interval in {} misses", 1 / (1 - small["covers"]))
+    with lesson.says("With 2 errors, about"), lesson.says("nearly every miss is optimistic"):
         assert small[errors] == approx(2, rel=0.03) and small["too high"] > 9 * small["too low"]
     with lesson.says("Here it moves both ends a little down"):
         moves = np.subtract(lesson.f1_intervals["BCa"], lesson.f1_intervals["percentile"])
@@ -101,7 +101,7 @@ def no_errors(lesson):
     with lesson.says("the true error may be one in four"):
         assert lesson.proportion_confint(0, 12, method="beta")[1] == approx(0.264648, abs=1e-6)
     with (
-        lesson.says("BCa is no cure: here it gives no answer"),
+        lesson.says("when all the resamples are alike, it cannot be computed"),
         pytest.warns((stats.DegenerateDataWarning, RuntimeWarning)),
     ):
         assert np.isnan(stats.bootstrap((np.zeros(12),), np.mean, rng=0).confidence_interval.low)
@@ -155,10 +155,12 @@ def patients(lesson):
 
 
 def skewness(lesson):
-    lesson.quotes("lies between $z = {}$ and $z = {}$", *lesson.z)
+    lesson.quotes("lies between ${}$ and ${}$", *lesson.z)
     with lesson.says("That is the interval that scipy gave us"):
         assert np.quantile(lesson.values, lesson.cuts) == approx(lesson.f1_intervals["BCa"])
-    with lesson.says("Their $d_i$ are large and negative, so $a < 0$"):
+    with lesson.says(
+        "Their $d_i$ are large and negative, and outweigh the rest when cubed, so $a < 0$"
+    ):
         errors = lesson.labels != lesson.decisions
         assert lesson.a < 0 and lesson.d[errors].max() < -5 * np.abs(lesson.d[~errors]).max()
     with lesson.says("We compute the AUC from ranks"):
@@ -183,7 +185,7 @@ def skewness(lesson):
 def out_of_bag(lesson):
     lesson.quotes(r"\approx e^{-1} = {}$", np.exp(-1))
     lesson.quotes("a bag holds about {}% of the rows", 100 * lesson.share_in_bag, rel=0.0047)
-    lesson.quotes("learnt from only {}% of the distinct rows", 100 * (1 - np.exp(-1)))
+    lesson.quotes("saw only about {}% of the rows", 100 * (1 - np.exp(-1)))
     lesson.quotes("A data set has {} independent scans", len(lesson.X))
     with lesson.says("The training error is too low"):
         assert lesson.training_error < lesson.true_error
@@ -200,7 +202,7 @@ def out_of_bag(lesson):
 def contest(lesson):
     for splits in lesson.bags, lesson.folds:
         lesson.quotes("Each method gets {} fits: {} bags", len(splits), len(lesson.bags))
-    lesson.quotes("Half of the scans are ill, so $g = {}$", lesson.y.mean())
+    lesson.quotes("disagrees with half of them, and $g = {}$", lesson.y.mean())
     quality = pd.DataFrame(lesson.quality)
     bias, rms = (quality.xs(part, axis=1, level=1) for part in ("bias", "RMS"))
     with lesson.says("**Cross-validation has little bias** with all three learners"):
@@ -212,7 +214,7 @@ def contest(lesson):
         assert rms.idxmin().tolist() == [".632", "out-of-bag", "out-of-bag"]
     share = rms.loc[".632+"] / rms.loc["cross-validation"]
     lesson.quotes("a lower RMS than cross-validation for {} learners", np.sum(share < 1))
-    with lesson.says("It gains a little for the nearest mean, and a lot for the unstable best"):
+    with lesson.says('It gains a little for the nearest mean, and a lot for "best feature"'):
         assert 0.8 < share["nearest mean"] < 0.95 and share["best feature"] < 0.6
     with lesson.says("For the nearest neighbour, .632+ loses"):
         assert share["nearest neighbour"] > 1.05
@@ -241,6 +243,6 @@ def little_bootstraps(lesson):
         assert np.allclose(plain[1:] / plain[:-1], 10, rtol=0.02)
     with lesson.says(r"They cost the little bootstraps only $10^{0.7} \approx 5$ times"):
         assert np.allclose(little[1:] / little[:-1], 5, rtol=0.02)
-    lesson.quotes("Ten subsets of 100 resamples match $B = {}$", 10 * 100)
+    lesson.quotes("as many resamples as a plain bootstrap with $B = {}$", 10 * 100)
     with lesson.says("the ratio doubles at each step: from about 10 to about 40"):
         assert np.allclose(plain / little, [10, 20, 40], rtol=0.02)

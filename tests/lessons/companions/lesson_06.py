@@ -30,7 +30,7 @@ def one_test_set(lesson):
     lesson.quotes("How often do {} tosses", only_a + only_b)
     lesson.quotes("as unevenly as {} to {}", only_a, only_b)
     lesson.quotes("{} fair tosses, centred near {}", only_a + only_b, (only_a + only_b) / 2)
-    lesson.quotes("the chance that A wins {} tosses or fewer", only_b)
+    lesson.quotes("either detector wins {} or fewer, as B did", only_b)
     lesson.quotes("The {} wins that we saw", only_a)
     lesson.quotes("Our p is about {}", p)
     with lesson.says("statsmodels has the test"):
@@ -44,7 +44,7 @@ def intervals_and_power(lesson):
         "between about {} and {} more errors in 1,000 images", 1000 * lesson.low, 1000 * lesson.high
     )
     with lesson.says("learnt from 10,000 images"), lesson.says("does as well with 650"):
-        lesson.quotes("worth {} times the labels", 10_000 / 650)
+        lesson.quotes("worth labelling {} times as many images", 10_000 / 650)
 
     # The interval's coverage, with our 10,000 images as the population. A resample is three counts.
     only_a, only_b = lesson.only_a, lesson.only_b
@@ -56,7 +56,7 @@ def intervals_and_power(lesson):
         assert 0.93 < np.mean((low <= only_a - only_b) & (high >= only_a - only_b)) < 0.97
 
     with (
-        lesson.says("claims one at most 5% of the time"),
+        lesson.says("claims a difference at most 5% of the time"),
         lesson.says("type I errors stay within 5%"),
     ):
         assert max(lesson.type_i.values()) <= 0.05
@@ -82,7 +82,7 @@ def explorer(lesson):
     first, lucky = usual.loc[opening], usual.index[usual.pass_bonferroni > 0]
     shown.widget.close()
 
-    with lesson.says("The best of 100 scores about 62%"):
+    with lesson.says("The best of 100 models usually gets about 62% right"):
         assert abs(100 * first.accuracy - 62) <= 2 and abs(100 * usual.accuracy.mean() - 62) < 1.5
     with lesson.says("a p-value that would look fine in a report"):
         assert first.pass_alone > 0 == first.pass_bonferroni
@@ -98,9 +98,11 @@ def explorer(lesson):
     with lesson.says("About one model in twenty reaches the dotted line"):
         assert 3.5 < usual.pass_alone.mean() < 6
     lesson.quotes(
-        "$n = 20$, the best of 1,000 coins scores about {}%", 100 * small.accuracy.mean(), rel=0.029
+        "$n = 20$, the best of 1,000 models scores about {}%",
+        100 * small.accuracy.mean(),
+        rel=0.029,
     )
-    with lesson.says("shrinks the winner's lead, but its p-value stays about as small"):
+    with lesson.says("brings the winner nearer to 50%, but its p-value stays about as small"):
         assert large.accuracy.mean() < 0.57
         assert 1 / 3 < small.pvalue.median() / large.pvalue.median() < 3
     with lesson.says("is seldom reached"):
@@ -108,8 +110,10 @@ def explorer(lesson):
     with lesson.says("rare, not impossible: set the explorer to contest 9"):
         assert 9 in lucky
     lesson.quotes("At the opening M and n, contests {} and {} do", *lucky)
-    lesson.quotes("with $p = {}$, is adjusted to {}", first.pvalue, first.models * first.pvalue)
-    with lesson.says("The explorer's opening winner, with $p = 0.006$"):
+    lesson.quotes(
+        "had $p = {}$, which is adjusted to {}", first.pvalue, first.models * first.pvalue
+    )
+    with lesson.says("The first winner that the explorer showed had $p = 0.006$"):
         assert f"{first.pvalue:.2g}" == "0.006"
 
 
@@ -119,7 +123,7 @@ def pencil(lesson):
     with lesson.says("On 21 cases both are wrong"):
         both = 21
     lesson.quotes(
-        "wrong on {} cases, only the baseline on {}, only yours on {}, and neither on {}",
+        "wrong on {} cases, only the baseline is wrong on {}, only yours on {}, and neither on {}",
         both,
         baseline - both,
         yours - both,
@@ -129,7 +133,7 @@ def pencil(lesson):
     p, ways = stats.binomtest(yours - both, tosses).pvalue, 2**tosses
     lesson.quotes("$2^{{}} = {}$ ways to share out {} disagreements", tosses, ways, tosses)
     lesson.quotes(
-        "{} gives the baseline no win and {} give it one",
+        "In {} of these ways the baseline wins no disagreement, and in {} ways it wins exactly one",
         *ways * stats.binom.pmf([0, 1], tosses, 0.5),
     )
     lesson.quotes("$p = 2 × {}/{} ≈ {}$", p * ways / 2, ways, p)

@@ -301,11 +301,22 @@ check("looks_to_buy", looks_to_buy)
 # | [16 Guarantees](16_what_can_be_promised.ipynb) | What can be promised? |
 # | [17 Stop when you know](17_stop_when_you_know.ipynb) | Why not stop when you know? |
 # | [18 Ten digits](18_ten_digits.ipynb) | What changes with ten digits? |
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# **Part IV: four decisions that every team meets.** How to set a threshold, and to replace, judge and watch a model.
+#
+# | lesson | its question |
+# | --- | --- |
+# | [19 A threshold to ship](19_a_threshold_to_ship.ipynb) | Which threshold can you ship? |
+# | [20 Good enough](20_good_enough.ipynb) | Is the new model good enough? |
+# | [21 Who checks the judge](21_who_checks_the_judge.ipynb) | Who checks the judge? |
+# | [22 Watching a model](22_watching_a_model.ipynb) | Is the model still working? |
 #
 # <!-- end of what build writes -->
 #
 # Each lesson explains the new words in its title. In a hurry? Lessons 07 to 10 are the shortest
-# way to the main result. If you came with a question about your own data,
+# way to the main result. To put a classifier to use, take Parts I and IV. If you came with a question
+# about your own data,
 # [Which method do I need?](../docs/which-method.md) leads to the lesson and the function.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

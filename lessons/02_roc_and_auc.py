@@ -975,7 +975,7 @@ check("pairwise_hinge", pairwise_hinge)
 # - When curves cross, the classifier with the larger AUC can cost more. Compare classifiers at the
 #   costs, or within the limit, that you will face.
 # - A threshold that just meets a limit on a sample often breaks it on new cases. `choose_threshold`
-#   leaves a margin.
+#   leaves a margin, which [lesson 19](19_a_threshold_to_ship.ipynb) explains.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself

@@ -215,7 +215,7 @@ print(f"B's error is higher by {extra_errors.mean():.2%}, 95% interval [{low:.2%
 # An interval for the difference can also show that a cheaper model is *good enough*. Choose
 # beforehand a *margin*, the most extra error that you would accept. Then check that the whole
 # interval for the extra error lies below that margin. This is a **non-inferiority test**.
-# `helpers.paired_difference` gives such an interval, and
+# [Lesson 20](20_good_enough.ipynb) teaches it, and
 # [the report on two models](../docs/report.md#two-models) makes the test on your own scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

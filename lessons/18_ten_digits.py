@@ -10,7 +10,7 @@
 # # 18 · What changes with ten digits?
 #
 # So far, every classifier has chosen between two classes. A machine that reads forms must say
-# *which* of ten digits it sees, so it has 10 × 9 = 90 ways to be wrong instead of two. This last
+# *which* of ten digits it sees, so it has 10 × 9 = 90 ways to be wrong instead of two. This
 # lesson measures such a **multiclass** classifier, and then breaks its errors into two-class problems
 # that we can already solve.
 #
@@ -630,22 +630,9 @@ print(f"3 is closer than 8 in {np.mean(three_is_closer):.0%} of the resamples.")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Next
 #
-# This is the end of the course. When you say how good your own classifier is, **report**:
+# To get a report on a classifier with many classes, make one file for each close pair. Keep the
+# cases of those two classes, use the rival's lead as the score, and name the rival with `--positive`.
+# For one class against all the others, add `--one-vs-rest`.
 #
-# - how many held-out cases you have, of each class, and from how many independent sources;
-# - the confusion matrix and its decision rule, with intervals, the worst class and the subgroups;
-# - the AUC with its interval, and the calibration if the scores are to be read as probabilities;
-# - for sequences, the rule and its errors, and whether these are estimates or guarantees;
-# - what you assumed about independence, about the tails, and about future data being like yours.
-
-# %% [markdown] slideshow={"slide_type": "slide"}
-# For a file of two-class scores, as in [lesson 13](13_your_own_classifier.ipynb), this command
-# writes a one-page report. Add `--group` and a column's name if the cases come in groups. With more
-# classes, make one file for each close pair. Keep the cases of those two classes, use the rival's
-# lead as the score, and name the rival with `--positive`.
-#
-# ```sh
-# vanishing-errors report FILE -o page.html
-# ```
-#
-# Every function of the course also works in your own scripts, after `import helpers`.
+# This ends Part III. Part IV returns to one case at a time, and to four decisions that every team
+# meets. [Lesson 19](19_a_threshold_to_ship.ipynb) begins with the commonest: which threshold can you ship?

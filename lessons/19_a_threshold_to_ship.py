@@ -564,7 +564,7 @@ print(second_check)
 #
 # Choose the cases to label at random. If you label only those that were flagged, every negative that
 # you see is a false alarm. And a check's 95% is for one check: if you check every day, chance alone
-# may sooner or later call a true promise broken. Lesson 22 shows how to keep watch.
+# may sooner or later call a true promise broken. [Lesson 22](22_watching_a_model.ipynb) shows how to keep watch.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further

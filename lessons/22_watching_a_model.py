@@ -67,7 +67,7 @@ print(f"The last interval misses the truth in {wilson_misses[:, -1].mean():.0%} 
 print(f"At least one interval misses it in {wilson_misses.any(axis=1).mean():.0%} of the streams")
 
 # %% [markdown]
-# Each interval keeps its own promise, which is about one sample size that was fixed in advance. But we
+# Each interval keeps its own promise, which holds for a single sample size, fixed in advance. But we
 # act on the *first* interval that misses, and over a third of the streams have one. Checking a result
 # again and again as the data arrive is called **peeking**. Stopping when we like what we see is called
 # **optional stopping**. If we peeked for ever, every stream would sooner or later have a miss.
@@ -82,7 +82,8 @@ print(f"At least one interval misses it in {wilson_misses.any(axis=1).mean():.0%
 # borrow its likelihood ratio. Suppose that $k$ of the first $n$ answers are right. If the accuracy is $p$,
 # that sequence of outcomes has the chance $p^k (1 - p)^{n-k}$.
 #
-# A ratio needs a rival hypothesis, and we do not know which other accuracy $q$ to name. So our rival is a
+# A likelihood ratio compares two hypotheses. One is that the accuracy is $p$. Its rival should be some
+# other accuracy $q$, but we do not know which to name. So our rival is a
 # **mixture**: it draws $q$ uniformly between 0 and 1, and then draws all the outcomes with that $q$.
 # Under the mixture, the sequence's chance is the average of $q^k (1 - q)^{n-k}$, which is a known integral:
 #
@@ -113,14 +114,15 @@ for p in (0.7, 0.8, 0.9):
 #
 # $$P[M_n(p) \ge 1/δ \text{ for some } n] \le δ .$$
 #
-# This is **Ville's inequality**. It holds for any martingale that starts at 1 and is never negative, as
-# $M_n(p)$ is. In a fair game, a gambler who cannot borrow has at most one chance in 20 of ever
-# multiplying a fortune by 20, however long the game lasts.
+# This is **Ville's inequality**. It holds for any martingale (lesson 17) that starts at 1 and is never
+# negative. $M_n(p)$ is one: each outcome multiplies it by a likelihood ratio, whose mean under $p$ is 1.
+# So think of $M_n(p)$ as a gambler's fortune in a fair game. With δ = 0.05, the inequality says that
+# the fortune has at most one chance in 20 of ever growing from 1 to 20.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # After each case, our interval is **every $p$ for which $M_n(p) < 1/δ$**. It misses the true accuracy only
-# when the evidence against the truth reaches $1/δ$, and Ville's inequality says how seldom that ever
-# happens. We find the interval by trying many values of $p$. `confidence_sequence` finds it for every $n$.
+# if $M_n(p)$ reaches $1/δ$ at the true $p$. By Ville's inequality, the chance that this ever happens is at
+# most δ. We find the interval by trying many values of $p$. `confidence_sequence` finds it for every $n$.
 
 # %%
 candidates = np.linspace(0.0001, 0.9999, 9999)
@@ -147,8 +149,10 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The confidence sequence stays within its 5%, and would do so even if we peeked after every case, for
-# ever. (Our count is far below 5% because most of its misses come and go before our first peek.)
-# The price is width. At $n = 100$ it is 1.7 times as wide as Wilson's interval, and at $n = 10{,}000$
+# ever. Such peeking would find more misses than we counted. A few early errors can cause a brief miss,
+# and most misses come and go before our first peek, at case 100.
+#
+# The price is a wider interval. At $n = 100$ it is 1.7 times as wide as Wilson's, and at $n = 10{,}000$
 # it is 2.0 times as wide. So if you can fix $n$ in advance and judge only once, use Wilson's interval.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -213,9 +217,10 @@ noticed = cases[intervals.high < 0.9][0]
 print(f"The interval first lies below 90% after {noticed - change:,} cases at the new accuracy")
 
 # %% [markdown]
-# The errors have doubled, and yet we wait for about a thousand cases. The good cases of the past
+# The error has doubled, from 10% to 20%, and yet we wait for about a thousand cases before the interval
+# excludes 90%. The good cases of the past
 # outweigh the new ones, so the later the change comes, the longer we wait. Nor does the interval contain
-# the new accuracy. To detect a change, we need a statistic that forgets the good past.
+# the new accuracy. To detect a change, we need a summary of the stream that forgets the good past.
 #
 # Let H0 be the state before the change, and H1 the state after it. Give each observation a score $t$ that
 # tends to be higher under H1. As in lesson 17, subtract a γ that lies between the two mean scores, $μ_0$
@@ -224,8 +229,11 @@ print(f"The interval first lies below 90% after {noticed - change:,} cases at th
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## CUSUM: Wald's test, begun again
 #
-# We never want to decide H0 and stop watching. So we put Wald's lower threshold at 0, and whenever the sum
-# falls to 0 or below, we begin a new test from 0. We raise an alarm at the upper threshold, now called $h$:
+# Wald's test stops at a lower threshold to decide H0, or at an upper one to decide H1. But after deciding
+# H0, we must go on watching. So we put the lower threshold at 0, and whenever the sum falls to 0 or below,
+# we begin a new test from 0. We raise an alarm at the upper threshold, now called $h$.
+#
+# Call the sum $W$. It starts at 0, and each score $t$ updates it (read the arrow as "becomes"):
 #
 # $$W \leftarrow \max(0,\; W + t - γ), \qquad \text{with an alarm when } W \ge h .$$
 #
@@ -266,8 +274,8 @@ plt.show()
 #
 # - The **mean run length** is the mean number of observations until a false alarm, if there is no change.
 #   Books call it the *average run length* (ARL). We want it long.
-# - The **mean delay** is the mean number of observations from the change until the alarm. We count from
-#   $W = 0$, which is the slowest start. We want it short.
+# - The **mean delay** is the mean number of observations from the change until the alarm. We want it
+#   short. We take $W = 0$ at the change, which is the slowest case, since $W$ then has furthest to climb.
 #
 # The explorer has lesson 17's Gaussian scores, with standard deviation 1. Their mean changes from −0.5 to
 # +0.5. Drag "observations seen" from left to right to watch the stream arrive.
@@ -283,8 +291,9 @@ cusum_explorer()
 #
 # - Each step of 1 in $h$ *multiplies* the mean run length by about 2.8, from 335 to 931 to 2,553. It only
 #   *adds* 2 to the mean delay. The false alarm in this stream is gone at $h = 5$.
-# - A higher γ also lengthens both waits, but it is a worse bargain. With γ = 0.3 and $h = 3$, the mean run
-#   length is 590 and the mean delay is 10.7. With γ = 0 and $h = 5$, both numbers are better.
+# - A higher γ also lengthens both waits, but raising $h$ is the better bargain. With γ = 0.3 and $h = 3$, the
+#   mean run length is 590 and the mean delay is 10.7. With γ = 0 and $h = 5$, both numbers are better:
+#   the explorer shows a longer mean run length, and a slightly shorter mean delay.
 # - At γ = −0.6 the sum drifts up even under H0, and false alarms come all the time. At γ = 0.6 it drifts
 #   down even under H1, and the change is slow to show.
 # - One stream's delay can be far from the mean delay. The means describe many streams.
@@ -294,9 +303,12 @@ cusum_explorer()
 #
 # Why does $h$ multiply one wait, and only add to the other? Take i.i.d. scores, and start with H0.
 #
-# Each of CUSUM's tests ends in a false alarm with some chance α, independently of the tests before it.
-# So on average it takes $1/α$ tests to raise one. Lesson 17 showed that $α \le e^{-θh}$, where θ is the
-# adjustment coefficient of the H0 scores. Every test takes at least one observation, so
+# One test lasts from $W = 0$ until $W$ returns to 0 or reaches $h$. Each test ends in a false alarm with some
+# chance α, independently of the others. So on average a false alarm takes $1/α$ tests, and the mean run
+# length is $1/α$ times the expected sample size of one test.
+#
+# Lesson 17 showed that $α \le e^{-θh}$. Here θ is the adjustment coefficient: the positive number for which
+# $e^{θ(t - γ)}$ has mean 1 under H0. Every test takes at least one observation, so
 #
 # $$\text{mean run length} = \frac{\text{expected sample size of one test}}{α} \;\ge\; e^{θh} .$$
 #
@@ -311,17 +323,24 @@ cusum_explorer()
 #
 # For a true log-likelihood ratio and γ = 0, θ is 1. So our $h = \log 10^6$ gave a mean run length of at
 # least a million cases. And $μ_1$, the mean of $\log(f_1/f_0)$ under H1, is the Kullback-Leibler divergence
-# $D = D(f_1 \| f_0)$. Turn the formula round, and it reads
+# $D = D(f_1 \| f_0)$. So the mean delay is about $\log(L)/D$. Solving for $1/L$ gives
 #
 # $$\text{false alarms per observation} = 1/L \approx e^{-D \times \text{mean delay}} .$$
 #
-# So false alarms vanish exponentially in the number of observations that we are willing to wait. The
-# exponent $D$ is Stein's limit for α, from [lesson 11](11_training_buys_exponent.ipynb). Lorden proved
-# that as $L$ grows, no rule has a better exponent, if its delay is judged at the worst change point.
+# So false alarms vanish exponentially in the number of observations that we are willing to wait.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `SequenceTest.cusum` computes both waits from two samples of scores, by lesson 17's equations. We give it
-# the explorer's scores, as 2,000 evenly spaced quantiles of each Gaussian, and count a long stream too.
+# The exponent $D$ is Stein's limit, from [lesson 11](11_training_buys_exponent.ipynb). In a test of fixed
+# length, it is the best error exponent that false alarms can have while the chance of a miss is held fixed.
+#
+# Could another rule beat CUSUM? A rule's delay may depend on when the change comes, and on the scores
+# before it. So judge each rule by its mean delay in the worst such case. Lorden proved that, as $L$ grows,
+# no rule then has a better exponent than $D$.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# `SequenceTest.cusum` computes both waits from two samples of scores, by lesson 17's equations. To stand for
+# each of the explorer's Gaussians, we give it 2,000 quantiles, at evenly spaced probabilities. As a check,
+# we also simulate a long H0 stream, and divide its length by the number of false alarms.
 
 # %%
 bell = stats.norm.ppf((np.arange(2000) + 0.5) / 2000)
@@ -333,15 +352,17 @@ for height in (2, 4, 6):
     print(f"h = {height}   mean run length {run_lengths}   mean delay {rule.mean_delay:4.1f}")
 
 # %% [markdown]
-# The counts agree, apart from their sampling error. The mean run lengths are several times the bound
+# The counted and computed values agree, apart from sampling error, which is largest at $h = 6$, where
+# the stream has the fewest alarms. The mean run lengths are several times the bound
 # $e^h$, which ignores the overshoot and the tests' sample sizes.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: an alarm on errors
 #
 # A dashboard can add up only plain scores: $t = 1$ for an error, and $t = 0$ for a right answer. The chance
-# of an error is `p0` now, and you want to detect a rise to `p1`. Return the γ and $h$ that raise the same
-# alarms as a CUSUM of log-likelihood ratios does, with its threshold at the log of `run_length`.
+# of an error is `p0` now, and you want to detect a rise to `p1`. You would like to use a CUSUM of
+# log-likelihood ratios, with γ = 0 and a threshold of `np.log(run_length)`. Return the γ and $h$ with which
+# a CUSUM of the plain scores raises the very same alarms.
 
 
 # %% tags=["exercise"]
@@ -369,8 +390,9 @@ check("alarm_on_errors", alarm_on_errors)
 #     return -if_right / theta, np.log(run_length) / theta
 # ```
 #
-# For a rise from 10% to 20% and a million cases, γ = 0.145 and $h = 17.0$. The alarm sounds once some
-# stretch of recent cases has about 17 more errors than 14.5% of its length.
+# For a rise from 10% to 20% and a million cases, γ = 0.145 and $h = 17.0$. In effect, any stretch of
+# recent cases is allowed errors in 14.5% of its cases. The alarm sounds once some stretch has about 17
+# errors more than its allowance.
 #
 # </details>
 
@@ -396,7 +418,7 @@ check("alarm_on_errors", alarm_on_errors)
 #
 # CUSUM can watch any score, including a classifier's own, which needs no new labels. Take lesson 15's
 # voices. A recorder should sleep while the eight others talk (H0), and wake when its owner, speaker 1,
-# begins (H1). We score each frame as we did there.
+# begins (H1). The alarm is what wakes it. We score each frame as we did in that lesson.
 
 # %%
 voices = load_voices()
@@ -448,15 +470,15 @@ axes[1].set_xlabel("frames")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We were promised 100,000 frames between false alarms, and got about 300. The cause is lesson 15's random
+# We planned for 100,000 frames between false alarms, and got about 300. The cause is lesson 15's random
 # effect. Each utterance has a level of its own. If that level is above γ, then $W$ drifts *up* for as long
 # as the utterance lasts, and a few frames are enough for an alarm.
 #
-# ### The mend
+# ### Mending the alarm
 #
-# Make one observation of each independent group: the mean score of a whole utterance. An utterance has
-# about 15 frames, so our target becomes a mean run length of 6,600 utterances. `plan_cusum` chooses a γ
-# and an $h$ that reach a given mean run length, with about the least delay.
+# Treat each independent group as one observation: the mean score of a whole utterance. An utterance has
+# about 15 frames, so our target of 100,000 frames becomes, roughly, a mean run length of 6,600 utterances.
+# `plan_cusum` chooses a γ and an $h$ that reach a given mean run length, with about the least delay.
 
 # %% tags=["approximate"]
 means0, means1 = (part.groupby("utterance").score.mean() for part in (others, owner))
@@ -471,9 +493,11 @@ by_utterance.plan_cusum(mean_run_length=6600)
 # highest of our few H0 scores, but some new utterance will score higher.
 #
 # Lesson 16's guarantee allows for the scores that we have not seen. It needs a monotone rule, and CUSUM is
-# one. Raising a score never lowers $W$ before the first alarm, so that alarm comes no later. The worst-case
-# distribution of H0 therefore bounds the mean run length from below, and that of H1 bounds the mean delay
-# from above.
+# one. Raising a score never lowers $W$ before the first alarm, so that alarm comes no later.
+#
+# H0's worst-case distribution has higher scores than H0's population, so it alarms sooner, and gives a lower
+# bound on the mean run length. H1's has lower scores, so it alarms later, and gives an upper bound on the
+# mean delay. As in lesson 16, we must clip the scores.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 clip = (-2, 2)
@@ -508,7 +532,7 @@ plt.show()
 # counting, we would need about 20,000 utterances with no alarm. They would have to be new ones, too: these
 # 339 made the plan, and playing them again in other orders adds no new evidence.
 #
-# So the promise rests on the argument, and on its assumptions:
+# So the promise rests on the worst-case argument, and on that argument's assumptions:
 #
 # - The utterances are i.i.d., both the held-out ones and those to come. In effect, each is spoken by
 #   someone drawn afresh from these eight. In a real meeting one person says several in a row, and speakers
@@ -581,7 +605,7 @@ check("alarms_by_utterance", alarms_by_utterance)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# ### Testing the mend where the truth is known
+# ### Testing the mended alarm where the truth is known
 #
 # The voices are too few to confirm the guarantee, but a simulation can test it. We make populations of
 # utterance means, roughly like speaker 2's, in whole numbers so that they are quick to compute with.
@@ -627,8 +651,9 @@ for correlation in (0.0, 0.3, 0.5):
     print(f"correlation {correlation}   one false alarm in {gap:.0f} scores")
 
 # %% [markdown]
-# A correlation of only 0.3 makes false alarms about five times as frequent. Averaging blocks that are much
-# longer than the dependence helps, though neighbouring blocks are never quite independent. So count the
+# A correlation of only 0.3 makes false alarms about five times as frequent. It helps to treat a block's
+# mean score as one observation, if the correlation fades to almost nothing well within a block. But
+# neighbouring blocks are never quite independent. So count the
 # alarms on a long stretch of real H0 data, in its real order, before you trust any mean run length.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -645,7 +670,7 @@ for correlation in (0.0, 0.3, 0.5):
 # | `test.cusum`, `test.plan_cusum` | i.i.d. scores, and a population just like the sample: these are plug-in estimates |
 # | `test.guarantee(clip).plan_cusum` | i.i.d. held-out and new scores from one population, and new scores clipped; it has 95% confidence |
 #
-# Dependence can shorten the run length hundreds of times over. Make one observation of each independent group.
+# Dependence can shorten the run length hundreds of times over. Treat each independent group as one observation.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself
@@ -653,8 +678,8 @@ for correlation in (0.0, 0.3, 0.5):
 # 1. You label cases until a 95% interval lies above your target, and then report that interval. Which
 #    kind of interval may you use?
 # 2. An alarm has a mean run length of 1,000 days. Are you safe from false alarms for the first 100 days?
-# 3. You watch 50 models, each with such an alarm. How often is there a false alarm? With θ = 1, what
-#    restores 1,000 days?
+# 3. You watch 50 models, each with such an alarm. How often is there a false alarm? With θ = 1, how must
+#    you change $h$ to have just one false alarm in 1,000 days, among all 50 models?
 # 4. You planned for the error to rise from 10% to 20%, with γ = 0.145. It rises to 13%. What happens?
 # 5. A model's scores look just as they always did. Does that show that its accuracy has not changed?
 
@@ -662,11 +687,13 @@ for correlation in (0.0, 0.3, 0.5):
 # <details><summary>Answers</summary>
 #
 # 1. A confidence sequence. Your sample size depended on the outcomes, which Wilson's interval does not allow.
-# 2. No. The wait is roughly exponential, so about one such alarm in ten sounds within 100 days.
-# 3. About once in 20 days. Add about $\log 50 = 3.9$ to each $h$.
+# 2. No. Each day has roughly the same chance of a false alarm, one in 1,000. So the chance of a false
+#    alarm within 100 days is about one in ten.
+# 3. About once in 20 days. Each mean run length must become 50 times as long, and it grows as $e^h$.
+#    Add about $\log 50 = 3.9$ to each $h$.
 # 4. The new mean is still below γ, so $W$ still drifts down. Alarms become more frequent, but the delay is
 #    far longer than you planned. Plan for the smallest change that matters.
-# 5. No. The right answers can change while the inputs, and so the scores, stay alike. Only newly checked
+# 5. No. The true labels can change while the inputs, and so the scores, stay alike. Only newly checked
 #    cases can show that.
 #
 # </details>

@@ -45,7 +45,7 @@ def about_peeking(lesson):
             chances = np.convolve(chances, [0.1, 0.9])
             chances *= lesson.log_evidence(np.arange(n + 1), n, 0.9) < np.log(20)
         assert 0.02 < 1 - chances.sum() < 0.05
-    with lesson.says("most of its misses come and go before our first peek"):
+    with lesson.says("most misses come and go before our first peek"):
         right = (np.random.default_rng(0).random((4000, 99)) < 0.9).cumsum(axis=1)
         early = lesson.log_evidence(right, np.arange(1, 100), 0.9) >= np.log(20)
         assert np.mean(early.any(axis=1) & ~early[:, -1]) > 0.6 * (1 - chances.sum())
@@ -99,7 +99,7 @@ def about_the_explorer(lesson):
 
 
 def about_the_exponent(lesson):
-    with lesson.says("The counts agree, apart from their sampling error"):
+    with lesson.says("The counted and computed values agree, apart from sampling error"):
         expected = 400_000 / lesson.rule.mean_run_length
         assert abs(400_000 / lesson.counted - expected) < 3 * expected**0.5
     with lesson.says("The mean run lengths are several times the bound $e^h$"):
@@ -108,7 +108,8 @@ def about_the_exponent(lesson):
         assert lesson.rule.mean_run_length == approx(mean_wait(-MEAN, 6), rel=0.03)
     gamma, h = by_the_root(0.1, 0.2, 1e6)
     lesson.quotes("a million cases, γ = {} and $h = {}$", gamma, h)
-    lesson.quotes("about {} more errors than {}% of its length", h, 100 * gamma)
+    lesson.quotes("allowed errors in {}% of its cases", 100 * gamma)
+    lesson.quotes("about {} errors more than its allowance", h)
     lesson.quotes("to 20%, with γ = {}.", gamma)
     divergence = special.rel_entr([0.2, 0.8], [0.1, 0.9]).sum()
     lesson.quotes(r"\log(0.8/0.9) = {}$", divergence)
@@ -184,7 +185,7 @@ def about_going_further(lesson):
 
 def about_the_self_test(lesson):
     waits = first_alarms(np.random.default_rng(0).normal(-MEAN, 1, (2000, 931)), 5)
-    lesson.quotes("about one such alarm in {} sounds", 1 / np.mean(waits <= 93), rel=0.25)
+    lesson.quotes("within 100 days is about one in {}.", 1 / np.mean(waits <= 93), rel=0.25)
     with lesson.says("is more often below its mean than above it"):
         assert np.mean(waits < 931) > 0.55
     lesson.quotes("About once in {} days", 1000 / 50)

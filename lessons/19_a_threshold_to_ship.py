@@ -20,7 +20,7 @@
 #
 # - choose a threshold that keeps its limit on new cases, and say what that costs in recall;
 # - work out how many negatives a limit needs;
-# - find the precision at the prevalence of use;
+# - find the precision at the *prevalence of use*: the share of positives where the model will work;
 # - save a rule, and check its promise later.
 #
 # **You need** lessons [01](01_confusion_matrices.ipynb), [02](02_roc_and_auc.ipynb) and
@@ -92,7 +92,8 @@ population.head(4).round(1)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # As in lesson 03, we treat the 10,000 phrases that the model has not seen as the **population**,
 # and draw test sets from them with replacement. So for once we can know a threshold's **true** FPR
-# and recall: they are the shares of all the pros, and of all the cons, that it flags.
+# and recall. The true FPR is the share of all the pros that the threshold flags, and the true
+# recall is the share of all the cons.
 
 # %%
 all_negatives = population.score[population.label == "pro"].to_numpy()
@@ -147,15 +148,15 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How likely is a threshold to break its limit?
 #
-# Call the limit α. We need a **margin**, which means a smaller $k$. To choose $k$, we need the
-# chance of breaking the limit. That chance seems to depend on the unknown distribution of the
-# scores, but it does not.
+# Call the limit α. We need a **margin**: a $k$ below 20, which raises the threshold. To choose $k$,
+# we need the chance of breaking the limit. That chance seems to depend on the unknown distribution
+# of the scores, but it does not.
 #
-# Let $c$ be the score that cuts off the top share α of the *population's* negatives. We do not know
-# $c$, but we can reason about it in three steps.
+# Let $c$ be the score that cuts off the top share α of the *population's* negatives. (Here $c$ is
+# not a cost.) We do not know $c$, but we can reason about it in three steps.
 #
-# 1. Our threshold breaks the limit when it is too low: when the $(k+1)$-th highest negative in the
-#    test set lies below $c$.
+# 1. A threshold below $c$ flags more than a share α. So our threshold breaks the limit when the
+#    $(k+1)$-th highest negative in the test set lies below $c$.
 # 2. That happens exactly when $k$ or fewer of the test set's negatives reach $c$.
 # 3. Each of the $m$ negatives reaches $c$ with chance α, independently of the others. So the number
 #    that do is binomial, like the count of errors in lesson 03.
@@ -175,15 +176,19 @@ for k in [20, 16, 13, 12, 8]:
 # %% [markdown]
 # The trials fall a little below the formula, and not only by chance. Our population has finitely
 # many scores, so no $c$ cuts off exactly 1%. We take the highest $c$ that *more* than 1% of the
-# negatives reach, and a count of $k$ or fewer is then less likely. Tied scores always act in this
-# safe direction, so with ties read the formula's "=" as "≤".
+# negatives reach. Each negative then reaches $c$ with a chance above α, so a count of $k$ or fewer
+# is less likely.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# The same happens whenever scores can tie, as two draws of one phrase do. Ties can only lower the
+# chance of breaking the limit, so with ties read the formula's "=" as "≤".
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A threshold with a margin
 #
 # Choose the **risk** δ that you accept of breaking the limit, say 5%. Then take the largest $k$
-# whose chance is δ or less. The limit now holds with confidence $1 - \delta$. Statisticians call
-# such an order statistic a one-sided **tolerance limit**.
+# whose chance of breaking the limit is δ or less. The limit now holds with confidence $1 - \delta$.
+# Statisticians call such an order statistic a one-sided **tolerance limit**.
 
 
 # %%
@@ -209,9 +214,9 @@ plot_true_fprs(safe_fprs, 0.01, name="k = 12")
 plt.show()
 
 # %% [markdown]
-# The promise has two percentages. The **1%** is a share of *new negatives*: those that your
-# threshold may flag. The **95%** is a share of *test sets*: those whose threshold keeps that limit.
-# You cannot tell whether yours is one of them.
+# The promise has two percentages. Your threshold may flag up to **1%** of *new negatives*. And at
+# least **95%** of *test sets* give a threshold that keeps that limit. You cannot tell whether your
+# test set is one of those.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The price in recall
@@ -233,6 +238,7 @@ threshold_margin_explorer(all_negatives, all_positives)
 #
 # - With no margin, more negatives bring the thresholds closer to the limit, but on both sides of
 #   it. Even with 50,000, the chance of breaking the limit is 43%. The breaches only get smaller.
+#   (The explorer's exact chance allows for ties, so it is below the formula's.)
 # - Someone who knew the population could have a recall of 68% within the limit. With 95%
 #   confidence, 2,000 negatives give about 56%. With 300 the recall is about 37%, and with 50,000 it
 #   is about 66%.
@@ -241,8 +247,9 @@ threshold_margin_explorer(all_negatives, all_positives)
 # - For a limit of 0.1%, 2,000 negatives give no threshold at all. The next section says why.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The shop cannot see the true recall, but it can estimate the price. Its positives played no part in
-# choosing either threshold, so Clopper-Pearson's interval from lesson 03 applies to them as usual.
+# The shop cannot see the true recall, but it can estimate the price. The test set's positives
+# played no part in choosing either threshold, so Clopper-Pearson's interval from lesson 03 applies
+# to them as usual.
 
 # %%
 for name, gamma in [("obvious", obvious), ("with a margin", safe)]:
@@ -289,8 +296,9 @@ check("threshold_for_recall", threshold_for_recall)
 #     return np.sort(positives)[k]
 # ```
 #
-# The threshold is the $(k+1)$-th *lowest* positive. It needs no nudge, since a positive that ties
-# with γ is found. To promise a recall of 90%, our model must flag about 5% of the praise.
+# The threshold is the $(k+1)$-th *lowest* positive. This time γ is the order statistic itself,
+# since a positive whose score equals γ is flagged. To promise a recall of 90%, our model must flag
+# about 5% of the praise.
 #
 # </details>
 
@@ -298,8 +306,9 @@ check("threshold_for_recall", threshold_for_recall)
 # ## How many negatives does a limit need?
 #
 # The most cautious order statistic is the highest negative of all, with $k = 0$. It breaks the limit
-# when none of the $m$ negatives reaches $c$, which has the chance $(1-\alpha)^m$. Even that must be
-# δ or less. Take logarithms, and divide by $\ln(1-\alpha)$, which is negative:
+# when none of the $m$ negatives reaches $c$, which has the chance $(1-\alpha)^m$. So we need
+# $(1-\alpha)^m \le \delta$. Take logarithms, and divide by $\ln(1-\alpha)$, which is negative and
+# so reverses the inequality:
 #
 # $$m \ge \frac{\ln \delta}{\ln(1-\alpha)} \approx \frac{3}{\alpha} \quad\text{for } \delta = 5\%.$$
 
@@ -311,8 +320,8 @@ for limit in [0.05, 0.01, 0.001, 0.0001]:
 # This is lesson 03's rule of three. Only negatives count, so more positives do not help.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That minimum is a poor place to be, because a single odd negative then sets your threshold. Here
-# are the pros that our model scores highest.
+# Try to have more negatives than that minimum. It allows only $k = 0$, so a single odd negative
+# sets your threshold. Here are the pros that our model scores highest.
 
 # %%
 for phrase in population[population.label == "pro"].nlargest(5, "score").itertuples():
@@ -324,7 +333,7 @@ for phrase in population[population.label == "pro"].nlargest(5, "score").itertup
 # gave so little recall. Do not delete the awkward cases: the new cases will have them too.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Exercise 2: order the labels
+# ### Exercise 2: how many negatives to label?
 #
 # You would like to be allowed $k$ false alarms in the test set, so that no single case sets the
 # threshold. Return the smallest number of negatives $m$ for which allowing $k$ keeps the limit
@@ -395,12 +404,13 @@ rule = choose_threshold(LabelledScores(test.label, test.score, positive="con"), 
 print(rule)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Our three steps used each of these conditions.
+# Our binomial formula for the chance of breaking the limit needs each of these conditions.
 #
 # - **Held out.** A model scores its training cases too well, so they are not like new cases. The
 #   same goes for cases that helped you to choose the model.
 # - **Independent.** Ten comments from one customer are not ten tosses of a coin. If cases come in
-#   groups, give `LabelledScores` their `groups=`. The promise is then for a random new group.
+#   groups, give `LabelledScores` their `groups=`. The limit is then on the chance of a false alarm
+#   for a case from a random new group.
 # - **Alike.** New negatives must come from the same population, and be scored by the same model.
 #   If you train again, choose the threshold again.
 #
@@ -443,7 +453,8 @@ print(point)
 # ### Exercise 3 (real work): can the shop launch?
 #
 # The shop will launch only if it can be 95% confident that its precision is at least
-# `min_precision`. It has one test set. Two bounds could fail, so give each a risk of 2.5%.
+# `min_precision`. It has one test set. You will need an upper bound on the FPR and a lower bound on
+# the recall. Either bound could fail, so give each a risk of 2.5%.
 #
 # 1. From the negatives, choose the threshold that keeps `max_fpr` with a risk of 0.025.
 # 2. From the positives, find the lower end of Clopper-Pearson's two-sided 95% interval for that
@@ -497,7 +508,8 @@ check("launch_decision", launch_decision)
 # ```
 #
 # With a limit of 1%, the shop can promise a precision of only 53%, so it must wait. With 0.5% it can
-# promise 57%, and launch. The recall that it can promise falls from 55% to 33%.
+# promise 57%, and launch. The recall that it can promise falls from 55% to 33% with that tighter
+# limit.
 #
 # The chance that either bound fails is at most 2.5% + 2.5% = 5%, if the prevalence is right. That
 # is for one limit, fixed beforehand. We tried two, so our risk may be as much as 10%. To try two at
@@ -578,9 +590,12 @@ print(second_check)
 # The set **covers** an image if it holds the true digit. That happens exactly when the *true digit's
 # score* is γ or more. So to cover 95% of images is to have a recall of 95% on the true digits'
 # scores, and exercise 1 found that threshold: the $(k+1)$-th lowest of $m$ held-out scores.
-#
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # This method is called **split conformal prediction**, and the held-out cases are its **calibration
-# set**.
+# set**. They only set γ, and do not make the scores calibrated in lesson 01's sense. In this
+# section, *coverage* is the share of images that are covered, and α is the limit on the share that
+# are not.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We train a quick linear classifier on every second row and column of pixels. The 10,000 test images
@@ -600,19 +615,22 @@ print(f"the highest score is right for {np.mean(digit_scores.argmax(axis=1) == d
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Two different promises
 #
-# Conformal prediction usually chooses $k$ as in the pencil problem. Sort the $m$ calibration scores
-# together with one new image's score. If nothing ties, the new score is equally likely to take each
-# of the $m + 1$ places, and it is missed in the lowest $k + 1$ of them. So
+# Conformal prediction usually chooses $k$ as in question 3 of the pencil problem. Sort the $m$
+# calibration scores together with one new image's score. If nothing ties, the new score is equally
+# likely to take each of the $m + 1$ places. In the lowest $k + 1$ places it is below γ, so the
+# prediction set misses the true digit. So
 #
 # $$P(\text{miss}) = \frac{k+1}{m+1},$$
 #
 # and ties can only lower this. Take the largest $k$ that makes the fraction α or less.
-#
-# - That gives **marginal coverage**. The chance is over the new image *and the calibration set*. So
-#   coverage is at least $1 - \alpha$ on average over calibration sets, and yours may fall short.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# - That choice of $k$ gives **marginal coverage** (*marginal* means averaged, and has nothing to do
+#   with our margin). The chance is over the new image *and the calibration set*. So coverage is at
+#   least $1 - \alpha$ on average over calibration sets, and yours may fall short.
 # - The binomial's $k$ gives **coverage with confidence**, also called *training-conditional* or
-#   *PAC* coverage. For at least a share $1 - \delta$ of calibration sets, that set's own threshold
-#   covers at least $1 - \alpha$ of new images.
+#   *PAC* (probably approximately correct) coverage. For at least a share $1 - \delta$ of
+#   calibration sets, that set's own threshold covers at least $1 - \alpha$ of new images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We try both on 2,000 calibration sets of 500 images, with α and δ both 5%.
@@ -632,8 +650,9 @@ conformal.round(1)
 
 # %% [markdown]
 # The marginal method keeps its promise: the mean coverage is 95%. But nearly half of its thresholds
-# cover less, just as our obvious threshold broke its limit. Confidence costs larger sets. If you
-# calibrate once and ship the result, it is your own threshold's coverage that matters.
+# cover less, just as our obvious threshold broke its limit. The price of confidence is more digits
+# in each prediction set. If you calibrate once and ship the result, it is your own threshold's
+# coverage that matters.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Neither promise is about any one image, or any one digit. Here is the coverage of each digit, for

@@ -57,7 +57,7 @@ def margin(lesson):
             gammas = lesson.threshold_allowing(3, scores.rvs((4000, 100), random_state=0))
             broken = np.mean(scores.sf(gammas) > 0.05)
             assert broken == approx(stats.binom.cdf(3, 100, 0.05), abs=0.025)
-    with lesson.says("Tied scores always act in this safe direction"):
+    with lesson.says("Ties can only lower the chance of breaking the limit"):
         for scores in stats.poisson(2), stats.randint(0, 20), stats.randint(0, 50):
             gammas = lesson.threshold_allowing(3, scores.rvs((4000, 100), random_state=0) * 1.0)
             assert np.mean(scores.sf(gammas) > 0.0501) < stats.binom.cdf(3, 100, 0.05)
@@ -176,7 +176,7 @@ def conformal(lesson):
         assert 42 < marginal["trials below 95%, %"] < 50
     with lesson.says("For at least a share $1 - \\delta$ of calibration sets"):
         assert confident["trials below 95%, %"] < 5
-    with lesson.says("Confidence costs larger sets"):
+    with lesson.says("The price of confidence is more digits in each prediction set"):
         assert confident["digits in a set"] > marginal["digits in a set"]
     with lesson.says("The easy digits make up for the hard ones, which fall well below 95%"):
         assert lesson.covered.mean() == approx(0.95, abs=2e-4)

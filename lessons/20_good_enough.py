@@ -97,7 +97,8 @@ print(f"{wins} wins and {losses} losses: McNemar's p = {p_value:.2f}")
 # We can check her reasoning, because we do have all the labels. Treat the 10,000 test phrases as
 # the population, so that we know the truth. Two numbers describe a pair of models:
 #
-# - the **difference** δ (delta): the new model's true accuracy minus the old one's;
+# - the **difference** δ (delta): the new model's true accuracy minus the old one's (not lesson 19's
+#   risk);
 # - the **disagreement** ψ (psi): the share of cases on which just one of the two is right.
 
 # %%
@@ -108,8 +109,9 @@ print(
 )
 
 # %% [markdown]
-# The tiny model loses 1.8 **points** (percentage points) of accuracy. It makes about a quarter more
-# errors than the old model, and McNemar's test did not notice. Were we just unlucky?
+# The tiny model loses 1.8 **points** (percentage points) of accuracy. Set that beside the old
+# model's error, which is 100% minus its accuracy. The tiny model makes about a quarter more errors
+# than the old model, and McNemar's test did not notice. Were we just unlucky?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # To find out, we simulate many test sets. The chances of a win and of a loss add up to ψ, and they
@@ -155,8 +157,8 @@ plt.show()
 # ## Margins and non-inferiority
 #
 # No test set can show that δ is exactly 0, because an interval for δ always has some width. So we
-# must say how large a loss we would accept. That loss is the **non-inferiority margin**, $m$. The
-# new model is **non-inferior** if $\delta > -m$.
+# must say how large a loss we would accept. That loss is the **non-inferiority margin**, $m$ (not
+# lesson 19's margin, or its $m$). The new model is **non-inferior** if $\delta > -m$.
 #
 # The margin comes from costs, and not from statistics. Suppose that the memory saved is worth one
 # more error in every 100 phrases. Then $m = 0.01$, or one point. Choose the margin *before* you see
@@ -165,10 +167,12 @@ plt.show()
 # A **non-inferiority test** takes "the new model loses $m$ or more" as its null hypothesis. To make
 # the test, compute a 95% interval for δ, and **accept the new model only if the interval's lower
 # end is above $-m$.**
-#
-# A type I error is now to accept a model that loses $m$ or more. For that to happen, the whole
-# interval must lie above the truth. A 95% interval aims to miss on each side 2.5% of the time, so
-# this test's significance level is 2.5%.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# A type I error is now to accept a model that loses $m$ or more. Such a model's δ is at or below
+# $-m$, and we accept only when the whole interval is above $-m$. So the interval must have missed
+# the truth, by lying above it. A 95% interval aims to miss on each side 2.5% of the time, so this
+# test's significance level is 2.5%.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here are five intervals that a study might give. McNemar's test asks, roughly, whether the
@@ -276,12 +280,13 @@ print(f"no disagreement in 100:  lower end {wald_low(0, 0, 100):.1%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Lesson 03 met the same fault: with no errors, Wald's interval for an error has no width. Wilson's
 # cure was to try each candidate for the truth, and to use the standard error that *the candidate*
-# implies. **Tango's interval** does the same for δ. It keeps every candidate from which
-# $\hat\delta$ is at most $z$ such standard errors away.
+# implies. **Tango's interval** does the same for δ. It keeps every candidate value of δ that is
+# within $z$ such standard errors of $\hat\delta$.
 #
-# A model that loses one point must disagree on at least 1% of the cases, so that candidate's
-# standard error is never 0. "Going further" has the formula, and `paired_difference` computes the
-# interval. It prints the estimate and then the two ends, as proportions: −0.01 is one point lost.
+# Take the candidate δ = −0.01. A model that loses one point must disagree with the old one on at
+# least 1% of the cases. So ψ is at least 0.01, and the standard error is above 0, even if we saw no
+# disagreement. "Going further" has the formula, and `paired_difference` computes the interval. It
+# prints the estimate and then the two ends, as proportions: −0.01 is one point lost.
 
 # %%
 agreeing = np.ones(100, dtype=bool)
@@ -290,8 +295,8 @@ print("no disagreement in 100:", paired_difference(agreeing, agreeing))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Does each interval keep its promise of 2.5%? We try an awkward pair of models. The new one copies
-# the old one, except that it spoils 1% of the cases, so δ = −0.01 and ψ = 0.01. It loses exactly
-# the margin, and so every acceptance is a type I error.
+# the old one, except on 1% of the cases, where it turns a right answer into a wrong one. So δ =
+# −0.01 and ψ = 0.01. It loses exactly the margin, and so every acceptance is a type I error.
 
 
 # %%
@@ -315,7 +320,7 @@ plot_acceptance(sizes, type_i, promise=0.025, ax=plt.subplots(figsize=(8, 2.8))[
 plt.show()
 
 # %% [markdown]
-# With 100 cases, Wald's interval accepts the spoilt model in over a third of the test sets. Here
+# With 100 cases, Wald's interval accepts this new model in over a third of the test sets. Here
 # Tango's stays below 2.5% at every size. Tango's interval is an approximation too, and elsewhere
 # can go a little over its promise, but it is the one to use.
 
@@ -345,11 +350,13 @@ non_inferiority_explorer()
 #   fourfold.
 # - Put the margin back, and double the disagreement. The labels needed roughly double. Models that
 #   are alike are cheap to compare.
-# - Put the disagreement back, and set the truth to −0.5. The model is still good enough, but it is
-#   only half as far from the margin. That costs about as many labels as halving the margin did.
-# - Set the truth to −1, on the margin, and move $n$. The green curve stays near or below 2.5% there.
-#   The dashed curve's height there runs from 99% at $n$ = 100 to almost 0 at 10,000: that rule's
-#   answer depends on your budget, and takes no account of your margin.
+# - Put the disagreement back, and set the true difference to −0.5 points. The model is still good
+#   enough, but it is only half as far from the margin. That costs about as many labels as halving
+#   the margin did.
+# - Set the true difference to −1 point, on the margin, and move $n$. The green curve, for the
+#   non-inferiority test, stays near or below 2.5% there. The dashed curve is for "not significantly
+#   worse". Its height there runs from 99% at $n$ = 100 to almost 0 at 10,000: that rule's answer
+#   depends on your budget, and takes no account of your margin.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A formula explains what you saw. Write $s = \sqrt{(\psi - \delta^2)/n}$ for the standard error.
@@ -403,19 +410,21 @@ check("labels_for_margin", labels_for_margin)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # For equally good models with ψ = 0.04 and $m$ = 0.01, the formula gives about 3,140 labels.
-# `paired_sample_size` makes the same argument with Tango's standard error in step 1 (Nam's
-# formula), and asks for a few more. We check its answer by simulation.
+# `paired_sample_size` uses Nam's formula, which comes from the same argument, but with Tango's
+# standard error in the test. It asks for a few more labels. We check its answer by simulation.
 
 # %%
 needed = paired_sample_size(margin=0.01, disagreement=0.04, power=0.8)
 power = share_accepted(tango_low, needed, difference=0, disagreement=0.04)
 print(f"with {needed:,} labels, {power:.0%} of the test sets show non-inferiority")
 
-# %% [markdown]
+# %% [markdown] slideshow={"slide_type": "slide"}
 # A plan needs ψ and δ before you have the labels. Estimate ψ from a small first study, a **pilot**.
-# With two classes you can even do without labels: if two models give different answers, then just
-# one of them is right. You must *assume* δ. A cheaper model usually loses a little, so δ = 0 is
-# hopeful. A wrong guess changes the power, but does not spoil the test's significance level.
+# With two classes the pilot needs no labels. Just one model is right exactly when the two give
+# different answers, so count how often they do.
+#
+# You must *assume* δ. A cheaper model usually loses a little, so δ = 0 is hopeful. A wrong guess
+# changes the power, but does not spoil the test's significance level.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -424,8 +433,9 @@ print(f"with {needed:,} labels, {power:.0%} of the test sets show non-inferiorit
 #
 # 1. How many labels do you need if the models are equally good? Take $(1.96 + 0.84)^2 ≈ 8$.
 # 2. How many do you need if the new model truly loses one point?
-# 3. The margin is for *recall*, the 10% is among positive cases, and one case in 50 is positive.
-#    How many random cases must you label, if the models are equally good?
+# 3. Now let the margin be two points of *recall*. One case in 50 is positive, and the models
+#    disagree on 10% of the positive cases. How many random cases must you label, if the models are
+#    equally good?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
@@ -548,11 +558,12 @@ plt.show()
 
 # %% [markdown]
 # Taken together, the estimates are centred on the truth. But the standard error is 0.9 points, and
-# a significant estimate must be about two standard errors above 0. So only a team that
-# overestimates the gain can report it.
+# a significant estimate must be about two standard errors above 0, which is far above the true
+# gain. So only a team that overestimates the gain can report it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The **exaggeration ratio** is the mean of the reported gains, divided by the true gain.
+# The **exaggeration ratio** is the mean of the reported gains, divided by the true gain. *Power*
+# here is McNemar's: the share of teams that find a significant gain.
 
 # %%
 curse = {}
@@ -566,8 +577,9 @@ for n in (500, 2000, 5000, 13_000):
 # are only about a tenth too large. This is lesson 06's **winner's curse** again. There we selected the
 # best of many models. Here there is one model, and we select the significant results.
 #
-# So do not plan a study around a small pilot's significant gain, or you will buy too few labels.
-# Plan for the smallest gain that would matter: `paired_sample_size` does so with `margin=0`.
+# So do not plan a study around a small pilot's significant gain, because an exaggerated δ makes the
+# formula's $n$ too small. Plan for the smallest gain that would matter: give that gain to
+# `paired_sample_size` as `difference`, with `margin=0`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## On your own models
@@ -592,7 +604,8 @@ for n in (500, 2000, 5000, 13_000):
 # ### Tango's test in plain code
 #
 # Suppose that the true difference is the candidate $d$. If a loss has chance $q$, then a win has
-# chance $q + d$. So $\psi = 2q + d$, and the variance of one case is $\psi - d^2 = 2q + d(1 - d)$.
+# chance $q + d$. Their sum is $\psi = 2q + d$. The variance of one case's $D$ is then
+# $\psi - d^2 = 2q + d - d^2 = 2q + d(1 - d)$.
 #
 # We still need $q$. Tango takes the value that makes the observed counts most probable. With $b$
 # wins and $c$ losses, their probability is proportional to
@@ -605,8 +618,9 @@ for n in (500, 2000, 5000, 13_000):
 # $$2n\,q^2 + \big((2n - b + c)\,d - b - c\big)\,q - c\,d\,(1 - d) = 0.$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Tango's statistic counts the standard errors by which $\hat\delta$ exceeds the candidate $d$. The
-# interval's ends are the candidates at which that count is 1.96 and −1.96.
+# With that $q$, the candidate's standard error is $\sqrt{(2q + d(1 - d))/n}$. Tango's statistic
+# counts the standard errors by which $\hat\delta$ exceeds the candidate $d$. The interval's ends
+# are the candidates at which that count is 1.96 and −1.96.
 
 
 # %%
@@ -691,7 +705,7 @@ print(f"accepted by any of the 20 tests:  {passes.any(axis=1).mean():.1%}")
 # 2. The new model is non-inferior. Its loss is real, but smaller than the loss that you agreed to
 #    accept.
 # 3. We cannot tell. Tango's interval reaches 3.7 points to each side of 0. Even with no
-#    disagreement, it takes 381 cases to show a margin of one point.
+#    disagreement, it takes 381 cases to show non-inferiority with a margin of one point.
 # 4. About four times as many, or 12,000.
 # 5. Probably a smaller gain. So small a study has little power for modest gains, and calls one
 #    significant only when luck has inflated it.

@@ -23,7 +23,7 @@ def tiny_model(lesson):
     with lesson.says("The tiny model is not significantly worse"):
         assert lesson.p_value > 0.05
     lesson.quotes("The tiny model loses {} **points**", -100 * lesson.tiny_difference)
-    with lesson.says("It makes about a quarter more errors"):
+    with lesson.says("The tiny model makes about a quarter more errors"):
         assert np.sum(~lesson.right_tiny) / np.sum(~lesson.right_old) == approx(1.25, abs=0.02)
     naive = dict(zip(lesson.sizes, lesson.naive, strict=True))
     with lesson.says("more than half the time. With 100 labels it nearly always does"):
@@ -38,7 +38,7 @@ def intervals(lesson):
     with lesson.says("the interval is the single point 0"):
         assert lesson.wald_low(0, 0, 100) == 0
     wald, tango = lesson.type_i["Wald"], lesson.type_i["Tango"]
-    with lesson.says("accepts the spoilt model in over a third of the test sets"):
+    with lesson.says("accepts this new model in over a third of the test sets"):
         assert wald[0] == approx(0.99**100, abs=0.01)
     with lesson.says("starts above a third, and stays above the promised 2.5%"):
         assert wald[0] > 1 / 3 and min(wald) > 0.025
@@ -54,7 +54,7 @@ def intervals(lesson):
     for end in -agreeing.low, agreeing.high:
         lesson.quotes("Tango's interval reaches {} points to each side", 100 * end)
     fewest = next(n for n in range(300, 500) if lesson.tango_low(0, 0, n) > -0.01)
-    lesson.quotes("it takes {} cases to show a margin of one point", fewest)
+    lesson.quotes("it takes {} cases to show non-inferiority with a margin of one point", fewest)
 
 
 def accepted(margin=0.01, disagreement=0.04, n=3000, difference=0.0):
@@ -76,7 +76,7 @@ def explorer(lesson):
     lesson.quotes("runs from {}% at $n$ = 100", 100 * few[1])
     with lesson.says("to almost 0 at 10,000"):
         assert many[1] < 0.005
-    with lesson.says("The green curve stays near or below 2.5% there"):
+    with lesson.says("for the non-inferiority test, stays near or below 2.5% there"):
         assert all(accepted(n=n, difference=-0.01)[0] < 0.027 for n in [*lesson.sizes, 10_000])
 
 
@@ -85,10 +85,10 @@ def planning(lesson):
     lesson.quotes("80% of a Gaussian lies above {} standard deviations", -z_power)
     plain = (1.96 + z_power) ** 2 * 0.04 / 0.01**2
     lesson.quotes("the formula gives about {} labels", plain)
-    with lesson.says("asks for a few more. We check its answer by simulation"):
+    with lesson.says("asks for a few more labels. We check its answer by simulation"):
         assert plain < lesson.needed < 1.05 * plain
         assert lesson.power == approx(0.8, abs=0.015)
-    with lesson.says("if two models give different answers, then just one of them is right"):
+    with lesson.says("Just one model is right exactly when the two give different answers"):
         assert lesson.test.label.nunique() == 2
     size = paired_sample_size(0.02, 0.1)
     lesson.quotes("which is {} labels", size, rel=0.01)

@@ -68,8 +68,8 @@ print(f"At least one interval misses it in {wilson_misses.any(axis=1).mean():.0%
 
 # %% [markdown]
 # Each interval keeps its own promise, which holds for a single sample size, fixed in advance. But we
-# act on the *first* interval that misses, and over a third of the streams have one. Checking a result
-# again and again as the data arrive is called **peeking**. Stopping when we like what we see is called
+# act on the *first* interval that misses the truth, and over a third of the streams have one. Checking a
+# result again and again as the data arrive is called **peeking**. Stopping when we like what we see is called
 # **optional stopping**. If we peeked for ever, every stream would sooner or later have a miss.
 #
 # We want intervals that hold *all together*: in 95% of streams, none of them ever misses the truth. Such
@@ -78,12 +78,12 @@ print(f"At least one interval misses it in {wilson_misses.any(axis=1).mean():.0%
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## An interval that allows peeking
 #
-# Wald's test of lesson 17 checks its sum after every observation, and is none the worse for that. So we
-# borrow its likelihood ratio. Suppose that $k$ of the first $n$ answers are right. If the accuracy is $p$,
+# Wald's test of lesson 17 checks its sum after every observation, and keeps its promise. To copy it, we
+# need a likelihood ratio. Suppose that $k$ of the first $n$ answers are right. If the accuracy is $p$,
 # that sequence of outcomes has the chance $p^k (1 - p)^{n-k}$.
 #
-# A likelihood ratio compares two hypotheses. One is that the accuracy is $p$. Its rival should be some
-# other accuracy $q$, but we do not know which to name. So our rival is a
+# A likelihood ratio compares two hypotheses. One is that the accuracy is $p$. The second should name
+# another accuracy $q$, but we do not know which. So we use a
 # **mixture**: it draws $q$ uniformly between 0 and 1, and then draws all the outcomes with that $q$.
 # Under the mixture, the sequence's chance is the average of $q^k (1 - q)^{n-k}$, which is a known integral:
 #
@@ -109,15 +109,15 @@ for p in (0.7, 0.8, 0.9):
 #
 # 1. List every sequence in which $M_n(p)$ reaches $1/δ$, each cut off where that first happens.
 # 2. For each one, its chance under $p$ is at most δ times its chance under the mixture.
-# 3. No listed sequence is the start of another, so their chances under the mixture add up to at most 1.
+# 3. No stream can start with two listed sequences, so their chances under the mixture add up to at most 1.
 #    Adding step 2 over the list gives
 #
 # $$P[M_n(p) \ge 1/δ \text{ for some } n] \le δ .$$
 #
 # This is **Ville's inequality**. It holds for any martingale (lesson 17) that starts at 1 and is never
-# negative. $M_n(p)$ is one: each outcome multiplies it by a likelihood ratio, whose mean under $p$ is 1.
-# So think of $M_n(p)$ as a gambler's fortune in a fair game. With δ = 0.05, the inequality says that
-# the fortune has at most one chance in 20 of ever growing from 1 to 20.
+# negative. $M_n(p)$ qualifies: each outcome multiplies it by a likelihood ratio, whose mean under $p$ is 1.
+# Think of a gambler's fortune in a fair game. With δ = 0.05, the inequality gives that
+# fortune at most one chance in 20 of ever growing from 1 to 20.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # After each case, our interval is **every $p$ for which $M_n(p) < 1/δ$**. It misses the true accuracy only
@@ -149,8 +149,8 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The confidence sequence stays within its 5%, and would do so even if we peeked after every case, for
-# ever. Such peeking would find more misses than we counted. A few early errors can cause a brief miss,
-# and most misses come and go before our first peek, at case 100.
+# ever. The curve would then be higher, but still below 5%: early wrong answers can mislead an interval
+# briefly, so most misses come and go before our first peek, at case 100.
 #
 # The price is a wider interval. At $n = 100$ it is 1.7 times as wide as Wilson's, and at $n = 10{,}000$
 # it is 2.0 times as wide. So if you can fix $n$ in advance and judge only once, use Wilson's interval.
@@ -217,10 +217,9 @@ noticed = cases[intervals.high < 0.9][0]
 print(f"The interval first lies below 90% after {noticed - change:,} cases at the new accuracy")
 
 # %% [markdown]
-# The error has doubled, from 10% to 20%, and yet we wait for about a thousand cases before the interval
-# excludes 90%. The good cases of the past
-# outweigh the new ones, so the later the change comes, the longer we wait. Nor does the interval contain
-# the new accuracy. To detect a change, we need a summary of the stream that forgets the good past.
+# The error has doubled, and yet we wait for about a thousand cases before the interval excludes 90%. The
+# many old cases outweigh the new ones, so the later the change comes, the longer we wait. Nor does the
+# interval contain the new accuracy. To detect a change, we need a summary that forgets old cases.
 #
 # Let H0 be the state before the change, and H1 the state after it. Give each observation a score $t$ that
 # tends to be higher under H1. As in lesson 17, subtract a γ that lies between the two mean scores, $μ_0$
@@ -230,8 +229,9 @@ print(f"The interval first lies below 90% after {noticed - change:,} cases at th
 # ## CUSUM: Wald's test, begun again
 #
 # Wald's test stops at a lower threshold to decide H0, or at an upper one to decide H1. But after deciding
-# H0, we must go on watching. So we put the lower threshold at 0, and whenever the sum falls to 0 or below,
-# we begin a new test from 0. We raise an alarm at the upper threshold, now called $h$.
+# H0, we must go on watching, and a negative sum would delay a later alarm. So the lower threshold is 0:
+# whenever the sum falls that far, we begin a new test from 0. We raise an alarm at the upper threshold,
+# now called $h$.
 #
 # Call the sum $W$. It starts at 0, and each score $t$ updates it (read the arrow as "becomes"):
 #
@@ -278,7 +278,7 @@ plt.show()
 #   short. We take $W = 0$ at the change, which is the slowest case, since $W$ then has furthest to climb.
 #
 # The explorer has lesson 17's Gaussian scores, with standard deviation 1. Their mean changes from −0.5 to
-# +0.5. Drag "observations seen" from left to right to watch the stream arrive.
+# +0.5. Drag "observations seen" to watch the stream arrive.
 #
 # **Predict.** You raise $h$ from 4 to 5, and then to 6. Does each step add to the mean run length, or
 # multiply it? And the mean delay? What will a higher γ do?
@@ -293,10 +293,10 @@ cusum_explorer()
 #   *adds* 2 to the mean delay. The false alarm in this stream is gone at $h = 5$.
 # - A higher γ also lengthens both waits, but raising $h$ is the better bargain. With γ = 0.3 and $h = 3$, the
 #   mean run length is 590 and the mean delay is 10.7. With γ = 0 and $h = 5$, both numbers are better:
-#   the explorer shows a longer mean run length, and a slightly shorter mean delay.
+#   false alarms are rarer, and the delay is slightly shorter.
 # - At γ = −0.6 the sum drifts up even under H0, and false alarms come all the time. At γ = 0.6 it drifts
 #   down even under H1, and the change is slow to show.
-# - One stream's delay can be far from the mean delay. The means describe many streams.
+# - One stream's delay can be far from the mean delay.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The error exponent, once more
@@ -308,7 +308,7 @@ cusum_explorer()
 # length is $1/α$ times the expected sample size of one test.
 #
 # Lesson 17 showed that $α \le e^{-θh}$. Here θ is the adjustment coefficient: the positive number for which
-# $e^{θ(t - γ)}$ has mean 1 under H0. Every test takes at least one observation, so
+# $e^{θ(t - γ)}$ has mean 1 under H0. So $1/α \ge e^{θh}$. Every test takes at least one observation, so
 #
 # $$\text{mean run length} = \frac{\text{expected sample size of one test}}{α} \;\ge\; e^{θh} .$$
 #
@@ -322,8 +322,8 @@ cusum_explorer()
 # $$\text{mean delay} \approx \frac{\log L}{θ\,(μ_1 - γ)} .$$
 #
 # For a true log-likelihood ratio and γ = 0, θ is 1. So our $h = \log 10^6$ gave a mean run length of at
-# least a million cases. And $μ_1$, the mean of $\log(f_1/f_0)$ under H1, is the Kullback-Leibler divergence
-# $D = D(f_1 \| f_0)$. So the mean delay is about $\log(L)/D$. Solving for $1/L$ gives
+# least a million cases. And $μ_1$, such a score's mean under H1, is lesson 07's Kullback-Leibler
+# divergence $D = D(f_1 \| f_0)$. So the mean delay is about $\log(L)/D$. Solving for $1/L$ gives
 #
 # $$\text{false alarms per observation} = 1/L \approx e^{-D \times \text{mean delay}} .$$
 #
@@ -331,16 +331,16 @@ cusum_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The exponent $D$ is Stein's limit, from [lesson 11](11_training_buys_exponent.ipynb). In a test of fixed
-# length, it is the best error exponent that false alarms can have while the chance of a miss is held fixed.
+# length, $D$ is the best error exponent that false alarms can have while the chance of a miss is held fixed.
 #
 # Could another rule beat CUSUM? A rule's delay may depend on when the change comes, and on the scores
-# before it. So judge each rule by its mean delay in the worst such case. Lorden proved that, as $L$ grows,
+# before it. So judge each rule by its longest mean delay over all of these. Lorden proved that, as $L$ grows,
 # no rule then has a better exponent than $D$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `SequenceTest.cusum` computes both waits from two samples of scores, by lesson 17's equations. To stand for
-# each of the explorer's Gaussians, we give it 2,000 quantiles, at evenly spaced probabilities. As a check,
-# we also simulate a long H0 stream, and divide its length by the number of false alarms.
+# `SequenceTest.cusum` computes both waits from two samples of scores, by lesson 17's equations. Our
+# samples are 2,000 quantiles of each Gaussian, so the results differ slightly from the explorer's. As a
+# check, we divide a long simulated H0 stream's length by its number of false alarms.
 
 # %%
 bell = stats.norm.ppf((np.arange(2000) + 0.5) / 2000)
@@ -353,8 +353,8 @@ for height in (2, 4, 6):
 
 # %% [markdown]
 # The counted and computed values agree, apart from sampling error, which is largest at $h = 6$, where
-# the stream has the fewest alarms. The mean run lengths are several times the bound
-# $e^h$, which ignores the overshoot and the tests' sample sizes.
+# alarms are fewest. The mean run lengths are several times the bound $e^h$ (here θ = 1), which ignores
+# the overshoot and the tests' sample sizes.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 2: an alarm on errors
@@ -390,9 +390,9 @@ check("alarm_on_errors", alarm_on_errors)
 #     return -if_right / theta, np.log(run_length) / theta
 # ```
 #
-# For a rise from 10% to 20% and a million cases, γ = 0.145 and $h = 17.0$. In effect, any stretch of
-# recent cases is allowed errors in 14.5% of its cases. The alarm sounds once some stretch has about 17
-# errors more than its allowance.
+# For a rise from 10% to 20% and a run length of a million cases, γ = 0.145 and $h = 17.0$. The alarm
+# sounds once some stretch of cases has about 17 errors more than its allowance, which is 14.5% of its
+# length.
 #
 # </details>
 
@@ -490,14 +490,14 @@ by_utterance.plan_cusum(mean_run_length=6600)
 
 # %% [markdown]
 # An infinite run length is too good to be true, and the caution says why. The plan has put γ above the
-# highest of our few H0 scores, but some new utterance will score higher.
+# highest of our few H0 utterance means, but some new utterance will score higher.
 #
 # Lesson 16's guarantee allows for the scores that we have not seen. It needs a monotone rule, and CUSUM is
 # one. Raising a score never lowers $W$ before the first alarm, so that alarm comes no later.
 #
-# H0's worst-case distribution has higher scores than H0's population, so it alarms sooner, and gives a lower
-# bound on the mean run length. H1's has lower scores, so it alarms later, and gives an upper bound on the
-# mean delay. As in lesson 16, we must clip the scores.
+# H0's worst-case distribution has higher scores than H0's population, so alarms come sooner. That gives
+# a lower bound on the mean run length. H1's worst case delays alarms, and so gives an upper bound on
+# the mean delay. As in lesson 16, we must clip the scores.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 clip = (-2, 2)
@@ -528,8 +528,9 @@ plt.show()
 # ### How much has this confirmed?
 #
 # There was no false alarm, but that shows very little. By lesson 03's rule of three, no alarm in 339
-# utterances suggests only that the mean run length is above about $339/3 = 113$. To confirm 6,600 by
-# counting, we would need about 20,000 utterances with no alarm. They would have to be new ones, too: these
+# utterances suggests only a chance below 3/339 per utterance, or a mean run length above about
+# $339/3 = 113$. To confirm 6,600 by counting, we would need about 20,000 utterances with no alarm.
+# They would have to be new ones, too: these
 # 339 made the plan, and playing them again in other orders adds no new evidence.
 #
 # So the promise rests on the worst-case argument, and on that argument's assumptions:
@@ -651,8 +652,8 @@ for correlation in (0.0, 0.3, 0.5):
     print(f"correlation {correlation}   one false alarm in {gap:.0f} scores")
 
 # %% [markdown]
-# A correlation of only 0.3 makes false alarms about five times as frequent. It helps to treat a block's
-# mean score as one observation, if the correlation fades to almost nothing well within a block. But
+# A correlation of only 0.3 makes false alarms about five times as frequent. You can average each block of
+# consecutive scores into one observation, if the correlation dies out early in a block. But
 # neighbouring blocks are never quite independent. So count the
 # alarms on a long stretch of real H0 data, in its real order, before you trust any mean run length.
 

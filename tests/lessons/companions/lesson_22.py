@@ -108,7 +108,7 @@ def about_the_exponent(lesson):
         assert lesson.rule.mean_run_length == approx(mean_wait(-MEAN, 6), rel=0.03)
     gamma, h = by_the_root(0.1, 0.2, 1e6)
     lesson.quotes("a million cases, γ = {} and $h = {}$", gamma, h)
-    lesson.quotes("allowed errors in {}% of its cases", 100 * gamma)
+    lesson.quotes("which is {}% of its length", 100 * gamma)
     lesson.quotes("about {} errors more than its allowance", h)
     lesson.quotes("to 20%, with γ = {}.", gamma)
     divergence = special.rel_entr([0.2, 0.8], [0.1, 0.9]).sum()
@@ -136,7 +136,7 @@ def about_the_voices(lesson):
     lesson.quotes("between false alarms, and got about {}.", frames / alarms, rel=0.2)
     lesson.quotes("An utterance has about {} frames", frames / count)
     lesson.quotes("a mean run length of {} utterances", 100_000 * count / frames, rel=0.01)
-    with lesson.says("The plan has put γ above the highest of our few H0 scores"):
+    with lesson.says("The plan has put γ above the highest of our few H0 utterance means"):
         plan = lesson.by_utterance.plan_cusum(6600)
         assert plan.gamma > lesson.means0.max() and plan.mean_run_length == np.inf
     delay = lesson.promise.mean_delay

@@ -148,15 +148,15 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How likely is a threshold to break its limit?
 #
-# Call the limit α. We need a **margin**: a $k$ below 20, which raises the threshold. To choose $k$,
-# we need the chance of breaking the limit. That chance seems to depend on the unknown distribution
-# of the scores, but it does not.
+# Call the limit α. We need a **margin**, some room to spare: we allow fewer than 20 false alarms,
+# which raises the threshold. To choose $k$, we need the chance of breaking the limit. That chance
+# seems to depend on the unknown distribution of the scores, but it does not.
 #
 # Let $c$ be the score that cuts off the top share α of the *population's* negatives. (Here $c$ is
 # not a cost.) We do not know $c$, but we can reason about it in three steps.
 #
-# 1. A threshold below $c$ flags more than a share α. So our threshold breaks the limit when the
-#    $(k+1)$-th highest negative in the test set lies below $c$.
+# 1. A threshold below $c$ flags more than a share α. Ours sits just above the test set's $(k+1)$-th
+#    highest negative, so it breaks the limit when that negative lies below $c$.
 # 2. That happens exactly when $k$ or fewer of the test set's negatives reach $c$.
 # 3. Each of the $m$ negatives reaches $c$ with chance α, independently of the others. So the number
 #    that do is binomial, like the count of errors in lesson 03.
@@ -175,9 +175,9 @@ for k in [20, 16, 13, 12, 8]:
 
 # %% [markdown]
 # The trials fall a little below the formula, and not only by chance. Our population has finitely
-# many scores, so no $c$ cuts off exactly 1%. We take the highest $c$ that *more* than 1% of the
-# negatives reach. Each negative then reaches $c$ with a chance above α, so a count of $k$ or fewer
-# is less likely.
+# many scores, so no $c$ cuts off exactly 1%. The three steps still hold if $c$ is the highest score
+# that *more* than 1% of the negatives reach. Each negative then reaches $c$ with a chance above α,
+# so a count of $k$ or fewer is less likely.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The same happens whenever scores can tie, as two draws of one phrase do. Ties can only lower the
@@ -214,9 +214,9 @@ plot_true_fprs(safe_fprs, 0.01, name="k = 12")
 plt.show()
 
 # %% [markdown]
-# The promise has two percentages. Your threshold may flag up to **1%** of *new negatives*. And at
-# least **95%** of *test sets* give a threshold that keeps that limit. You cannot tell whether your
-# test set is one of those.
+# The promise has two percentages. The limit is that your threshold flags at most **1%** of *new
+# negatives*. And at least **95%** of *test sets* give a threshold that keeps that limit. You cannot
+# tell whether your test set is one of those.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The price in recall
@@ -305,10 +305,11 @@ check("threshold_for_recall", threshold_for_recall)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How many negatives does a limit need?
 #
-# The most cautious order statistic is the highest negative of all, with $k = 0$. It breaks the limit
-# when none of the $m$ negatives reaches $c$, which has the chance $(1-\alpha)^m$. So we need
-# $(1-\alpha)^m \le \delta$. Take logarithms, and divide by $\ln(1-\alpha)$, which is negative and
-# so reverses the inequality:
+# The most cautious choice is $k = 0$: a threshold just above the highest negative. It breaks the
+# limit when none of the $m$ negatives is in the population's top share α, which has the chance
+# $(1-\alpha)^m$. So we need $(1-\alpha)^m \le \delta$. Take logarithms, and divide by
+# $\ln(1-\alpha)$, which is negative and so reverses the inequality. For a small α, this natural
+# logarithm is about $-\alpha$:
 #
 # $$m \ge \frac{\ln \delta}{\ln(1-\alpha)} \approx \frac{3}{\alpha} \quad\text{for } \delta = 5\%.$$
 
@@ -409,8 +410,8 @@ print(rule)
 # - **Held out.** A model scores its training cases too well, so they are not like new cases. The
 #   same goes for cases that helped you to choose the model.
 # - **Independent.** Ten comments from one customer are not ten tosses of a coin. If cases come in
-#   groups, give `LabelledScores` their `groups=`. The limit is then on the chance of a false alarm
-#   for a case from a random new group.
+#   groups, give `LabelledScores` their `groups=`. The limit then applies to a negative that is
+#   picked in two steps: first a new group at random, and then one of its negatives.
 # - **Alike.** New negatives must come from the same population, and be scored by the same model.
 #   If you train again, choose the threshold again.
 #
@@ -436,8 +437,8 @@ for p in [0.5, 0.02, 0.002]:
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Those estimates rest on just 12 false alarms, a count that we chose ourselves. `operating_point`
-# adds intervals. They hold for a threshold that was not tuned on the same cases, so we give it a
-# fresh test set.
+# adds intervals, which need a count that was left to chance. So we keep our threshold, and measure
+# it on a fresh test set.
 
 # %%
 fresh = population.groupby("label").sample(2000, replace=True, random_state=100)
@@ -617,8 +618,8 @@ print(f"the highest score is right for {np.mean(digit_scores.argmax(axis=1) == d
 #
 # Conformal prediction usually chooses $k$ as in question 3 of the pencil problem. Sort the $m$
 # calibration scores together with one new image's score. If nothing ties, the new score is equally
-# likely to take each of the $m + 1$ places. In the lowest $k + 1$ places it is below γ, so the
-# prediction set misses the true digit. So
+# likely to take each of the $m + 1$ places. If the new score takes one of the lowest $k + 1$
+# places, then it is below γ, and the prediction set misses the true digit. So
 #
 # $$P(\text{miss}) = \frac{k+1}{m+1},$$
 #
@@ -629,8 +630,8 @@ print(f"the highest score is right for {np.mean(digit_scores.argmax(axis=1) == d
 #   with our margin). The chance is over the new image *and the calibration set*. So coverage is at
 #   least $1 - \alpha$ on average over calibration sets, and yours may fall short.
 # - The binomial's $k$ gives **coverage with confidence**, also called *training-conditional* or
-#   *PAC* (probably approximately correct) coverage. For at least a share $1 - \delta$ of
-#   calibration sets, that set's own threshold covers at least $1 - \alpha$ of new images.
+#   *PAC* (probably approximately correct) coverage. At least a share $1 - \delta$ of calibration
+#   sets give a threshold that covers at least $1 - \alpha$ of new images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We try both on 2,000 calibration sets of 500 images, with α and δ both 5%.

@@ -174,7 +174,7 @@ def conformal(lesson):
     lesson.quotes("the mean coverage is {}%", marginal["mean coverage, %"])
     with lesson.says("nearly half of its thresholds cover less"):
         assert 42 < marginal["trials below 95%, %"] < 50
-    with lesson.says("For at least a share $1 - \\delta$ of calibration sets"):
+    with lesson.says("At least a share $1 - \\delta$ of calibration sets"):
         assert confident["trials below 95%, %"] < 5
     with lesson.says("The price of confidence is more digits in each prediction set"):
         assert confident["digits in a set"] > marginal["digits in a set"]

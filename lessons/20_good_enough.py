@@ -99,7 +99,7 @@ print(f"{wins} wins and {losses} losses: McNemar's p = {p_value:.2f}")
 #
 # - the **difference** δ (delta): the new model's true accuracy minus the old one's (not lesson 19's
 #   risk);
-# - the **disagreement** ψ (psi): the share of cases on which just one of the two is right.
+# - the **disagreement** ψ (psi): the share of all cases that are disagreements (wins or losses).
 
 # %%
 tiny_difference = right_tiny.mean() - right_old.mean()
@@ -109,9 +109,9 @@ print(
 )
 
 # %% [markdown]
-# The tiny model loses 1.8 **points** (percentage points) of accuracy. Set that beside the old
-# model's error, which is 100% minus its accuracy. The tiny model makes about a quarter more errors
-# than the old model, and McNemar's test did not notice. Were we just unlucky?
+# The tiny model loses 1.8 **points** (percentage points) of accuracy. That sounds small, but the
+# old model's own error is small too. The tiny model makes about a quarter more errors than the old
+# model, and McNemar's test did not notice. Were we just unlucky?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # To find out, we simulate many test sets. The chances of a win and of a loss add up to ψ, and they
@@ -355,13 +355,13 @@ non_inferiority_explorer()
 #   the margin did.
 # - Set the true difference to −1 point, on the margin, and move $n$. The green curve, for the
 #   non-inferiority test, stays near or below 2.5% there. The dashed curve is for "not significantly
-#   worse". Its height there runs from 99% at $n$ = 100 to almost 0 at 10,000: that rule's answer
-#   depends on your budget, and takes no account of your margin.
+#   worse". At that same difference, its height falls from 99% at $n$ = 100 to almost 0 at 10,000:
+#   that rule's answer depends on your budget, and takes no account of your margin.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A formula explains what you saw. Write $s = \sqrt{(\psi - \delta^2)/n}$ for the standard error.
 #
-# 1. The test passes when $\hat\delta$ is more than $1.96\,s$ above $-m$.
+# 1. The new model passes when $\hat\delta$ is more than $1.96\,s$ above $-m$.
 # 2. The estimate $\hat\delta$ is roughly Gaussian around δ. So in 80% of test sets it is above
 #    $\delta - 0.84\,s$, since 80% of a Gaussian lies above −0.84 standard deviations.
 # 3. For a power of 80%, we therefore need $\delta - 0.84\,s = -m + 1.96\,s$. That is,
@@ -420,8 +420,8 @@ print(f"with {needed:,} labels, {power:.0%} of the test sets show non-inferiorit
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A plan needs ψ and δ before you have the labels. Estimate ψ from a small first study, a **pilot**.
-# With two classes the pilot needs no labels. Just one model is right exactly when the two give
-# different answers, so count how often they do.
+# With two classes the pilot needs no labels. When the two models give different answers, one must
+# be right and the other wrong. So ψ is the share of cases on which their answers differ.
 #
 # You must *assume* δ. A cheaper model usually loses a little, so δ = 0 is hopeful. A wrong guess
 # changes the power, but does not spoil the test's significance level.
@@ -459,8 +459,9 @@ pilot_result = paired_difference(right_small[:500], right_old[:500])
 print(f"pilot: {pilot_result}, with ψ = {np.mean(right_small[:500] != right_old[:500]):.1%}")
 
 # %% [markdown]
-# The pilot finds a significant loss, which it estimates at 1.2 points. But its interval holds losses
-# on both sides of the margin, so the question is undecided. We need a planned study, on new cases.
+# The pilot finds a significant loss, which it estimates at 1.2 points. Its interval lies wholly
+# below 0, but holds losses on both sides of the margin, so the question is undecided. We need a
+# planned study, on new cases.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): plan a study, and decide
@@ -579,7 +580,7 @@ for n in (500, 2000, 5000, 13_000):
 #
 # So do not plan a study around a small pilot's significant gain, because an exaggerated δ makes the
 # formula's $n$ too small. Plan for the smallest gain that would matter: give that gain to
-# `paired_sample_size` as `difference`, with `margin=0`.
+# `paired_sample_size` as `difference`, with `margin=0`, since the interval must now lie above 0.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## On your own models
@@ -619,8 +620,8 @@ for n in (500, 2000, 5000, 13_000):
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # With that $q$, the candidate's standard error is $\sqrt{(2q + d(1 - d))/n}$. Tango's statistic
-# counts the standard errors by which $\hat\delta$ exceeds the candidate $d$. The interval's ends
-# are the candidates at which that count is 1.96 and −1.96.
+# is $\hat\delta - d$, divided by that standard error. The interval's ends are the candidates at
+# which the statistic is 1.96 and −1.96.
 
 
 # %%

@@ -73,7 +73,7 @@ def explorer(lesson):
     with lesson.says("costs about as many labels as halving the margin did"):
         assert paired_sample_size(0.01, 0.04, difference=-0.005) == approx(halved, rel=0.02)
     few, many = (accepted(n=n, difference=-0.01) for n in (100, 10_000))
-    lesson.quotes("runs from {}% at $n$ = 100", 100 * few[1])
+    lesson.quotes("falls from {}% at $n$ = 100", 100 * few[1])
     with lesson.says("to almost 0 at 10,000"):
         assert many[1] < 0.005
     with lesson.says("for the non-inferiority test, stays near or below 2.5% there"):
@@ -88,7 +88,7 @@ def planning(lesson):
     with lesson.says("asks for a few more labels. We check its answer by simulation"):
         assert plain < lesson.needed < 1.05 * plain
         assert lesson.power == approx(0.8, abs=0.015)
-    with lesson.says("Just one model is right exactly when the two give different answers"):
+    with lesson.says("ψ is the share of cases on which their answers differ"):
         assert lesson.test.label.nunique() == 2
     size = paired_sample_size(0.02, 0.1)
     lesson.quotes("which is {} labels", size, rel=0.01)
@@ -102,7 +102,7 @@ def small_model(lesson):
     pilot = lesson.pilot_result
     lesson.quotes("which it estimates at {} points", -100 * pilot.value)
     lesson.quotes("a significant loss of {} points for the small model", -100 * pilot.value)
-    with lesson.says("its interval holds losses on both sides of the margin"):
+    with lesson.says("holds losses on both sides of the margin"):
         assert pilot.low < -0.01 < pilot.high < 0
     small, old = lesson.right_small, lesson.right_old
     n, low, decision = lesson.replacement_study(small, old, 500, 0.01, -0.005)
@@ -138,7 +138,7 @@ def winners_curse(lesson):
 def going_further(lesson):
     b, c, ends = lesson.wins, lesson.losses, lesson.interval
     found = [lesson.tango_statistic(b, c, 500, end) for end in (ends.low, ends.high)]
-    lesson.quotes("at which that count is {} and {}", *found)
+    lesson.quotes("at which the statistic is {} and {}", *found)
     with lesson.says("takes the value that makes the observed counts most probable"):
         d = -0.01
         q = optimize.brentq(

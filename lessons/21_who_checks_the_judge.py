@@ -11,13 +11,14 @@
 # # 21 · Who checks the judge?
 #
 # People are slow and costly markers, so many teams let a language model mark their model's answers.
-# That automatic **judge** makes mistakes too. This lesson shows what they do, and how to allow for
-# them.
+# That automatic **judge** makes mistakes too. This lesson shows how those mistakes distort a
+# result, and how to allow for them.
 #
 # **You will learn to**
 #
 # - work out what wrong labels do to a measured accuracy, and to a ranking of models;
-# - explain why shared mistakes make a judge too kind, and limit a panel of judges;
+# - explain why shared mistakes make a judge too kind, and why a vote of many judges cannot cure
+#   them;
 # - correct a judge's figure, with an interval, from a few cases that were checked;
 # - split a budget between judged and checked cases.
 #
@@ -53,7 +54,8 @@ use_style()
 # A shop sorts phrases from product reviews into *pros* and *cons*. Our phrases come from Bing Liu's
 # Pros and Cons data (CC BY 4.0). Each `label` is the heading under which the reviewer wrote the
 # phrase, and we take it as the truth. The `judge` column is model-labelled: the language model
-# google/flan-t5-base was asked whether each test phrase is positive or negative.
+# google/flan-t5-base was asked whether each test phrase is "positive" (a pro) or "negative" (a
+# con).
 
 # %%
 phrases = load_phrases()
@@ -132,8 +134,8 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Take the simplest case. The judge's verdict is wrong on a share $e$ of the phrases, *independently*
-# of whether the model is wrong. With only two possible answers, a wrong verdict always gives the
-# wrong mark. So Se = Sp = $1 - e$, and
+# of whether the model is wrong. With only two possible answers, a wrong verdict always fails a
+# right answer or passes a wrong one. So Se = Sp = $1 - e$, and
 #
 # $$q = \theta(1-e) + (1-\theta)\,e = e + (1-2e)\,\theta.$$
 #
@@ -156,8 +158,8 @@ def marks_from(judge: np.ndarray) -> pd.DataFrame:
 marks_from(verdicts).map("{:.1%}".format)
 
 # %% [markdown]
-# This judge marks all three models too low, and keeps their order. But each mark is above the
-# forecast, and the specificity falls as the model improves. We will soon see why.
+# This judge marks all three models too low, and keeps their order. But each judged accuracy is
+# above the forecast, and the specificity falls as the model improves. We will soon see why.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Exercise 1: undo the judge
@@ -217,13 +219,14 @@ test.loc[judge_wrong & ~right, ["text", "label", "judge"]].head(4)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # When both are wrong, they agree, and the wrong answer passes. Write $s$ for the share of phrases on
 # which both are wrong. The judge's other mistakes, a share $e - s$, each fail a right answer. So
+# start from θ, add the wrong answers that pass, and subtract the right answers that fail:
 #
 # $$q = \theta + s - (e - s) = \theta + 2s - e.$$
 #
 # The more of its mistakes are shared, the kinder the judge. Once over half are shared, it marks the
-# model *above* the truth. Our language model shares a third: enough to beat the forecast, but still
-# too harsh. Now try a close relative as the judge: a bag-of-words model trained on the medium
-# model's phrases and 500 more.
+# model *above* the truth. Our language model shares a third, so its judged accuracy is above the
+# forecast, but below the truth. Now try a close relative as the judge: a bag-of-words model trained
+# on the medium model's phrases and 500 more.
 
 # %% slideshow={"slide_type": "slide"}
 relative = answers_after_training(slice(2000))
@@ -273,7 +276,8 @@ plt.show()
 # - Where $p$ is above one half, a large panel is almost surely *wrong*.
 #
 # So the panel's error tends to the share of phrases whose $p$ is above one half. That limit is the
-# **error floor**, and no number of like judges removes it. We need labels of a different kind.
+# **error floor**, and adding more judges of the same kind cannot remove it. We need labels of a
+# different kind.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The correction
@@ -455,9 +459,10 @@ check("audit_with_judge", audit_with_judge)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How to split a budget
 #
-# The two numerators in the variance add up to $\theta(1-\theta)$, the variance of one answer's being
-# right. Call the second numerator's share of that total $R^2$. It is the squared correlation between
-# "passed" and "right": 0 for a useless judge, and 1 for a perfect one. Then
+# Count a right answer as 1 and a wrong one as 0. That number has variance $\theta(1-\theta)$, which
+# the two numerators in our formula split into two parts: within the strata, and between them. Call
+# the second numerator's share of that total $R^2$. It is the squared correlation between "passed"
+# and "right": 0 for a useless judge, and 1 for a perfect one. Then
 #
 # $$\operatorname{var}(\hat\theta) \approx \theta(1-\theta)\left(\frac{1-R^2}{n} + \frac{R^2}{N}\right).$$
 #
@@ -488,8 +493,9 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # At the best split, one more pound lowers the variance equally, whichever way you spend it. Write
-# $c_n$ for the cost of a check, and $c_N$ for that of a verdict. The slopes of the two terms, for
-# each pound, are equal when $(1-R^2)/(c_n n^2) = R^2/(c_N N^2)$. That is,
+# $c_n$ for the cost of a check, and $c_N$ for that of a verdict. A pound buys $1/c_n$ checks or
+# $1/c_N$ verdicts, and the derivative of $1/n$ is $-1/n^2$. So the two gains are equal when
+# $(1-R^2)/(c_n n^2) = R^2/(c_N N^2)$. That is,
 #
 # $$\frac{N}{n} = \sqrt{\frac{R^2}{1-R^2}\cdot\frac{c_n}{c_N}}.$$
 
@@ -601,9 +607,10 @@ print(*(f"{n} checked: right order in {share:.0%}" for n, share in in_order.item
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
-# - A judge reports $\theta\,\text{Se} + (1-\theta)(1-\text{Sp})$. More judged cases leave its bias.
+# - A judge reports $\theta\,\text{Se} + (1-\theta)(1-\text{Sp})$. Judging more cases does not
+#   reduce its bias.
 # - Independent mistakes pull an accuracy towards one half. Shared mistakes raise it, can reverse a
-#   ranking, and give a panel of like judges an error floor.
+#   ranking, and give a panel of similar judges an error floor.
 # - Check some cases, and report $q\,a + (1-q)\,b$ with its interval. Correct each model separately.
 # - The judge may be biased in any way. But the cases must be i.i.d. from the population of use, and
 #   the checked ones a random choice, of a size fixed beforehand. Neither the model nor the judge may
@@ -626,7 +633,7 @@ print(*(f"{n} checked: right order in {share:.0%}" for n, share in in_order.item
 # 1. The share of answers that this judge passes. It says nothing of the judge's bias.
 # 2. A perfect model scores 90%. A higher score needs mistakes that are shared with the labels.
 # 3. Yes, if all of its mistakes go the same way, as when it passes wrong answers and fails no right one.
-# 4. No. Like judges agree on their shared mistakes too.
+# 4. No. Similar judges agree on their shared mistakes too.
 # 5. No. Hard answers are not typical of their strata, so $a$ and $b$ would be biased.
 #
 # </details>

@@ -42,7 +42,7 @@ def wrong_labels(lesson):
     with lesson.says("marks all three models too low, and keeps their order"):
         assert (judged < true).all()
         assert judged.is_monotonic_increasing and true.is_monotonic_increasing
-    with lesson.says("each mark is above the forecast, and the specificity falls"):
+    with lesson.says("each judged accuracy is above the forecast, and the specificity falls"):
         assert (judged > marks["if independent"]).all() and marks.Sp.is_monotonic_decreasing
     own, borrowed = (
         lesson.rogan_gladen(judged["large"], marks.Se[name], marks.Sp[name])
@@ -157,7 +157,7 @@ def budget(lesson):
     passed, right, q = lesson.passed, lesson.right, lesson.q
     a, b = right[passed].mean(), right[~passed].mean()
     within, between = q * a * (1 - a) + (1 - q) * b * (1 - b), (a - b) ** 2 * q * (1 - q)
-    with lesson.says("The two numerators in the variance add up to"):
+    with lesson.says("the two numerators in our formula split into two parts"):
         assert within + between == approx(right.var())
     with lesson.says("It is the squared correlation"):
         assert between / right.var() == approx(lesson.r_squared)

@@ -50,14 +50,14 @@ def judge_explorer() -> Explorer:
             draw_intervals(ax, lows, highs, accuracy)
             for ax, (lows, highs) in zip(panels, intervals, strict=True)
         ]
-        widths = [100 * np.mean(highs - lows) for lows, highs in intervals]
+        widths = [100 * float(np.mean(highs - lows)) for lows, highs in intervals]
         bias = Message(
             "bias",
             "On average the judge reports {judged:.1%}, for a true accuracy of {accuracy:.0%}.",
             judged=judged,
             accuracy=accuracy,
         )
-        return Readout([bias, *map(_summary, METHODS, misses, widths)])
+        return Readout([bias, _misses(*misses), _widths(*widths)])
 
     percent = "{:.0%}".format
     return Explorer(
@@ -89,12 +89,24 @@ def _wilson(outcomes: np.ndarray) -> Floats:
     return np.array([table.lows[counts], table.highs[counts]])
 
 
-def _summary(method: str, misses: int, width: float) -> Message:
+def _misses(judge: int, checked: int, corrected: int) -> Message:
     return Message(
-        method,
-        method.capitalize()
-        + ": {misses} of {studies} miss, with a mean width of {width:.1f} points.",
-        misses=misses,
+        "misses",
+        "Misses (amber) in {studies} studies: judge alone {judge_misses}, checked alone "
+        "{checked_misses}, corrected {corrected_misses}.",
         studies=STUDIES,
-        width=width,
+        judge_misses=judge,
+        checked_misses=checked,
+        corrected_misses=corrected,
+    )
+
+
+def _widths(judge: float, checked: float, corrected: float) -> Message:
+    return Message(
+        "widths",
+        "Mean width in points: judge alone {judge_width:.1f}, checked alone {checked_width:.1f}, "
+        "corrected {corrected_width:.1f}.",
+        judge_width=judge,
+        checked_width=checked,
+        corrected_width=corrected,
     )

@@ -7,10 +7,6 @@ from helpers.explorers.judges import judge_explorer
 from tests.explorers.reading import shows
 
 
-def facts(readout, sentence):
-    return readout.named[sentence].facts
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("accuracy", "sensitivity", "specificity"), [(0.8, 0.9, 0.9), (0.6, 0.95, 0.5), (0.7, 0.7, 0.3)]
@@ -26,20 +22,20 @@ def test_judge_explorer(accuracy, sensitivity, specificity):
 
     total, within = accuracy * (1 - accuracy), np.sum(joint.prod(axis=0) / verdicts)
     variances = {
-        "judge alone": verdicts.prod() / 10_000,
-        "checked alone": total / 800,
+        "judge": verdicts.prod() / 10_000,
+        "checked": total / 800,
         "corrected": within / 800 + (total - within) / 10_000,
     }
     for method, variance in variances.items():
         width = 100 * 2 * 1.96 * variance**0.5
-        assert facts(readout, method)["width"] == pytest.approx(width, rel=0.04)
-    assert facts(readout, "checked alone")["misses"] <= 3
-    assert facts(readout, "corrected")["misses"] <= 3
+        assert readout.numbers[f"{method}_width"] == pytest.approx(width, rel=0.04)
+    assert readout.numbers["checked_misses"] <= 3
+    assert readout.numbers["corrected_misses"] <= 3
 
 
 @pytest.mark.slow
 def test_the_judge_alone_misses_unless_its_mistakes_cancel():
     explorer = judge_explorer()
-    assert facts(explorer.readout, "judge alone")["misses"] == 20
+    assert explorer.readout.numbers["judge_misses"] == 20
     cancelling = explorer.set(sensitivity=0.95, specificity=0.8).readout
-    assert facts(cancelling, "judge alone")["misses"] <= 3
+    assert cancelling.numbers["judge_misses"] <= 3

@@ -113,30 +113,29 @@ def explorer(lesson):
     opening = {"accuracy": 0.8, "sensitivity": 0.9, "specificity": 0.9, "checked": 200}
 
     def at(**state):
-        sentences = shown.set(**opening | state).readout.named
-        return {name: sentence.facts for name, sentence in sentences.items()}
+        return shown.set(**opening | state).readout.numbers
 
     def relative_width(facts):
-        return facts["corrected"]["width"] / facts["checked alone"]["width"]
+        return facts["corrected_width"] / facts["checked_width"]
 
     first, useless = at(), at(specificity=0.1)
-    lesson.quotes("The judge reports {}%, and", 100 * first["bias"]["judged"])
+    lesson.quotes("The judge reports {}%, and", 100 * first["judged"])
     with lesson.says("all of its own intervals miss"):
-        assert first["judge alone"]["misses"] == first["judge alone"]["studies"]
-    lesson.quotes("the judge passes {}% of the answers, right or", 100 * useless["bias"]["judged"])
+        assert first["judge_misses"] == first["studies"]
+    lesson.quotes("the judge passes {}% of the answers, right or", 100 * useless["judged"])
     with lesson.says(
         "Nearly all the corrected intervals still hold the truth, and they are as wide"
     ):
-        assert useless["corrected"]["misses"] <= 2
+        assert useless["corrected_misses"] <= 2
         assert relative_width(useless) == approx(1, abs=0.03)
     with lesson.says("With Se = Sp = 99%, the corrected intervals are less than half as wide"):
         assert relative_width(at(sensitivity=0.99, specificity=0.99)) < 0.5
-    lucky = [at(sensitivity=0.95, specificity=0.8, accuracy=one)["bias"] for one in (0.8, 0.6)]
+    lucky = [at(sensitivity=0.95, specificity=0.8, accuracy=one) for one in (0.8, 0.6)]
     lesson.quotes("the judge reports exactly {}%", 100 * lucky[0]["judged"])
     lesson.quotes("to 60%, and it reports {}%", 100 * lucky[1]["judged"])
     with lesson.says("The corrected width roughly halves"):
-        narrower = at(checked=800)["corrected"]["width"]
-        assert narrower == approx(first["corrected"]["width"] / 2, rel=0.05)
+        narrower = at(checked=800)["corrected_width"]
+        assert narrower == approx(first["corrected_width"] / 2, rel=0.05)
 
 
 def audit(lesson):

@@ -308,10 +308,10 @@ check("threshold_for_recall", threshold_for_recall)
 # The most cautious choice is $k = 0$: a threshold just above the highest negative. It breaks the
 # limit when none of the $m$ negatives is in the population's top share α, which has the chance
 # $(1-\alpha)^m$. So we need $(1-\alpha)^m \le \delta$. Take logarithms, and divide by
-# $\ln(1-\alpha)$, which is negative and so reverses the inequality. For a small α, this natural
+# $\log(1-\alpha)$, which is negative and so reverses the inequality. For a small α, this natural
 # logarithm is about $-\alpha$:
 #
-# $$m \ge \frac{\ln \delta}{\ln(1-\alpha)} \approx \frac{3}{\alpha} \quad\text{for } \delta = 5\%.$$
+# $$m \ge \frac{\log \delta}{\log(1-\alpha)} \approx \frac{3}{\alpha} \quad\text{for } \delta = 5\%.$$
 
 # %%
 for limit in [0.05, 0.01, 0.001, 0.0001]:

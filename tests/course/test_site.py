@@ -11,64 +11,13 @@ import pytest
 from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
-from helpers.course.cli import main
 from helpers.course.content import lesson_scripts, teaching_notes
 from helpers.course.notebooks import execute, read_lesson
-from tests import browser
+from tests.course.on_site import HEADLINE, ON_SITE, START, moving_explorer, shown_controls
 from tests.lessons.demands import is_full_lesson
 
-pytestmark = [pytest.mark.ci, pytest.mark.xdist_group("site")]
+pytestmark = ON_SITE
 each_lesson = pytest.mark.parametrize("script", lesson_scripts(), ids=lambda path: path.stem)
-START, HEADLINE = "00_start_here", "10_error_explorer"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("a site")
-    assert main(["site", str(folder), "00", "10"]) == 0
-    return folder
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with browser.browser_page() as page:
-        yield page.context.browser
-
-
-@pytest.fixture
-def visit(site, chromium):
-    """Opens a page, and fails on a script's error, a missing file, or a call to the network."""
-    faults, pages = [], []
-
-    def visit(path, width=1280, height=720, **options):
-        page = chromium.new_page(viewport={"width": width, "height": height}, **options)
-        page.on("pageerror", faults.append)
-        page.on("requestfailed", lambda request: faults.append(request.url))
-        page.route(re.compile("^http"), lambda route: route.abort())
-        page.goto(f"{site.as_uri()}/{path}")
-        if path.startswith("slides"):
-            page.wait_for_function("Reveal.isReady()")
-        pages.append(page)
-        return page
-
-    yield visit
-    for page in pages:
-        page.context.close()
-    assert faults == []
-
-
-def moving_explorer(page):
-    explorer = page.locator(".explorer").first
-    explorer.scroll_into_view_if_needed()
-    expect(explorer).to_have_class("explorer moves")
-    return explorer
-
-
-def shown_controls(explorer):
-    return explorer.locator("input, select").evaluate_all(
-        """all => all.map(one => one.type === 'checkbox' ? (one.checked ? 'on' : 'off')
-            : one.ariaValueText ?? one.value)"""
-    )
 
 
 def test_every_lesson_is_typeset_and_illustrated(site):

@@ -28,9 +28,10 @@ _IN_CODE, _IN_PROSE = re.compile(r"\bkey\.(\w+)"), re.compile(r"\{\{key\.(\w+)\}
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
-def set_files(script: Path, seed: int) -> dict[str, bytes]:
-    """The notebook and its data. The `setup` cells make the data, and are left out.
+def set_files(script: Path, seed: int, *, worked: bool = False) -> dict[str, bytes]:
+    """The notebook and its data. With `worked`, it has the cells of the solution sheet too.
 
+    The `setup` cells make the data, and are left out.
     They run in an empty folder with `rng`, seeded for this set, and `key`, on which they put the
     values that the other cells quote: as `key.name` in code, and `{{key.name}}` in prose.
     """
@@ -51,6 +52,8 @@ def set_files(script: Path, seed: int) -> dict[str, bytes]:
             raise ValueError(f"The setup of {script} failed: {error!r}") from error
         made = sorted(path for path in Path().rglob("*") if path.is_file())
         files = {path.as_posix(): path.read_bytes() for path in made}
+    if not worked:
+        notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "worked")]
     for number, cell in enumerate(notebook.cells, 1):
         try:
             cell.source = _filled_in(cell, vars(key))

@@ -7,10 +7,9 @@ import os
 import re
 from argparse import Namespace
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from helpers.course.content import IN_CLONE, lesson_scripts
-from helpers.course.copies.copying import add_missing
+from helpers.course.copies.copying import add_missing, make_folder, try_writing
 
 
 def check(options: Namespace) -> int:
@@ -37,10 +36,13 @@ def build(options: Namespace) -> None:
 
 
 def copy(options: Namespace) -> None:
-    from helpers.course.copies.editions import released_files
+    from helpers.course.copies.editions import released_files, update_links
 
     folder = _writable(_folder(options))
-    print(add_missing(released_files(folder), folder), flush=True)
+    files = released_files(folder)
+    if updated := update_links(files, folder):
+        print(f"Updated the links to lessons in {len(updated)} files that no one had changed.")
+    print(add_missing(files, folder), flush=True)
 
 
 def lab(options: Namespace) -> None:
@@ -96,6 +98,14 @@ def homework(options: Namespace) -> None:
         print(line, flush=True)
 
 
+def sheet(options: Namespace) -> None:
+    from helpers.course.homework.solution_sheet import write_sheet
+
+    sets = None if options.sets is None else Path(os.path.expanduser(options.sets))
+    for line in write_sheet(_folder(options), options.set, sets, force=options.force):
+        print(line, flush=True)
+
+
 def _folder(options: Namespace) -> Path:
     folder = Path(os.path.expanduser(options.folder))
     if options.folder.startswith("~") and str(folder).startswith("~"):
@@ -105,9 +115,9 @@ def _folder(options: Namespace) -> Path:
 
 def _writable(folder: Path) -> Path:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
+        make_folder(folder)
+        try_writing(folder)
     except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
+        cause = error.strerror
         raise ValueError(f"cannot write to {folder}: {cause}. Choose another folder.") from None
     return folder

@@ -1,5 +1,6 @@
 """The instructor's and the hand-out's copies of a lesson, made from its tagged cells."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers._compat.old_lessons import current_name
+from helpers._core.saving import save_text
 from helpers.course.content import (
     HOMEWORK_RECORD,
     ROOT,
@@ -17,6 +19,7 @@ from helpers.course.content import (
     notebook_of,
 )
 from helpers.course.copies.copying import manual_files
+from helpers.course.copies.links import linked_notebooks, without_links
 from helpers.course.notebooks import read_lesson
 
 _CHECK = re.compile(r'^check\(\s*"(\w+)",\s*\w+(?:,\s*cases=(?s:.+))?,?\s*\)$', re.MULTILINE)
@@ -24,7 +27,6 @@ _CODE_BLOCK = re.compile(r"^```python\n(.*?)^```\n?", re.MULTILINE | re.DOTALL)
 _SECRET_TAGS = {"solution", "answers"}
 _HANDOUT_MARK = ".vanishing-errors-handout"  # lists the notebooks released, or is empty for all
 _FOR_INSTRUCTORS = ("docs/teaching.md", TEACHING_NOTES, "docs/homework.md")
-_LINK_FOR_INSTRUCTORS = re.compile(rb"\[([^][]+)\]\((?:teaching|homework)\.md[^)]*\)")
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,8 @@ def release(lessons: Sequence[str], folder: Path) -> None:
     else:
         names = set()
     if not mark.exists() or names != _released(folder):
-        mark.write_text("".join(f"{name}\n" for name in sorted(names)), "utf-8")
+        # Saved whole or not at all, since an empty mark would release every lesson.
+        save_text(mark, "".join(f"{name}\n" for name in sorted(names)))
 
 
 def released_files(folder: Path) -> dict[str, bytes]:
@@ -120,13 +123,50 @@ def released_files(folder: Path) -> dict[str, bytes]:
 
 
 def for_folder(files: dict[str, bytes], folder: Path) -> dict[str, bytes]:
-    """`files`, without solutions or the instructor's pages if `folder` is a hand-out."""
-    if not _is_handout(folder):
-        return files
-    return {
-        name: _LINK_FOR_INSTRUCTORS.sub(rb"\1", content) if name.endswith(".md") else content
-        for name, content in _edited(files, remove_solutions).items()
-        if not name.startswith(_FOR_INSTRUCTORS)
+    """`files`, or for a hand-out, `files` with no solutions, instructor's pages or dead links."""
+    return _handed_out(files, _released(folder) or None) if _is_handout(folder) else files
+
+
+def update_links(files: dict[str, bytes], folder: Path) -> list[str]:
+    """Replace each file of a hand-out that differs from `files` only in its links to lessons.
+
+    It must be, byte for byte, what a hand-out of other lessons would have, and so nobody's work.
+    """
+    if not (folder / _HANDOUT_MARK).exists():
+        return []
+    updated, originals = [], course_files()
+    for name, wanted in files.items():
+        path = folder / name
+        if path.is_symlink() or not path.is_file():
+            continue
+        linked = linked_notebooks(found := path.read_bytes())
+        if linked == linked_notebooks(wanted):
+            continue
+        if found == _handed_out({name: originals[name]}, linked)[name]:
+            save_text(path, wanted.decode())
+            updated.append(name)
+    return updated
+
+
+def _handed_out(files: dict[str, bytes], lessons: set[str] | None) -> dict[str, bytes]:
+    """`files` as students get them, with links to these notebooks only. None means to all."""
+
+    def is_absent(name: str) -> bool:
+        folder, _, file = name.partition("/")
+        is_withheld = folder == "notebooks" and lessons is not None and file not in lessons
+        return is_withheld or name.startswith(_FOR_INSTRUCTORS)
+
+    def edit(notebook: NotebookNode) -> NotebookNode:
+        for cell in remove_solutions(notebook).cells:
+            if cell.cell_type == "markdown":
+                cell.source = without_links(cell.source, "notebooks/lesson.ipynb", is_absent)
+        return notebook
+
+    kept = {name: files[name] for name in files if not name.startswith(_FOR_INSTRUCTORS)}
+    return _edited(kept, edit) | {
+        name: without_links(content.decode(), name, is_absent).encode()
+        for name, content in kept.items()
+        if name.endswith(".md")
     }
 
 
@@ -137,7 +177,7 @@ def left_for_instructors(folder: Path) -> list[Path]:
 
 def _released(folder: Path) -> set[str]:
     mark = folder / _HANDOUT_MARK
-    listed = mark.read_text("utf-8").splitlines() if mark.exists() else []
+    listed = mark.read_text("utf-8").splitlines() if os.path.lexists(mark) else []
     return {current_name(name) for name in listed}
 
 

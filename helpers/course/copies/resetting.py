@@ -1,5 +1,7 @@
 """A clean copy of a lesson, in place of one that a student has changed."""
 
+import os
+import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,10 +23,10 @@ def reset(lesson: str, folder: Path) -> Iterator[str]:
     files = _clean_files(lesson, with_script=folder.samefile(ROOT))
     for name, content in for_folder(files, folder).items():
         for earlier in earlier_names(name):
-            if (folder / earlier).exists():
+            if os.path.lexists(folder / earlier):
                 yield f"This lesson was once {earlier}, which is now {set_aside(folder / earlier)}."
         target = folder / name
-        if target.exists() and target.read_bytes() != content:
+        if os.path.lexists(target) and not (target.is_file() and target.read_bytes() == content):
             yield f"Your copy is now {set_aside(target)}."
         add_missing({name: content}, folder)
         yield f"{name} is a clean copy."
@@ -35,6 +37,8 @@ def _clean_files(lesson: str, with_script: bool) -> dict[str, bytes]:
     with TemporaryDirectory() as scratch:
         root = ROOT
         if (ROOT / ".git").exists():
+            if not shutil.which("git"):  # a graphical client may keep its git to itself
+                raise ValueError("In a clone, reset needs git. Install it, or put it on the PATH.")
             root = Path(scratch)
             if subprocess.run(["git", "clone", "--quiet", ROOT, root]).returncode:
                 raise ValueError("git cannot read the course's last commit, for the reason above.")

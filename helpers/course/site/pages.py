@@ -23,9 +23,9 @@ from helpers.course.content import (
 )
 from helpers.course.copies.copying import manual_files
 from helpers.course.installing import install_command
+from helpers.course.site.destination import BUILD_INFO, SITE_MARK, refuse_other_files
 from helpers.course.site.outputs import outputs_html, picture_files
 
-_MARKER = ".buildinfo"  # Sphinx leaves this in a site that it has made
 _NEEDS = ("sphinx", "myst_parser", "furo", "latex2mathml", "sphinx_revealjs")
 _NOTEBOOK_LINK = re.compile(rb"\.ipynb(?=[)#>\r\n]| [\"'])")
 _ANCHOR = re.compile(r"(\](?:\(|: +)<?(?:[\w./]+\.ipynb)?)(#[^\s)>]+)")
@@ -40,8 +40,7 @@ def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
     if not all(map(find_spec, _NEEDS)):
         install = install_command("site", _NEEDS, IN_CLONE)
         raise ValueError(f"site needs more packages. Run: {install}")
-    if any(folder.iterdir()) and not (folder / _MARKER).exists():
-        raise ValueError(f"{folder} holds other files. Choose an empty or new folder.")
+    refuse_other_files(folder)
     for script in lesson_scripts():
         if not notebook_of(script).exists():
             raise ValueError(f"{script.name} has no notebook. Run `build {script.name[:2]}` first.")
@@ -49,7 +48,7 @@ def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
 
     from helpers.course.site.slides import deck, reveal_files
 
-    (folder / _MARKER).touch()  # so that an interrupted build can be run again
+    (folder / SITE_MARK).touch()  # first, so that an interrupted build can be run again
     notebooks = _notebooks(recorded, folder.absolute() / "recordings")
     _write(reveal_files(), folder)
     for name, notebook in notebooks.items():
@@ -60,11 +59,8 @@ def build_site(folder: Path, recorded: Sequence[Path] = ()) -> Path:
         _write(site_sources(notebooks), source := Path(scratch, "source"))
         settings = Path(__file__).parent / "theme"
         options = ["--fail-on-warning", "--quiet", "-c", settings, "-d", Path(scratch, "cache")]
-        (folder / _MARKER).unlink()  # Sphinx warns of one that it cannot read
-        try:
-            failed = build_main([*map(str, options), str(source), str(folder)])
-        finally:
-            (folder / _MARKER).touch()
+        (folder / BUILD_INFO).unlink(missing_ok=True)  # Sphinx warns of one that it cannot read
+        failed = build_main([*map(str, options), str(source), str(folder)])
     if failed:
         raise ValueError("The site has the faults listed above.")
     return folder / "index.html"

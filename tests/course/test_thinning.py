@@ -4,9 +4,10 @@ import operator
 import numpy as np
 import pytest
 
-from helpers.course.site.recording import needed_states
-from helpers.course.site.thinning import MOST_STATES, Control, grids, limits
+from helpers.course.site.recording import needed_states, stated_walks
+from helpers.course.site.thinning import MOST_STATES, Control, grids, limits, route
 from helpers.explorers.bells import bell_explorer
+from tests.lessons.walks import follow
 
 
 def slider(labels, opening=0, label="x"):
@@ -43,7 +44,30 @@ def test_a_named_state_is_kept_however_many_menus_it_changes():
 
 def test_marks_name_stops_by_value_or_by_label():
     marks = {"stops": {"n": [3]}, "states": [{"n": 25, "threshold": "-1.90"}, {"threshold": 0.3}]}
-    assert needed_states(bell_explorer(), marks) == [(20, 2), (1, 24), (23, 0)]
+    explorer = bell_explorer()
+    assert stated_walks(explorer, marks) == [[(20, 2)], [(1, 24), (23, 0)]]
+    assert needed_states(explorer, marks) == [(20, 2), (1, 0), (1, 24), (23, 24), (23, 0)]
+
+
+def test_a_route_moves_one_control_at_a_time_and_passes_each_option_of_a_menu():
+    controls = [slider(range(9), 4), Control("m", "menu", "abc", 0)]
+    assert route(controls, [(8, 2), (8, 2), (0, 1)]) == [(8, 0), (8, 1), (8, 2), (0, 2), (0, 1)]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_step_of_any_stated_walk_moves_another_control(seed):
+    rng = np.random.default_rng(seed)
+    controls = [slider(range(60), 7), *[Control("m", "menu", "abcd", 1)] * 4, slider(range(30))]
+    walk = [tuple(int(rng.integers(len(one.labels))) for one in controls) for _ in range(4)]
+    follow(controls, grids(controls, route(controls, walk)), walk)
+    with pytest.raises(AssertionError, match="moves another control"):
+        follow(controls, grids(controls, walk), walk)  # without the states on the way
+
+
+def test_a_walk_to_a_stop_that_was_left_out_fails():
+    controls = [slider(range(50))]
+    with pytest.raises(AssertionError, match="cannot be reached"):
+        follow(controls, grids(controls, most=3), [(13,)])
 
 
 @pytest.mark.parametrize(

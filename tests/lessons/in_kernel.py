@@ -3,18 +3,18 @@
 import gc
 import importlib
 import itertools
-import operator
 import re
 import warnings
 from types import SimpleNamespace
 
 import ipywidgets
 
-from helpers.course.site.recording import needed_states, recorded_controls
+from helpers.course.site.recording import needed_states, recorded_controls, stated_walks
 from helpers.course.site.thinning import grids
 from helpers.explorers.toolkit.base import Explorer
 from helpers.explorers.toolkit.lifetime import on_page
 from tests.lessons.prose import prose_of
+from tests.lessons.walks import follow
 
 MARKS = {}
 
@@ -56,6 +56,7 @@ def move_every_control(explorer):
         seen = set()
         for value in stations(control):
             control.value = value
+            assert explorer.values == opening | {name: value}, f"{name} moves another control"
             seen.add(look())
         assert len(seen) > 1, f"{name} changes nothing"
         control.value = opening[name]
@@ -92,12 +93,13 @@ def note_explorers(marks):
     new = [one for one in on_page() if isinstance(one, Explorer) and one not in MARKS]
     assert len(new) == 1 or not (new or marks), "stops and states belong on an explorer's own cell"
     for explorer in new:
-        MARKS[explorer] = recorded_controls(explorer), needed_states(explorer, marks)
+        controls = list(recorded_controls(explorer).values())
+        recorded = grids(controls, needed_states(explorer, marks))
+        MARKS[explorer] = controls, recorded, stated_walks(explorer, marks)
 
 
-def find_each_state_on_the_site(required=True):
+def follow_each_walk_on_the_site(required=True):
     assert MARKS or not required, "the lesson has no explorer"
-    for controls, needed in MARKS.values():
-        recorded = grids(list(controls.values()), needed)
-        for state in needed:
-            assert any(all(map(operator.contains, grid, state)) for grid in recorded), state
+    for controls, recorded, walks in MARKS.values():
+        for walk in walks:
+            follow(controls, recorded, walk)

@@ -50,7 +50,7 @@ def _further_steps(lesson):
         yield f"solution of {exercise.name}", f"{code}\n{verdict}"
     name = lesson.path.stem
     is_full = is_full_lesson(name)
-    yield "the site keeps each stated stop", f"{_TOOLS}.find_each_state_on_the_site({is_full})"
+    yield "each walk works on the site", f"{_TOOLS}.follow_each_walk_on_the_site({is_full})"
     if is_full or companion_of(name).exists():
         yield "the prose holds", f"{_TOOLS}.hold_claims({name!r}, globals())"
     yield "every control moves", f"{_TOOLS}.move_every_explorer({is_full})"

@@ -21,7 +21,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.course.notebooks import execute, freeze_outputs, read_lesson
-from helpers.course.site.thinning import Control, State, grids, limits
+from helpers.course.site.thinning import Control, State, grids, limits, route
 from helpers.explorers.toolkit.base import Explorer
 from helpers.explorers.toolkit.controls import is_slider, labelled_stops, nearest_stop
 from helpers.explorers.toolkit.lifetime import on_page
@@ -50,22 +50,29 @@ def recorded_controls(explorer: Explorer) -> dict[str, Control]:
     return controls
 
 
-def needed_states(explorer: Explorer, marks: Marks) -> list[State]:
-    """The states that a cell asks for, in its `stops` and `states` marks.
+def stated_walks(explorer: Explorer, marks: Marks) -> list[list[State]]:
+    """The walks that a cell's `stops` and `states` marks describe, each from the opening state.
 
-    `stops={"n": [5, 12]}` names values of one control at a time.
-    `states=[{"n": 5, "scale": "log"}]` names values of several at once.
-    A control that is not named stays as it opened.
+    `stops={"n": [5, 12]}` names values of one control, and each is a walk of one step.
+    `states=[{"n": 5}, {"n": 5, "scale": "log"}]` is one walk, through those states in order.
+    In each state, a control that is not named is as it opened.
     """
     controls = recorded_controls(explorer)
-    singly = [{name: value} for name, values in marks.get("stops", {}).items() for value in values]
-    states = []
-    for wanted in [*singly, *marks.get("states", [])]:
+
+    def state(wanted: dict[str, Any]) -> State:
         if unknown := wanted.keys() - controls.keys():
             raise ValueError(f"No control {sorted(unknown)}. Choose from {list(controls)}.")
         stops = {name: _stop_at(explorer, name, value) for name, value in wanted.items()}
-        states.append(tuple(stops.get(name, one.opening) for name, one in controls.items()))
-    return states
+        return tuple(stops.get(name, one.opening) for name, one in controls.items())
+
+    singly = [[{name: one}] for name, values in marks.get("stops", {}).items() for one in values]
+    return [[*map(state, walk)] for walk in [*singly, marks.get("states", [])] if walk]
+
+
+def needed_states(explorer: Explorer, marks: Marks) -> list[State]:
+    """The states that a cell's marks name, and those on the way to them."""
+    controls = list(recorded_controls(explorer).values())
+    return [state for walk in stated_walks(explorer, marks) for state in route(controls, walk)]
 
 
 def _stop_at(explorer: Explorer, name: str, wanted: Any) -> int:

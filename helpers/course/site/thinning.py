@@ -24,6 +24,22 @@ Grid = list[list[int]]  # some stops for every control, which are recorded in al
 Setting = tuple[int | None, ...]  # a stop for every menu and switch, and None for every slider
 
 
+def route(controls: Sequence[Control], walk: Sequence[State]) -> list[State]:
+    """The states that a reader passes, from the opening state to each state of `walk` in turn.
+
+    Controls move one at a time, in their order on the page. A menu passes each option on its way,
+    as it does under the arrow keys. A slider needs no stops on its way: it stays within one grid.
+    """
+    now = [one.opening for one in controls]
+    passed = []
+    for state in walk:
+        for place, (one, stop) in enumerate(zip(controls, state, strict=True)):
+            while gap := stop - now[place]:
+                now[place] += gap if one.kind == "slider" else gap // abs(gap)
+                passed.append(tuple(now))
+    return passed
+
+
 def grids(
     controls: Sequence[Control], needed: Sequence[State] = (), most: int = MOST_STATES
 ) -> list[Grid]:

@@ -355,7 +355,7 @@ for name, method in [("Wald", "normal"), ("Wilson", "wilson"), ("Clopper-Pearson
 # 2. Does a larger $n$ always raise the coverage?
 # 3. Which interval never falls below 95%, and what does it pay for that?
 
-# %% slideshow={"slide_type": "slide"} states=[{"n": 200}, {"n": 1000, "true_error": 0.002}, {"n": 2000, "true_error": 0.002}, {"n": 50, "true_error": 0.05}, {"n": 100, "true_error": 0.05}, {"n": 31, "true_error": 0.01}, {"n": 1000, "true_error": 0.01}, {"true_error": 0.01}, {"method": "Wilson", "true_error": 0.01}, {"method": "Clopper-Pearson", "true_error": 0.01}, {"method": "Clopper-Pearson", "seed": 2, "true_error": 0.01}]
+# %% slideshow={"slide_type": "slide"} states=[{"n": 200}, {"n": 200, "true_error": 0.002}, {"n": 2000, "true_error": 0.002}, {"n": 50, "true_error": 0.05}, {"true_error": 0.05}, {"method": "Clopper-Pearson", "true_error": 0.05}, {"method": "Clopper-Pearson", "seed": 2, "true_error": 0.05}, {}, {"n": 31, "true_error": 0.01}, {"n": 1000, "true_error": 0.01}, {"true_error": 0.01}, {"method": "Wilson", "true_error": 0.01}, {"method": "Clopper-Pearson", "true_error": 0.01}, {"method": "Clopper-Pearson", "seed": 2, "true_error": 0.01}] stops={"n": [20, 500], "true_error": [0.005, 0.03, 0.1, 0.15, 0.2]}
 coverage_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}

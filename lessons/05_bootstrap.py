@@ -241,10 +241,10 @@ check("resampled_recalls", resampled_recalls)
 # **Predict.**
 #
 # 1. You raise $B$ from 1,000 to 5,000. What happens to the width of the interval?
-# 2. You raise $n$ from 1,000 to 5,000 instead. What happens now?
+# 2. You put $B$ back, and raise $n$ from 1,000 to 5,000 instead. What happens now?
 # 3. A small test set happens to hold no error. What do its resamples look like?
 
-# %% slideshow={"slide_type": "slide"} states=[{"resamples": 5000}, {"n": 5000}, {"n": 200}, {"n": 200, "test_set": 6}, {"n": 200, "test_set": 9}]
+# %% slideshow={"slide_type": "slide"} states=[{"resamples": 5000}, {}, {"n": 5000}, {"n": 200}, {"n": 200, "test_set": 6}, {"n": 200, "test_set": 9}]
 bootstrap_explorer(population)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -259,7 +259,7 @@ for n in (500, 2000, 10_000):
 # **Predict.** With 100 models and 100 test cases, what accuracy will the winner have? How many
 # models will be "significant" at 0.05? And what accuracy will the winner have on new cases?
 
-# %% slideshow={"slide_type": "slide"} states=[{"models": 1000, "n": 20}, {"models": 1000, "n": 1000}] stops={"contest": [9, 16], "models": [1]}
+# %% slideshow={"slide_type": "slide"} states=[{"models": 1}, {"models": 1000}, {"models": 1000, "n": 20}, {"models": 1000, "n": 1000}, {}, {"contest": 9}, {"contest": 16}]
 useless_models_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -318,7 +318,7 @@ check("chance_of_a_lucky_winner", chance_of_a_lucky_winner)
 # one* test makes a type I error is at most the sum of their separate chances, whether or not the
 # tests are independent. That sum is at most $M × 0.05 / M = 0.05$. This is **Bonferroni's
 # correction**, the explorer's dashed line. It makes a type I error rare, not impossible: set the
-# explorer to contest 9, and a useless model reaches that line.
+# explorer to contest 9, with $M$ and $n$ back at 100, and a useless model reaches that line.
 #
 # Since $p \le 0.05 / M$ means the same as $Mp \le 0.05$, we can instead multiply each p-value by
 # $M$, and compare the result with 0.05. Capped at 1, that result is the **adjusted p-value**. The

@@ -249,7 +249,7 @@ tests = {"weak network": weak, "paper's network": test, "paper's pool": pool}
 # 2. You slide γ down to $\mu_0$, and beyond. What happens to $\alpha_n$?
 # 3. You switch from the paper's network to its pool. Do the errors look larger, or smaller?
 
-# %% slideshow={"slide_type": "slide"} states=[{"clt": false, "ldp": false}, {"floor": "1e-20", "sampling": "importance sampling"}, {"floor": "1e-20", "sampling": "disjoint blocks"}, {"scores": "paper's network"}, {"gamma": 10, "scores": "paper's network"}, {"scores": "paper's pool"}, {"floor": "1e-20", "gamma": 10, "scores": "paper's network"}, {"floor": "1e-20", "scores": "paper's pool"}, {"floor": "1e-20", "gamma": 10, "sampling": "disjoint blocks", "scores": "paper's network"}, {"floor": "1e-20", "sampling": "disjoint blocks", "scores": "paper's pool"}, {"floor": "1e-20", "n": 12}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "gamma": -7, "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "gamma": -12, "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling", "scores": "paper's network"}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling", "scores": "paper's pool"}] stops={"gamma": [-12, -7, 10], "n": [12]}
+# %% slideshow={"slide_type": "slide"} states=[{"n": 12}, {"gamma": -7, "n": 12}, {"gamma": -12, "n": 12}, {"n": 12}, {"floor": "1e-20", "n": 12}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "n": 12, "sampling": "disjoint blocks"}, {"floor": "1e-20", "n": 12}, {"floor": "1e-20", "n": 12, "scores": "paper's network"}, {"floor": "1e-20", "gamma": 10, "n": 12, "scores": "paper's network"}, {"floor": "1e-20", "n": 12, "scores": "paper's network"}, {"floor": "1e-20", "n": 12, "scores": "paper's pool"}, {}, {"clt": false, "ldp": false}, {}, {"n": 12}, {"floor": "1e-20", "n": 12}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "gamma": -7, "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "gamma": -12, "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling"}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling", "scores": "paper's network"}, {"floor": "1e-20", "n": 12, "sampling": "importance sampling", "scores": "paper's pool"}]
 explorer = error_explorer(tests, gamma=0, n=6, longest=15, trials=1_000_000)
 explorer
 
@@ -257,7 +257,7 @@ explorer
 # **Notice.** As the explorer opens, each panel on the right has six or more circles. The circles follow the LDP and `exact`. The CLT falls below
 # them in both panels, although its dashed Gaussian curves on the left look like a good fit.
 #
-# 1. **Raise $n$.** The CLT has the wrong slope, so with each further image it is off by a larger factor.
+# 1. **Raise $n$ to 12.** The CLT has the wrong slope, so with each further image it is off by a larger factor.
 # 2. **Move γ.** As one error exponent rises, that error's line gets steeper, and the other error's line gets
 #    flatter. At the γ where the rate functions cross, both errors vanish equally fast.
 # 3. **Put γ at −7**, just above $\mu_0$. Now $nI$ is small, and the CLT is the better formula for
@@ -275,7 +275,7 @@ explorer
 #    sequences, the fewer there are. Fewer sequences give a wider interval, so the triangles, which are upper bounds, rise.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The menu of scores shows two traps.
+# Choose **resampled** again. The menu of scores shows two traps.
 #
 # 7. **The paper's network** errs so seldom that even resampling gives few circles. A caution says that
 #    its estimate depends on only a few high scores. At γ = 10, no H0 score in the sample reaches the threshold, so

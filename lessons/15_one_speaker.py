@@ -337,7 +337,7 @@ print(f"by across  α = {grouped.across(per_group=2).errors(0.0, 3).alpha:.1e}")
 # **Predict.** You may use six frames. An utterance's mean of three is less noisy than a single frame.
 # Does that make two utterances with three frames each better than six utterances with one each?
 
-# %% slideshow={"slide_type": "slide"} states=[{"from_each": 1, "in_all": 18}] stops={"from_each": [1, 2, 3, 6], "in_all": [6, 12, 18]}
+# %% slideshow={"slide_type": "slide"} states=[{"from_each": 3}, {"from_each": 2}, {"from_each": 1}, {"from_each": 1, "in_all": 12}, {"from_each": 1, "in_all": 18}]
 groups_explorer(grouped, group="utterance", observation="frame")
 
 # %% [markdown] slideshow={"slide_type": "slide"}

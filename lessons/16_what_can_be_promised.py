@@ -428,7 +428,7 @@ check("twin_mean", twin_mean)
 # **Predict.** The explorer draws new test sets from the sensor. A wider clip throws away less of
 # each score. Will it give a better bound? Can more held-out scores make up for a poor clip?
 
-# %% states=[{"clip": 10}, {"clip": 0.5}, {"clip": 2}, {"clip": 2, "m": 30}, {"clip": 2, "m": 30000}, {"clip": 2, "m": 2000, "test_set": 6}]
+# %% states=[{"clip": 10}, {"clip": 0.5}, {"clip": 2}, {"clip": 2, "m": 30}, {"clip": 2, "m": 30000}, {"clip": 2}, {"clip": 2, "test_set": 6}]
 twin_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -230,7 +230,7 @@ plt.show()
 # 2. With 2,000 negatives, how much recall does 95% confidence cost? And with 300, or 50,000?
 # 3. Can 2,000 negatives support a limit of 0.1%, with 95% confidence?
 
-# %% slideshow={"slide_type": "slide"} states=[{"m": 50000}, {"margin": "95% confidence"}, {"m": 300, "margin": "95% confidence"}, {"m": 50000, "margin": "95% confidence"}, {"margin": "95% confidence", "max_fpr": 0.001}, {"m": 3000, "margin": "95% confidence", "max_fpr": 0.001}]
+# %% slideshow={"slide_type": "slide"} states=[{"m": 50000}, {}, {"margin": "95% confidence"}, {"m": 300, "margin": "95% confidence"}, {"m": 50000, "margin": "95% confidence"}, {"margin": "95% confidence"}, {"margin": "95% confidence", "max_fpr": 0.001}, {"m": 3000, "margin": "95% confidence", "max_fpr": 0.001}, {}, {"m": 50000}, {}, {"margin": "95% confidence"}, {"m": 300, "margin": "95% confidence"}, {"m": 200, "margin": "95% confidence"}, {"margin": "95% confidence"}, {"margin": "95% confidence", "seed": 2}]
 threshold_margin_explorer(all_negatives, all_positives)
 
 # %% [markdown] slideshow={"slide_type": "slide"}

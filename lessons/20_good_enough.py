@@ -338,7 +338,7 @@ plt.show()
 # margin of one point, how often will the new one be shown non-inferior? If you halve the margin,
 # how many times as many labels will you need?
 
-# %% slideshow={"slide_type": "slide"} states=[{"n": 3000}, {"margin": 0.005, "n": 3000}, {"disagreement": 0.08, "n": 3000}, {"difference": -0.005, "n": 3000}, {"difference": -0.01, "n": 100}, {"difference": -0.01, "n": 10000}]
+# %% slideshow={"slide_type": "slide"} states=[{"n": 3000}, {"margin": 0.005, "n": 3000}, {"n": 3000}, {"disagreement": 0.08, "n": 3000}, {"n": 3000}, {"difference": -0.005, "n": 3000}, {"difference": -0.01, "n": 3000}, {"difference": -0.01, "n": 100}, {"difference": -0.01, "n": 10000}, {"difference": -0.01, "margin": 0, "n": 10000}]
 non_inferiority_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}

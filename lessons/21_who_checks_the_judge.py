@@ -380,7 +380,7 @@ studies.map("{:.1%}".format)
 # 2. Lower the specificity to 10%. Does the corrected interval start to miss?
 # 3. Can an imperfect judge report the right accuracy?
 
-# %% slideshow={"slide_type": "slide"} states=[{"specificity": 0.1}, {"sensitivity": 0.99, "specificity": 0.99}, {"sensitivity": 0.95, "specificity": 0.8}, {"accuracy": 0.6, "sensitivity": 0.95, "specificity": 0.8}, {"checked": 800}]
+# %% slideshow={"slide_type": "slide"} states=[{"specificity": 0.1}, {"sensitivity": 0.99, "specificity": 0.99}, {"sensitivity": 0.95, "specificity": 0.8}, {"accuracy": 0.6, "sensitivity": 0.95, "specificity": 0.8}, {}, {"checked": 800}]
 judge_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}

@@ -283,7 +283,7 @@ plt.show()
 # **Predict.** You raise $h$ from 4 to 5, and then to 6. Does each step add to the mean run length, or
 # multiply it? And the mean delay? What will a higher γ do?
 
-# %% slideshow={"slide_type": "slide"} states=[{"h": 5}, {"h": 6}, {"gamma": 0.3}, {"gamma": 0.3, "h": 3}, {"gamma": -0.6}, {"gamma": 0.6}, {"seen": 240}]
+# %% slideshow={"slide_type": "slide"} states=[{"seen": 20}, {"seen": 240}, {}, {"h": 5}, {"h": 6}, {"gamma": 0.3, "h": 3}, {"h": 5}, {}, {"gamma": -0.6}, {"gamma": 0.6}]
 cusum_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -294,8 +294,8 @@ cusum_explorer()
 # - A higher γ also lengthens both waits, but raising $h$ is the better bargain. With γ = 0.3 and $h = 3$, the
 #   mean run length is 590 and the mean delay is 10.7. With γ = 0 and $h = 5$, both numbers are better:
 #   false alarms are rarer, and the delay is slightly shorter.
-# - At γ = −0.6 the sum drifts up even under H0, and false alarms come all the time. At γ = 0.6 it drifts
-#   down even under H1, and the change is slow to show.
+# - Put $h$ back at 4. At γ = −0.6 the sum drifts up even under H0, and false alarms come all the time. At
+#   γ = 0.6 it drifts down even under H1, and the change is slow to show.
 # - One stream's delay can be far from the mean delay.
 
 # %% [markdown] slideshow={"slide_type": "slide"}

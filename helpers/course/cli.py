@@ -119,6 +119,13 @@ def _add_instructors_commands(subparsers: Any) -> None:
     homework.add_argument("--seed", metavar="N", help="required: a large, secret whole number")
     homework.add_argument("--sets", metavar="FOLDER", help="default: the clone's homework/")
 
+    purpose = "write a problem set's worked solutions, to release after the deadline"
+    sheet = _add_command(subparsers, commands.sheet, purpose)
+    sheet.add_argument("folder", metavar="DIR", help="the folder that `homework` wrote")
+    sheet.add_argument("set", metavar="SET", help="the set's name, such as set1_thresholds")
+    sheet.add_argument("--sets", metavar="FOLDER", help="default: the clone's homework/")
+    sheet.add_argument("--force", action="store_true", help="replace an earlier sheet")
+
     purpose = "in a clone, check lessons/, and remake notebooks/ and the lists of lessons"
     build = _add_command(subparsers, commands.build, purpose)
     _add_lessons(build, "the lessons' numbers")

@@ -1,7 +1,9 @@
 """Playing the instructor and the students of an nbgrader course."""
 
 import csv
+import html
 import os
+import re
 import subprocess
 import sys
 import sysconfig
@@ -39,14 +41,30 @@ def answered(folder, answers=None):
     return notebook
 
 
-def hand_in(folder, student, text, file=SET):
-    path = folder / "submitted" / student / SET / f"{file}.ipynb"
-    path.parent.mkdir(parents=True)
+def hand_in(folder, student, text, file=None, name=SET):
+    path = folder / "submitted" / student / name / f"{file or name}.ipynb"
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, "utf-8")
 
 
+def exported_rows(folder, *options, name=SET):
+    nbgrader(folder, "export", *options)
+    with (folder / "grades.csv").open(encoding="utf-8", newline="") as stream:
+        return {
+            row["student_id"]: row for row in csv.DictReader(stream) if row["assignment"] == name
+        }
+
+
 def exported_marks(folder):
-    nbgrader(folder, "export")
-    with (folder / "grades.csv").open() as stream:
-        rows = [row for row in csv.DictReader(stream) if row["assignment"] == SET]
-    return {row["student_id"]: float(row["score"]) for row in rows}
+    """Each student's score, or None where the CSV gives none."""
+    rows = exported_rows(folder)
+    return {student: float(row["score"]) if row["score"] else None for student, row in rows.items()}
+
+
+def page_text(path):
+    return html.unescape(re.sub(r"<[^>]*>", "", path.read_text("utf-8")))
+
+
+def feedback_pages(folder, name=SET):
+    paths = folder.glob(f"feedback/*/{name}/{name}.html")
+    return {path.parents[1].name: page_text(path) for path in paths}

@@ -136,6 +136,23 @@ def test_a_second_call_adds_sets_and_keeps_everything_else(write, script, tmp_pa
     assert with_seed == ["homework-record.json"]
 
 
+def test_settings_that_export_unmarked_work_as_0_are_told_the_cure(write, tmp_path):
+    assert "ExportMarks" not in write()[1]
+    released = (ROOT / "tests/released/nbgrader_config.txt").read_text()
+    put(tmp_path / "course/nbgrader_config.py", released)
+    assert write()[1].splitlines()[1] in homework._CONFIG.read_text().splitlines()
+
+
+def test_the_gradebook_is_read_on_a_network_share(write, script, tmp_path, monkeypatch):
+    write()
+    with contextlib.closing(sqlite3.connect("course/gradebook.db")) as book:
+        book.executescript("CREATE TABLE assignment AS SELECT 'other' AS name")
+    # On Windows, this is the URI of a file on a share.
+    monkeypatch.setattr(type(tmp_path), "as_uri", lambda path: f"file://server/share{path}")
+    script.write_text(SCRIPT.replace("Double", "Twice"))
+    assert "mine: updated" in write()[1]
+
+
 def test_seeds_never_mix(write, tmp_path):
     write()
     before = files_in(tmp_path)

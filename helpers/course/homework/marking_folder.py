@@ -17,12 +17,13 @@ from helpers.course.homework.problem_sets import set_files
 from helpers.course.installing import install_command
 
 _CONFIG = Path(__file__).with_name("nbgrader_config.txt")
+_EXPORTER = "ExportMarks"
 _GUESSABLE = 10**12
 
 
 def write_course(folder: Path, seed_text: str | None, sets: Path | None = None) -> Iterator[str]:
     """Add the sets to `folder`, and say what was done. A set that is refused stops no other."""
-    scripts, seed = _scripts_in(sets), _seed_from(seed_text)
+    scripts, seed = scripts_in(sets), _seed_from(seed_text)
     if not find_spec("nbgrader"):
         install = install_command("homework", ["nbgrader"], IN_CLONE)
         raise ValueError(f"homework needs nbgrader. Run: {install}")
@@ -32,6 +33,9 @@ def write_course(folder: Path, seed_text: str | None, sets: Path | None = None) 
     folder.mkdir(parents=True, exist_ok=True)
     _save(record, folder)
     add_missing({"nbgrader_config.py": _CONFIG.read_bytes()}, folder)
+    if _EXPORTER.encode() not in (folder / "nbgrader_config.py").read_bytes():
+        yield "So that an unmarked submission is not exported as 0, add this to nbgrader_config.py:"
+        yield f'c.ExportApp.plugin_class = "helpers.course.marking.{_EXPORTER}"'
     refusals = []
     for name, files in made.items():
         try:
@@ -46,7 +50,7 @@ def write_course(folder: Path, seed_text: str | None, sets: Path | None = None) 
     yield f"nbgrader generate_assignment {scripts[0].stem}"
 
 
-def _scripts_in(sets: Path | None) -> list[Path]:
+def scripts_in(sets: Path | None) -> list[Path]:
     if sets is None and not IN_CLONE:
         raise ValueError(
             "An installed copy has no problem sets. Run homework in a clone of the repository, "
@@ -81,16 +85,23 @@ def _record_of(folder: Path, seed: int, sets: Path) -> dict[str, Any]:
         if others or folder.is_file():
             raise ValueError(f"{folder} is in use, and not by this command. Choose a new folder.")
         return {"seed": str(seed), "sets": {}}
-    try:
-        record = json.loads(path.read_bytes())
-        same_seed, record["sets"] = record["seed"] == str(seed), dict(record["sets"])
-    except (ValueError, LookupError, TypeError):
-        raise ValueError(f"{path} is damaged. Restore it, or choose a new folder.") from None
-    if not same_seed:
+    record = read_record(folder)
+    if record["seed"] != str(seed):
         raise ValueError(
             f"This course has another seed, which is in {path}. Use that, or a new folder."
         )
     return record
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    path = folder / HOMEWORK_RECORD
+    if not path.exists():
+        raise ValueError(f"{folder} has no {HOMEWORK_RECORD}. Give a folder that `homework` wrote.")
+    try:
+        record = json.loads(path.read_bytes())
+        return record | {"seed": str(int(record["seed"])), "sets": dict(record["sets"])}
+    except (ValueError, LookupError, TypeError):
+        raise ValueError(f"{path} is damaged. Restore it, or choose a new folder.") from None
 
 
 def _save(record: dict[str, Any], folder: Path) -> None:
@@ -101,7 +112,7 @@ def _save(record: dict[str, Any], folder: Path) -> None:
 
 def _write_set(name: str, files: dict[str, bytes], folder: Path, record: dict[str, Any]) -> str:
     source = folder / "source" / name
-    old, new = record["sets"].get(name, {}), {file: _digest(files[file]) for file in files}
+    old, new = record["sets"].get(name, {}), digests(files)
     present = [file for file in old | new if (source / file).exists()]
     edited = [file for file in present if _digest((source / file).read_bytes()) != old.get(file)]
     if new != old:
@@ -122,6 +133,10 @@ def _write_set(name: str, files: dict[str, bytes], folder: Path, record: dict[st
     return "up to date." if new == old else "updated." if old else "written."
 
 
+def digests(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: _digest(content) for name, content in files.items()}
+
+
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
@@ -134,7 +149,9 @@ def _may_be_out(name: str, folder: Path) -> bool:
     if not gradebook.exists():
         return False
     try:
-        with contextlib.closing(sqlite3.connect(f"{gradebook.as_uri()}?mode=ro", uri=True)) as book:
+        # By its path: SQLite refuses a URI with a host in it, which a network share's has.
+        with contextlib.closing(sqlite3.connect(gradebook)) as book:
+            book.execute("PRAGMA query_only = ON")
             return bool(book.execute("SELECT 1 FROM assignment WHERE name = ?", [name]).fetchall())
     except sqlite3.Error as error:
         raise ValueError(f"{gradebook} cannot be read ({error}).") from None

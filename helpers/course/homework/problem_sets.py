@@ -2,6 +2,8 @@
 
 import ast
 import contextlib
+import difflib
+import itertools
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -31,14 +33,19 @@ _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name":
 def set_files(script: Path, seed: int, *, worked: bool = False) -> dict[str, bytes]:
     """The notebook and its data. With `worked`, it has the cells of the solution sheet too.
 
-    The `setup` cells make the data, and are left out.
-    They run in an empty folder with `rng`, seeded for this set, and `key`, on which they put the
-    values that the other cells quote: as `key.name` in code, and `{{key.name}}` in prose.
+    The `setup` cells make the data, and are left out. They run in an empty folder with `rng`,
+    seeded for this set, and `key`, on which they put the values that the other cells quote: as
+    `key.name` in code, and `{{key.name}}` in prose.
     """
     try:
         notebook = read_lesson(script)
     except (ValueError, nbformat.ValidationError) as error:
         raise ValueError(f"{script} cannot be read as a jupytext script: {error}") from None
+    # No ID counts the worked cells, so that adding one leaves a released set as it is.
+    for_sheet = [cell for cell in notebook.cells if has_tag(cell, "worked")]
+    for_set = [cell for cell in notebook.cells if not has_tag(cell, "worked")]
+    for number, cell in enumerate(for_set + for_sheet):
+        cell.id = f"cell-{number}"
     key = SimpleNamespace()
     variables = {"rng": np.random.default_rng([seed, *script.stem.encode()]), "key": key}
     setup = [cell.source for cell in notebook.cells if has_tag(cell, "setup")]
@@ -52,14 +59,17 @@ def set_files(script: Path, seed: int, *, worked: bool = False) -> dict[str, byt
             raise ValueError(f"The setup of {script} failed: {error!r}") from error
         made = sorted(path for path in Path().rglob("*") if path.is_file())
         files = {path.as_posix(): path.read_bytes() for path in made}
-    if not worked:
-        notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "worked")]
-    for number, cell in enumerate(notebook.cells, 1):
+    numbers = itertools.count(1)
+    for cell in notebook.cells:
         try:
             cell.source = _filled_in(cell, vars(key))
-            cell.metadata = NotebookNode(nbgrader=_role(cell, number))
+            if has_tag(cell, "worked"):
+                cell.metadata = NotebookNode()
+            else:
+                cell.metadata = NotebookNode(nbgrader=_role(cell, next(numbers)))
         except ValueError as error:
             raise ValueError(f"{script}, in the cell {cell.source[:50]!r}: {error}") from None
+    notebook.cells = [cell for cell in notebook.cells if worked or "nbgrader" in cell.metadata]
     notebook.metadata = NotebookNode(kernelspec=_KERNEL)
     return files | {f"{script.stem}.ipynb": nbformat.writes(notebook).encode()}
 
@@ -88,6 +98,9 @@ def _literal(value: Any) -> str:
 def _role(cell: NotebookNode, number: int) -> dict[str, Any]:
     tag = next((tag for tag in _ROLES if has_tag(cell, tag)), "given")
     _check_form(cell, tag)
+    mistyped = [other for other in cell.metadata.get("tags", []) if _looks_like_worked(other)]
+    if mistyped:  # an explanation would be released with the questions
+        raise ValueError(f'the tag "{mistyped[0]}" is unknown. Did you mean "worked"?')
     role: dict[str, Any] = {"grade_id": f"{tag}-{number}", "schema_version": 3, "task": False}
     role |= _ROLES.get(tag, _GIVEN)
     if role["grade"]:
@@ -97,6 +110,10 @@ def _role(cell: NotebookNode, number: int) -> dict[str, Any]:
     elif "points" in cell.metadata:  # with its tag mistyped, a model answer would be released
         raise ValueError('a cell with points needs the tag "test" or "written".')
     return role
+
+
+def _looks_like_worked(tag: str) -> bool:
+    return bool(difflib.get_close_matches(tag.lower(), ["worked"]))
 
 
 def _check_form(cell: NotebookNode, tag: str) -> None:

@@ -35,7 +35,7 @@ plt.bar(np.arange(wrong.max() + 1) / 100, np.bincount(wrong), width=0.008)
 plt.gca().set(xlabel="error measured on 100 cases", ylabel="test sets")
 plt.show()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: the standard error
 #
 # Return the standard error for a true error `p` and `n` cases. The next cell lists the arguments

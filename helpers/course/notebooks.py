@@ -31,7 +31,7 @@ def read_lesson(script: Path) -> NotebookNode:
 
 def cell_inputs(notebook: NotebookNode) -> list[tuple[Any, ...]]:
     """All that an author writes."""
-    marks = ("tags", "slideshow", "alt", "stops", "states")
+    marks = ("tags", "slideshow", "alt", "deck", "stops", "states")
     return [(c.cell_type, c.source, *map(c.metadata.get, marks)) for c in notebook.cells]
 
 

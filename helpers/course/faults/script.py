@@ -15,10 +15,12 @@ from helpers.course.catalogue import HEADER_FIELDS, TITLE
 from helpers.course.content import ROOT, TEACHING_NOTES, lesson_scripts, notebook_of
 from helpers.course.copies.editions import exercises_in, has_tag
 from helpers.course.faults.fault import Fault, cell_lines, located
-from helpers.course.faults.marks import mark_faults
+from helpers.course.faults.marks import comment_faults, mark_faults, notes_faults
 from helpers.course.faults.prose import prose_faults, script_prose
 from helpers.course.listings import GENERATED
 from helpers.course.notebooks import read_lesson
+from helpers.course.site.deck_marks import DECK_ONLY, for_deck, shown_of
+from helpers.course.site.speaker_notes import headings_in
 
 _COPY_HEADER = "Copy the header of lessons/template.py."
 
@@ -29,8 +31,16 @@ def faults_in(script: Path) -> list[str]:
     found = located(script, _script_faults(script))
     notes = f"{TEACHING_NOTES}/{script.name[:2]}.md"
     if (root / notes).exists():
-        found += located(root / notes, prose_faults((root / notes).read_text("utf-8"), notes, root))
+        text = (root / notes).read_text("utf-8")
+        # A faulty script may not be readable, and then its headings are unknown.
+        misplaced = [] if found else notes_faults(text, _deck_headings(read_lesson(script)))
+        found += located(root / notes, [*prose_faults(text, notes, root), *misplaced])
     return found
+
+
+def _deck_headings(lesson: NotebookNode) -> list[str]:
+    shown = [cell for cell in lesson.cells if cell.cell_type == "markdown" and not shown_of(cell)]
+    return [heading for cell in shown for heading in headings_in(for_deck(cell.source))]
 
 
 def _script_faults(script: Path) -> list[Fault]:
@@ -42,6 +52,7 @@ def _script_faults(script: Path) -> list[Fault]:
     marks = [Fault(start, fault) for start in starts for fault in mark_faults(lines[start - 1])]
     # A dead link in a list of lessons is not the author's to mend: `build` rewrites the list.
     prose = GENERATED.sub(lambda found: "\n" * found[0].count("\n"), script_prose(text))
+    prose = DECK_ONLY.sub(r"\1", prose)  # its links and formulas must work too
     page = f"notebooks/{notebook_of(script).name}"
     faults = [*_name_faults(script), *marks, *prose_faults(prose, page, script.parents[1])]
     try:
@@ -100,6 +111,8 @@ def _cell_faults(cells: list[NotebookNode], place: int, start: int) -> Iterator[
             advice = "A cell is plain Python, with no % or ! commands."
             yield Fault(start + (error.lineno or 1), f"SyntaxError: {error.msg}. {advice}")
             return
+    else:
+        yield from comment_faults(cell.source, start + 1)
     if has_tag(cell, "exercise"):
         yield from (Fault(start, fault) for fault in _exercise_faults(cells[place : place + 3]))
     for tag, before in ("hint", "exercise"), ("solution", "hint"):

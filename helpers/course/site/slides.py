@@ -1,4 +1,4 @@
-"""A lesson as a reveal.js deck. `slides.js` splits what is too tall for one slide."""
+"""A lesson as a reveal.js deck. `paginate.js` then lays its blocks out on slides."""
 
 import ast
 import re
@@ -16,12 +16,13 @@ from pygments.lexers import PythonLexer
 
 from helpers.course.content import RUN_ALL_FIRST, teaching_notes
 from helpers.course.copies.editions import has_tag
+from helpers.course.site.deck_marks import for_deck, shown_of, slide_type
 from helpers.course.site.mathml import typeset
 from helpers.course.site.outputs import outputs_html
+from helpers.course.site.speaker_notes import Place, headings_in, placed_notes
 
 _PAGE = Path(__file__).parent / "theme/slides.html"
 _REVEAL_FILES = ("LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js")
-_LAYS_OUT = re.compile(r"\b(pd|plt|sns|ax)\.")  # code that only arranges a table or a figure
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _MARKDOWN.use(
     dollarmath_plugin,
@@ -38,45 +39,59 @@ def reveal_files() -> dict[str, bytes]:
 
 
 def deck(lesson: str, notebook: NotebookNode) -> bytes:
-    notes = teaching_notes(lesson)
-    general, cut, on_explorers = notes.partition("\nExplorer")
-    sections: list[str] = []
-    for cells in slides_of(notebook):
-        if body := "\n".join(_cell_html(lesson, cell) for cell in cells).strip():
-            about_one = re.search(r'class="explorer"|>(Predict|Notice)\.<', body)
-            spoken = notes if not sections else cut + on_explorers if about_one else general
-            aside = f'<aside class="notes">{_prose(spoken or general, lesson)}</aside>'
-            sections.append(f"<section>{body}{aside}</section>")
+    notes = placed_notes(teaching_notes(lesson))
+    slides = [
+        "\n".join(_cell_html(lesson, cell, notes) for cell in cells)
+        for cells in _slides_of(notebook)
+    ]
+    slides[0] = (
+        _aside(notes.get(Place("", False), ""), "first", lesson)
+        + _aside(notes.get(Place("", True), ""), "explorers", lesson)
+        + slides[0]
+    )
+    sections = "\n".join(f"<section>{slide}</section>" for slide in slides if slide.strip())
     title = escape(notebook.cells[0].source.splitlines()[0].lstrip("# "))
-    page = Template(_PAGE.read_text("utf-8")).substitute(title=title, slides="\n".join(sections))
-    return page.encode()
+    return Template(_PAGE.read_text("utf-8")).substitute(title=title, slides=sections).encode()
 
 
-def slides_of(notebook: NotebookNode) -> list[list[NotebookNode]]:
-    """The cells of each slide. Coding exercises are left out, and answers get a slide."""
+def _slides_of(notebook: NotebookNode) -> list[list[NotebookNode]]:
+    """The cells of each slide, as the lesson marks them for JupyterLab."""
     slides: list[list[NotebookNode]] = []
     for cell in notebook.cells:
-        kind = cell.metadata.get("slideshow", {}).get("slide_type")
-        if cell.cell_type == "markdown":
-            # An exercise's statement may follow other prose in its cell.
-            before, *exercise = re.split(r"(?m)^#+ Exercise", cell.source)
-            cell = NotebookNode(cell, source=before) if exercise else cell
-        if kind == "slide" or has_tag(cell, "answers") or not slides:
+        if slide_type(cell) == "slide" or not slides:
             slides.append([])
-        if kind != "skip" and not any(has_tag(cell, t) for t in ("exercise", "hint", "solution")):
-            slides[-1].append(cell)
+        slides[-1].append(cell)
     return slides
 
 
-def _cell_html(lesson: str, cell: NotebookNode) -> str:
-    if cell.cell_type == "markdown":
-        text = re.sub(r"<details><summary>(.*?)</summary>", r"### \1", cell.source)
-        text = re.sub(f"{RUN_ALL_FIRST}|</details>", "", text)
-        return _prose(text, lesson)
-    draws = any("image/png" in output.get("data", {}) for output in cell.outputs)
-    code = "" if draws or _LAYS_OUT.search(cell.source) else _without_setting_up(cell.source)
-    listing = code and highlight(code, PythonLexer(), HtmlFormatter(noclasses=True))
-    return "\n".join([listing, *outputs_html(lesson, cell)])
+def _cell_html(lesson: str, cell: NotebookNode, notes: dict[Place, str]) -> str:
+    shown = shown_of(cell)
+    if shown == "skip":
+        return ""
+    if cell.cell_type == "code":
+        code = cell.source if shown == "code" else "" if shown else _without_setting_up(cell.source)
+        listing = code and highlight(code, PythonLexer(), HtmlFormatter(noclasses=True))
+        return "\n".join([listing, *outputs_html(lesson, cell)])
+    text = re.sub(f"{RUN_ALL_FIRST}|</details>", "", for_deck(cell.source))
+    text = re.sub(r"<details><summary>(.*?)</summary>", r'<h4 class="unfolded">\1</h4>\n', text)
+    if shown == "notes":
+        return _aside(text, "slide", lesson)
+    headings = iter(headings_in(text))
+
+    def with_notes(found: re.Match[str]) -> str:
+        heading = next(headings, None)
+        return found[0] + "".join(
+            _aside(note, "section-explorers" if place.on_explorer else "section", lesson)
+            for place, note in notes.items()
+            if place.heading == heading
+        )
+
+    html = re.sub(r"<h\d>.*?</h\d>", with_notes, _prose(text, lesson))
+    return f'<hr>{html}<hr class="answered">' if has_tag(cell, "answers") else html
+
+
+def _aside(markdown: str, where: str, lesson: str) -> str:
+    return markdown and f'<aside data-on="{where}">{_prose(markdown, lesson)}</aside>'
 
 
 def _without_setting_up(source: str) -> str:

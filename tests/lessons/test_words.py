@@ -5,10 +5,10 @@ import re
 import pytest
 
 from helpers.course.content import ROOT
+from tests.lessons.demands import full_lessons
 from tests.lessons.prose import prose_of
-from tests.released.lists import listed_in
 
-LESSONS = [name[:2] for name in listed_in("lessons.txt")]
+LESSONS = [script.name[:2] for script in full_lessons()]
 GLOSSARY = (ROOT / "docs/glossary.md").read_text("utf-8")
 COINAGES = r"pessimistic twin|exit tilt|at face value|scores at hand|mean length|\bflatter(s|ing)\b"
 STANDARD_TERMS = [

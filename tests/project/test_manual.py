@@ -11,7 +11,7 @@ import pytest
 
 import helpers
 from helpers.course.content import ROOT
-from tests.released.lists import listed_in
+from tests.lessons.demands import full_lessons
 from tests.writers_folder import needs_writers
 
 PAGES_WITH_EXAMPLES = ["api.md", "your-own-scores.md"]
@@ -53,5 +53,5 @@ def test_the_guide_to_methods_names_calls_that_exist_and_every_lesson():
     for call in calls:
         is_ours = call.split(".")[0] in helpers.__all__
         assert callable(attrgetter(call)(helpers) if is_ours else pkgutil.resolve_name(call)), call
-    released = {line[:2] for line in listed_in("lessons.txt")} - {"00"}
-    assert released <= set(re.findall(r"\[(\d\d)\]", "".join(rows)))
+    lessons = {script.name[:2] for script in full_lessons()} - {"00"}
+    assert lessons <= set(re.findall(r"\[(\d\d)\]", "".join(rows)))

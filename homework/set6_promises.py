@@ -15,10 +15,10 @@ def clipped(die: Die, limit: float) -> Die:
     return die[0].clip(-limit, limit), die[1]
 
 
-def worst_case(scores: np.ndarray) -> Die:
+def worst_case(scores: np.ndarray, risk: float = 0.025) -> Die:
     m = len(scores)
     ranks = np.unique(np.rint(m * np.sin(np.linspace(0, np.pi / 2, 200)) ** 2).clip(1, m))
-    limits = stats.beta.isf(0.025 / len(ranks), ranks, m - ranks + 1)
+    limits = stats.beta.isf(risk / len(ranks), ranks, m - ranks + 1)
     faces = np.append(np.inf, np.sort(scores)[::-1][ranks.astype(int) - 1])
     return faces, np.diff(limits, prepend=0, append=1)
 
@@ -64,38 +64,55 @@ def walk(die: Die, lower: float, upper: float) -> tuple[float, float]:
 
 
 # The trial. The noise is Student's t, whose tail is heavy. The scale makes Wald's thresholds
-# either unsafe or needlessly wide.
+# either unsafe or needlessly wide. The classes lie off centre, so a symmetric rule is a poor guess.
 key.wald_safe = bool(rng.integers(2))
 while True:
-    key.m, apart = 100 * int(rng.integers(20, 61)), rng.uniform(0.85, 1.5)
-    raw = rng.standard_t(4, (2, key.m)) - apart
-    wanted = rng.uniform(1.25, 1.7) if key.wald_safe else rng.uniform(0.35, 0.65)
+    key.m, apart = 100 * int(rng.integers(20, 91)), rng.uniform(0.95, 1.7)
+    centre = apart * rng.uniform(0.14, 0.24) * rng.choice([-1, 1])
+    means = np.array([centre - apart, -centre - apart])  # of H0, and of H1 mirrored
+    raw = rng.standard_t(4, (2, key.m)) + means[:, None]
+    wanted = rng.uniform(1.2, 2) if key.wald_safe else rng.uniform(0.35, 0.7)
     scale = adjustment_coefficient(clipped(die_of(raw[0]), 2.5)) / wanted
     t0, mirrored = (scale * raw).round(2)
     key.n = shortest([die_of(t0), die_of(mirrored)], np.zeros(1), scale / 20)
-    edges = np.arange(-400, 400, 0.05)
-    population = edges[1:] - 0.025, np.diff(stats.t.cdf(edges + 0.025, 4, -apart))
-    true_alpha = float(mean_reaches((population[0] + 0.025, population[1]), key.n, step=0.05))
-    if key.n < 90 and true_alpha > 5e-6:
+    key.unseen = 1 - 0.05 ** (key.n / key.m)
+    if key.n >= 100 or key.unseen > 0.08 or scale > 3.5:
+        continue
+    faces = np.arange(-400, 400, 0.05)
+    population = faces, np.diff(stats.t.cdf(faces + 0.025, 4, means.max()), prepend=0)
+    true_error = float(mean_reaches(population, key.n, step=0.05))
+    if true_error > 5e-6:
         break
 trial = pd.DataFrame({"label": np.repeat([0, 1], key.m), "score": np.append(t0, 0 - mirrored)})
 trial.iloc[rng.permutation(2 * key.m)].to_csv("trial.csv", index=False)
-key.true_alpha, key.unseen = f"{true_alpha:.0e}", 1 - 0.05 ** (key.n / key.m)
-key.shown_unseen = f"{key.unseen:.1%}"
+key.true_error, key.shown_unseen = f"{true_error:.0e}", f"{key.unseen:.1%}"
+key.outlier_share, key.unseen_two_sided = 1 - 0.05 ** (1 / key.m), 1 - 0.025 ** (key.n / key.m)
+key.unseen_of_both = 1 - 0.05 ** (key.n / (2 * key.m))
+key.shown_outlier_share = f"{key.outlier_share:.3%}"
 
 worst_cases = [worst_case(t0), worst_case(mirrored)]
 key.wide, key.limit = round(scale * rng.uniform(8, 14)), round(2.5 * scale, 1)
 key.patched = [float(mean_reaches(clipped(one, key.wide), key.n)) for one in worst_cases]
+key.patched_plug_in, key.patched_unshared = (
+    [float(mean_reaches(clipped(one, key.wide), key.n)) for one in dice]
+    for dice in (map(die_of, (t0, mirrored)), [worst_case(one, 0.05) for one in (t0, mirrored)])
+)
 key.shown_patched = f"{max(key.patched):.0e}"
-gammas = scale * np.linspace(-0.3, 0.3, 121)
+gammas, middle = scale * np.linspace(-0.3, 0.3, 121), scale * centre
+centred = [worst_case(t0 - middle), worst_case(mirrored + middle)]
 key.shortest = min(
-    shortest([clipped(one, scale * limit) for one in worst_cases], gammas, scale / 100)
+    shortest([clipped(one, scale * limit) for one in centred], gammas, scale / 100)
     for limit in (1, 1.25, 1.5, 2, 2.5)
 )
+key.longest_for_some, key.longest_for_all = (int(np.ceil(key.shortest * by)) for by in (1.3, 1.15))
 
 dice, far = [clipped(die_of(t), key.limit) for t in (t0, mirrored)], 9.21
 key.theta, key.wald_alpha = adjustment_coefficient(dice[0]), walk(dice[0], -far, far)[0]
-key.shown_wald = f"θ = {key.theta:.2f} and α = {key.wald_alpha:.0e}"
+key.theta_unclipped, key.theta_of_pvc = map(adjustment_coefficient, (die_of(t0), dice[1]))
+key.theta_by_clt = -2 * dice[0][0].mean() / dice[0][0].var()
+key.lundberg, key.wald_beta = np.exp(-far * key.theta), walk(dice[1], -far, far)[0]
+key.shown_lundberg = f"{key.lundberg:.1e}"
+key.shown_wald = f"θ = {key.theta:.2f} and α = {key.wald_alpha:.1e}"
 key.wald_finding = "safe, but wasteful" if key.wald_safe else "unsafe"
 
 # The share of PET bales that are still undecided after each flake.
@@ -104,19 +121,21 @@ reach = np.abs(steps).max()
 moves, sums, undecided = (
     np.bincount(steps + reach, dice[0][1], 2 * reach + 1),
     np.eye(1, 1841, 920)[0],
-    [],
+    [1.0],
 )
-while not undecided or undecided[-1] > 0.02:
+while undecided[-1] > 0.005:
     sums = np.convolve(sums, moves)[reach : reach + 1841]
     undecided.append(sums.sum())
-place = int(np.argmin(np.abs(np.log(np.array(undecided) / np.exp(rng.uniform(-3.2, -0.9))))))
-key.deadline, key.undecided = place + 1, undecided[place]
+key.deadline = int(np.argmin(np.abs(np.array(undecided) - np.exp(rng.uniform(-3.4, -0.6)))))
+key.undecided_before, key.undecided, key.undecided_after = undecided[key.deadline - 1 :][:3]
+key.shown_undecided = f"{key.undecided:.1%}"
 
 # The worst-case distributions' adjustment coefficients give safe thresholds. A valid method needs
 # no more flakes than these thresholds do.
 upper, lower = (far / adjustment_coefficient(clipped(one, key.limit)) for one in worst_cases)
 key.expected_size = (walk(dice[0], -lower, upper)[1] + walk(dice[1], -upper, lower)[1]) / 2
-key.shown_expected_size = f"{key.expected_size:.0f}"
+key.shown_expected_size = f"{key.expected_size:.1f}"
+key.shown_benchmark = f"−{lower:.2f} and {upper:.2f}"
 
 # Five plastics. One rival often wins by a little, and another seldom wins, but by a lot.
 plastics = ["HDPE", "LDPE", "PET", "PP", "PS"]
@@ -126,7 +145,7 @@ while True:
     common, closest = (pairs[place] for place in rng.choice(20, 2, replace=False))
     leads = rng.normal(-rng.uniform(2, 2.8, (5, 5, 1)), 1, (5, 5, 1500))
     leads[common] = rng.normal(-0.75, 0.6, 1500)
-    outliers = rng.random(1500) < rng.uniform(0.025, 0.07)
+    outliers = rng.random(1500) < rng.uniform(0.015, 0.09)
     leads[closest] = rng.normal(np.where(outliers, rng.uniform(2.5, 7), -2.6), 0.8)
     leads[range(5), range(5)] = 0
     table = (leads + rng.normal(2, 1, (5, 1, 1500))).round(2)  # plastic, column, flake
@@ -150,10 +169,18 @@ errors = np.zeros((5, 5))
 for pair in pairs:
     errors[pair] = mean_reaches(die_of(leads[pair]), key.flakes_averaged)
 key.worst = errors.max(), errors.sum(axis=1).max()
-allowed = key.worst[1] * 4 if key.sorter_passes else key.worst[0] / 4
+key.mean_error = errors.sum(axis=1).mean()
+key.chernoff = np.exp(-key.flakes_averaged * rates[closest])
+key.single_error = max(np.mean(table[k].argmax(axis=0) != k) for k in range(5))
+room = np.exp(rng.uniform(1.2, 3.7))  # so that the limit says little about the error
+allowed = min(key.worst[1] * room, 0.1) if key.sorter_passes else key.worst[0] / room
 key.allowed = float(f"{allowed:.0e}")
 key.shown_allowed = np.format_float_positional(key.allowed)
 key.closest, key.closest_rate = tuple(plastics[k] for k in closest), rates[closest]
+key.common_rate = rates[common]
+key.rate_by_clt = leads[closest].mean() ** 2 / (2 * leads[closest].var())
+key.sorter_finding = "meets" if key.sorter_passes else "does not meet"
+key.shown_worst = f"{key.worst[1]:.1e}"
 key.shown_closest, key.shown_common = (
     f"{plastics[k]} read as {plastics[j]}" for k, j in (closest, common)
 )
@@ -180,8 +207,9 @@ flakes.iloc[rng.permutation(7500)].to_csv("flakes.csv", index=False)
 #
 # Work from the top. Put each answer in the variable that the question names, in place of
 # `raise NotImplementedError()`. Any sound method will do, and you may use `helpers` and add cells.
-# The checks that you can see test only an answer's form. Before you hand in, choose
-# **Kernel ▸ Restart Kernel and Run All Cells**.
+# Give shares and chances as numbers from 0 to 1. A tolerance in per cent is relative: "to within
+# 10%" of 0.2 means from 0.18 to 0.22. The checks that you can see test only an answer's form. Before
+# you hand in, choose **Kernel ▸ Restart Kernel and Run All Cells**.
 
 # %%
 import numpy as np
@@ -197,17 +225,17 @@ trial.groupby("label").score.describe()
 # Suppose that some PET flakes score so high that one of them is enough to have a bale refused. The
 # trial contained no such outlier.
 #
-# - Find a one-sided 95% upper confidence limit on the share of PET flakes that are such outliers.
-#   If they were that common, what would the contract's α be? Put that α in `unseen_risk`, to within
-#   8%.
+# - **2 marks.** Find a one-sided 95% upper confidence limit on the share of PET flakes that are such
+#   outliers. If they were that common, what would the contract's α be? Put that α in `unseen_risk`,
+#   to within 5%.
 #
 # The vendor offers a patch: clip each score to [−{{key.wide}}, {{key.wide}}], and keep the same
 # number of flakes and the same γ. "That changes hardly any score, and now no flake can be an
 # extreme outlier."
 #
-# - What can be guaranteed for the patched rule on new bales? Use lesson 16's method: take the
-#   worst-case distribution in each class's confidence band, with 95% confidence that both bands
-#   hold. Put the bounds in `patched_bounds`, as `(alpha, beta)`.
+# - **2 marks.** What can be guaranteed for the patched rule on new bales? Use lesson 16's method, with
+#   its ranks: take the worst-case distribution in each class's confidence band, with 95% confidence
+#   that both bands hold. Put the bounds in `patched_bounds`, as `(alpha, beta)`, each to within 10%.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -223,32 +251,79 @@ patched_bounds = patched.alpha, patched.beta
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < unseen_risk < 1, "unseen_risk is a chance."
-assert len(patched_bounds) == 2, "Give (alpha, beta)."
-assert all(0 < bound <= 1 for bound in patched_bounds), (
-    "The bounds are chances, and not their logs."
-)
+from helpers.exercises.graded import as_numbers, as_share
+
+as_share(unseen_risk, "unseen_risk")
+_bounds = as_numbers(patched_bounds, "patched_bounds", 2, shares=True)
 
 # %% points=2 tags=["test"]
 # Marked: the risk that the trial cannot rule out.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(unseen_risk / key.unseen - 1) < 0.08
+require_close(
+    as_share(unseen_risk, "unseen_risk"),
+    key.unseen,
+    "`unseen_risk` is not within 5%.",
+    rtol=0.05,
+    mistakes={
+        "Is it the limit for one flake? Any of a bale's flakes can be the outlier (lesson 16).": key.outlier_share,
+        "Did you use a two-sided interval? A one-sided limit has all 5% on one side (lesson 16).": key.unseen_two_sided,
+        "Did you count the PVC flakes too? Only PET flakes tell us about PET (lesson 16).": key.unseen_of_both,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: both bounds, to within a factor of 1.5.
+# Marked: both bounds.
+from helpers.exercises.graded import as_numbers, require_close
+
 ### BEGIN HIDDEN TESTS
-for bound, right in zip(patched_bounds, key.patched, strict=True):
-    assert right / 1.5 < bound < 1.5 * right
+require_close(
+    as_numbers(patched_bounds, "patched_bounds", 2, shares=True),
+    key.patched,
+    "`patched_bounds` are not both within 10%.",
+    rtol=0.1,
+    mistakes={
+        "Are these plug-in estimates? A guarantee uses the worst-case distributions (lesson 16).": key.patched_plug_in,
+        "Did you give each band 95% confidence? The two bands share the 5% risk (lesson 16).": key.patched_unshared,
+        "Are the bounds the wrong way round? α, the error on PET bales, comes first.": key.patched[
+            ::-1
+        ],
+    },
+)
 ### END HIDDEN TESTS
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** If a share ε of PET flakes are outliers, a trial of $m$ flakes has none with
+# chance $(1 - ε)^m$. Set that chance to 5%, with $m$ = {{key.m}}, and ε is
+# {{key.shown_outlier_share}}. That is the limit for one flake. A bale is refused if any of its $n$ =
+# {{key.n}} flakes is an outlier, which has the chance $1 - (1 - ε)^n$, or {{key.shown_unseen}}. So a
+# trial with no outlier is far from showing one in a million.
+#
+# Clipping limits what one outlier can do, but the trial still cannot say how common the highest
+# scores are. The worst-case distribution puts all the probability that the band allows above the
+# trial's highest score at the top of the clipping interval. The patch's interval is so wide that a
+# few such flakes decide a bale, and the larger bound is {{key.shown_patched}}. The plug-in estimate
+# misses this, since it allows no score that the trial did not contain.
+
+# %% tags=["worked"]
+print(f"unseen risk {unseen_risk:.4f}")
+print(f"patched rule: α ≤ {patched.alpha:.2e}, β ≤ {patched.beta:.2e}")
 
 # %% [markdown]
 # ## 2 · Which rule would you sign? (3 marks)
 #
 # Write a rule of your own, for which the worst-case distributions guarantee that both errors are at
 # most $10^{-6}$, at 95% confidence. Put the rule's clipping interval in `rule_clip`, as
-# `(low, high)`, its number of flakes in `rule_n`, and its threshold in `rule_gamma`. Flakes cost
-# time, so your rule may use at most 15% more flakes than the shortest such rule.
+# `(low, high)`, its number of flakes in `rule_n`, and its threshold in `rule_gamma`. To allow for
+# rounding, we accept bounds of up to $1.1 \times 10^{-6}$.
+#
+# Flakes cost time, so we compare your rule with the shortest guaranteed rule, rounding up to whole
+# flakes.
+#
+# - **1.5 marks** if your rule is guaranteed, and uses at most 30% more flakes than the shortest.
+# - **1.5 more marks** if it is guaranteed, and uses at most 15% more.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -257,23 +332,85 @@ rule_clip, rule_n, rule_gamma = rule.clip, rule.n, rule.gamma
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert len(rule_clip) == 2 and np.isfinite(rule_clip).all(), "Give a finite clip, as (low, high)."
-assert rule_clip[0] < rule_gamma < rule_clip[1], "The threshold must lie inside the clip."
-assert rule_n == int(rule_n) > 0, "rule_n is a whole number of flakes."
+from helpers.exercises.graded import as_interval, as_number, as_whole_number, require
 
-# %% points=3 tags=["test"]
-# Marked: the rule is guaranteed, and short enough.
-### BEGIN HIDDEN TESTS
+_clip, _gamma = as_interval(rule_clip, "rule_clip"), as_number(rule_gamma, "rule_gamma")
+_n = as_whole_number(rule_n, "rule_n")
+require(_clip[0] < _gamma < _clip[1], "`rule_gamma`: give a threshold inside `rule_clip`.")
+require(_n > 0, "`rule_n`: give a number of flakes, from 1 up.")
+
+# %% points=1.5 tags=["test"]
+# Marked: the rule is guaranteed, and at most 30% longer than the shortest.
 import pandas as pd
 
 from helpers import SequenceTest
+from helpers.exercises.graded import as_interval, as_number, as_whole_number, require
 
-assert rule_n <= 1.15 * key.shortest + 1
-rows = pd.read_csv("trial.csv")
-given = SequenceTest(rows.score[rows.label == 0], rows.score[rows.label == 1])
-found = given.guarantee(rule_clip).errors(float(rule_gamma), int(rule_n))
-assert max(found.alpha, found.beta) < 1.5e-6
+### BEGIN HIDDEN TESTS
+_clip, _gamma = as_interval(rule_clip, "rule_clip"), as_number(rule_gamma, "rule_gamma")
+_n = as_whole_number(rule_n, "rule_n")
+require(_clip[0] < _gamma < _clip[1], "`rule_gamma`: give a threshold inside `rule_clip`.")
+require(_n > 0, "`rule_n`: give a number of flakes, from 1 up.")
+require(
+    _n <= key.longest_for_some,
+    "`rule_n` is more than 30% above the shortest guaranteed rule's. You may search among "
+    "clipping intervals and thresholds (lesson 16).",
+)
+_trial = pd.read_csv("trial.csv")
+_scores = [_trial.score[_trial.label == label] for label in (0, 1)]
+_bounds = SequenceTest(*_scores).guarantee(_clip).errors(_gamma, _n)
+if max(_bounds.alpha, _bounds.beta) > 1.1e-6:
+    _estimates = SequenceTest(*(one.clip(*_clip) for one in _scores)).errors(_gamma, _n)
+    require(
+        False,
+        "The worst-case distributions do not guarantee both errors for your rule.",
+        {
+            "Did you plan by plug-in estimates? Your rule meets the targets on the trial's own "
+            "scores, but that is no guarantee (lesson 16).": max(_estimates.alpha, _estimates.beta)
+            <= 1.1e-6,
+        },
+    )
 ### END HIDDEN TESTS
+
+# %% points=1.5 tags=["test"]
+# Marked: the rule is guaranteed, and at most 15% longer than the shortest.
+import pandas as pd
+
+from helpers import SequenceTest
+from helpers.exercises.graded import as_interval, as_number, as_whole_number, require
+
+### BEGIN HIDDEN TESTS
+_clip, _gamma = as_interval(rule_clip, "rule_clip"), as_number(rule_gamma, "rule_gamma")
+_n = as_whole_number(rule_n, "rule_n")
+require(_clip[0] < _gamma < _clip[1], "`rule_gamma`: give a threshold inside `rule_clip`.")
+require(_n > 0, "`rule_n`: give a number of flakes, from 1 up.")
+require(
+    _n <= key.longest_for_all,
+    "`rule_n` is more than 15% above the shortest guaranteed rule's. You may search among "
+    "clipping intervals and thresholds (lesson 16).",
+)
+_trial = pd.read_csv("trial.csv")
+_scores = [_trial.score[_trial.label == label] for label in (0, 1)]
+_bounds = SequenceTest(*_scores).guarantee(_clip).errors(_gamma, _n)
+require(
+    max(_bounds.alpha, _bounds.beta) <= 1.1e-6,
+    "The worst-case distributions do not guarantee both errors for your rule.",
+)
+### END HIDDEN TESTS
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** If both confidence bands hold, the bounds are true for every clipping interval,
+# threshold and number of flakes at once. So we may try many rules, and keep the shortest whose bounds
+# meet the targets. `plan(method="guaranteed")` makes that search. The shortest rule has about
+# {{key.shortest}} flakes.
+#
+# A wide clipping interval lets a few unseen outliers decide a bale, and a very narrow one throws
+# evidence away. The two classes do not lie equally far from 0, so keeping γ = 0 wastes flakes too. A
+# plan made from the trial's clipped scores themselves is shorter, but it allows nothing for an
+# unlucky trial, and so guarantees nothing.
+
+# %% tags=["worked"]
+rule
 
 # %% [markdown]
 # ## 3 · Is the quick mode safe? (5 marks)
@@ -286,13 +423,15 @@ assert max(found.alpha, found.beta) < 1.5e-6
 #
 # Give plug-in estimates, from the empirical distribution of the trial's **clipped** PET scores.
 #
-# - The adjustment coefficient is the positive θ at which $e^{θt}$ averages 1 over the scores $t$.
-#   Put the adjustment coefficient of these scores in `theta`, to within 3%, and the quick mode's α
-#   in `quick_alpha`, to within 25%. Set `quick_is_safe` to `True` if that α meets the target, and
-#   to `False` if not.
-# - The belt moves on after **{{key.deadline}} flakes**, and a bale that is still undecided goes to a
-#   person. What share of PET bales will that be? Put it in `undecided`, to within 10%. If you simulate,
-#   use at least 50,000 bales.
+# - **1.5 marks.** The adjustment coefficient is the positive θ at which $e^{θt}$ averages 1 over the
+#   scores $t$. Put the adjustment coefficient of these scores in `theta`, to within 2%.
+# - **1.5 marks.** Put the quick mode's α itself, and not a bound on it, in `quick_alpha`, to within
+#   20%.
+# - **Half a mark.** Set `quick_is_safe` to `True` if that α meets the target, and to `False` if not.
+#   This counts only if `quick_alpha` is right to within a factor of 1.5.
+# - **1.5 marks.** The belt moves on after **{{key.deadline}} flakes**, and a bale that is still
+#   undecided goes to a person. What share of PET bales will that be? Put it in `undecided`, to within
+#   8%. If you simulate, use at least 100,000 bales.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -309,22 +448,100 @@ undecided = np.mean(np.all(np.abs(sums) < 9.21, axis=1))
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert theta > 0.001, "The adjustment coefficient is the positive root, and not the root at 0."
-assert 0 < quick_alpha < 1 and 0 < undecided < 1, "quick_alpha and undecided are chances."
-assert quick_is_safe in (True, False), "quick_is_safe is True or False."
+from helpers.exercises.graded import as_decision, as_number, as_share, require
 
-# %% points=3 tags=["test"]
-# Marked: the adjustment coefficient and α, together with the finding.
+as_share(quick_alpha, "quick_alpha")
+as_decision(quick_is_safe, "quick_is_safe")
+as_share(undecided, "undecided")
+require(as_number(theta, "theta") > 0.001, "`theta`: give the positive root, and not the one at 0.")
+
+# %% points=1.5 tags=["test"]
+# Marked: the adjustment coefficient.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(theta / key.theta - 1) < 0.03 and abs(quick_alpha / key.wald_alpha - 1) < 0.25
-assert quick_is_safe == key.wald_safe
+require_close(
+    as_number(theta, "theta"),
+    key.theta,
+    "`theta` is not within 2%.",
+    rtol=0.02,
+    mistakes={
+        "Did you take the vendor's word? Solve for θ on the scores (lesson 17).": 1,
+        "Did you leave the scores unclipped? The quick mode adds clipped scores.": key.theta_unclipped,
+        "Did you use the PVC scores? Each error has a θ of its own (lesson 17).": key.theta_of_pvc,
+        "Did you use only the mean and the variance? That θ is right only for Gaussian scores "
+        "(lesson 17).": key.theta_by_clt,
+    },
+)
 ### END HIDDEN TESTS
 
-# %% points=2 tags=["test"]
+# %% points=1.5 tags=["test"]
+# Marked: the quick mode's α.
+from helpers.exercises.graded import as_share, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_share(quick_alpha, "quick_alpha"),
+    key.wald_alpha,
+    "`quick_alpha` is not within 20%.",
+    rtol=0.2,
+    mistakes={
+        "Is it the bound from θ? The sum overshoots the threshold, so compute α itself (lesson 17).": key.lundberg,
+        "Is it β? α is the chance that a PET bale is refused (lesson 17).": key.wald_beta,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=0.5 tags=["test"]
+# Marked: the finding, if α is about right.
+from helpers.exercises.graded import as_decision, as_share, require, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_share(quick_alpha, "quick_alpha"),
+    key.wald_alpha,
+    "`quick_is_safe` counts only if `quick_alpha` is right to within a factor of 1.5.",
+    factor=1.5,
+)
+require(
+    as_decision(quick_is_safe, "quick_is_safe") == key.wald_safe,
+    "`quick_is_safe` is not right. Compare your α with the target.",
+)
+### END HIDDEN TESTS
+
+# %% points=1.5 tags=["test"]
 # Marked: the share of bales that go to a person.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(undecided / key.undecided - 1) < 0.1
+require_close(
+    as_share(undecided, "undecided"),
+    key.undecided,
+    "`undecided` is not within 8%.",
+    rtol=0.08,
+    mistakes={
+        "Did you stop one flake early? The last flake can still decide a bale (lesson 17).": key.undecided_before,
+        "Did you allow one flake too many? Count the flakes in each sum (lesson 17).": key.undecided_after,
+        "Is it the share of bales that are decided, and not of those that are left?": 1
+        - key.undecided,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Wald's thresholds rest on the bound $α \le e^{-θ \cdot 9.21}$, which is $10^{-4}$
+# only if θ = 1, as it is for log-likelihood ratios. So we solve for θ on the clipped PET scores, with
+# `brentq`. The bound is then {{key.shown_lundberg}}. The real α is lower, because the sum jumps past
+# the threshold and does not land on it. `sequential` computes α from the random walk itself. We find
+# {{key.shown_wald}}, so for PET bales the quick mode is {{key.wald_finding}}.
+#
+# To find the undecided share, simulate bales of {{key.deadline}} clipped PET scores, and take each
+# bale's running sum. A bale is undecided only if *every* one of its sums lies between the thresholds.
+# It is not enough to look at the last sum, which may have crossed a threshold and come back. The
+# share is {{key.shown_undecided}}.
+
+# %% tags=["worked"]
+print(f"θ = {theta:.3f}, α = {quick_alpha:.2e}, safe: {quick_is_safe}, undecided: {undecided:.3f}")
 
 # %% [markdown]
 # ## 4 · Can a quick mode be promised? (3 marks)
@@ -337,10 +554,13 @@ assert abs(undecided / key.undecided - 1) < 0.1
 # the adjustment coefficients of the two worst-case distributions. On average, your rule may take at
 # most 10% more flakes than the benchmark.
 #
-# - Put your rule in `stopping_rule`, as `(gamma, lower, upper)`. Each flake adds its clipped score
-#   minus γ to the running sum.
-# - Estimate your rule's expected sample size: the mean number of flakes that it takes, if PET and
-#   PVC bales are equally common. Put that in `mean_flakes`, to within 3%.
+# - **2 marks.** Put your rule in `stopping_rule`, as `(gamma, lower, upper)`. Each flake adds its
+#   clipped score minus γ to the running sum. To allow for rounding, we accept bounds of up to
+#   $1.1 \times 10^{-4}$.
+# - **1 mark.** Estimate your rule's expected sample size: the mean number of flakes that it takes, if
+#   PET and PVC bales are equally common. Put that in `mean_flakes`, to within 2%. If you simulate, use
+#   at least 20,000 bales of each kind. Your rule need not be guaranteed for this mark, but it must
+#   take between half and twice as many flakes as the benchmark.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -350,24 +570,93 @@ mean_flakes = (promise.mean_n0 + promise.mean_n1) / 2
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert len(stopping_rule) == 3, "Give (gamma, lower, upper)."
-assert stopping_rule[1] < 0 < stopping_rule[2], "One threshold lies on each side of 0."
-assert mean_flakes >= 1, "Every bale takes at least one flake."
+from helpers.exercises.graded import as_number, as_numbers, require
 
-# %% points=3 tags=["test"]
-# Marked: the rule is guaranteed and not wasteful, together with its expected sample size.
-### BEGIN HIDDEN TESTS
+_gamma, _lower, _upper = as_numbers(stopping_rule, "stopping_rule", 3)
+require(_lower < 0 < _upper, "`stopping_rule`: give (gamma, lower, upper), with lower < 0 < upper.")
+require(
+    as_number(mean_flakes, "mean_flakes") >= 1, "`mean_flakes`: every bale takes a flake or more."
+)
+
+# %% points=2 tags=["test"]
+# Marked: the rule is guaranteed, and not wasteful.
 import pandas as pd
 
 from helpers import SequenceTest
+from helpers.exercises.graded import as_numbers, require
 
-rows = pd.read_csv("trial.csv")
-given = SequenceTest(rows.score[rows.label == 0], rows.score[rows.label == 1])
-found = given.guarantee((-key.limit, key.limit)).sequential(*stopping_rule)
-length = (found.mean_n0 + found.mean_n1) / 2
-assert max(found.alpha, found.beta) < 1.25e-4
-assert length < 1.1 * key.expected_size and abs(mean_flakes / length - 1) < 0.03
+### BEGIN HIDDEN TESTS
+_gamma, _lower, _upper = as_numbers(stopping_rule, "stopping_rule", 3)
+require(_lower < 0 < _upper, "`stopping_rule`: give (gamma, lower, upper), with lower < 0 < upper.")
+_trial = pd.read_csv("trial.csv")
+_scores = [_trial.score[_trial.label == label] for label in (0, 1)]
+_guarantee = SequenceTest(*_scores).guarantee((-key.limit, key.limit))
+_found = _guarantee.sequential(_gamma, _lower, _upper)
+_length = (_found.mean_n0 + _found.mean_n1) / 2
+if max(_found.alpha, _found.beta) > 1.1e-4:
+    _clipped = SequenceTest(*(one.clip(*_guarantee.clip) for one in _scores))
+    _estimates = _clipped.sequential(_gamma, _lower, _upper)
+    require(
+        False,
+        "The worst-case distributions do not guarantee both errors for `stopping_rule`.",
+        {
+            "Did you plan by plug-in estimates? Your rule meets the targets on the trial's own "
+            "scores, but that is no guarantee (lesson 17).": max(_estimates.alpha, _estimates.beta)
+            <= 1.1e-4,
+        },
+    )
+require(
+    _length <= 1.1 * key.expected_size,
+    "`stopping_rule` is guaranteed, but takes over 10% more flakes than the benchmark. Each "
+    "threshold has an adjustment coefficient of its own (lesson 17).",
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: the expected sample size of your own rule.
+import pandas as pd
+
+from helpers import SequenceTest
+from helpers.exercises.graded import as_number, as_numbers, require, require_close
+
+### BEGIN HIDDEN TESTS
+_gamma, _lower, _upper = as_numbers(stopping_rule, "stopping_rule", 3)
+require(_lower < 0 < _upper, "`stopping_rule`: give (gamma, lower, upper), with lower < 0 < upper.")
+_trial = pd.read_csv("trial.csv")
+_scores = [_trial.score[_trial.label == label] for label in (0, 1)]
+_guarantee = SequenceTest(*_scores).guarantee((-key.limit, key.limit))
+_found = _guarantee.sequential(_gamma, _lower, _upper)
+_length = (_found.mean_n0 + _found.mean_n1) / 2
+require(
+    0.5 <= _length / key.expected_size <= 2,
+    "`mean_flakes` counts only if your rule takes between half and twice the benchmark's flakes.",
+)
+require_close(
+    as_number(mean_flakes, "mean_flakes"),
+    _length,
+    "`mean_flakes` is not within 2% of your rule's expected sample size.",
+    rtol=0.02,
+    mistakes={
+        "Is it for PET bales alone? Average over the two kinds of bale (lesson 17).": _found.mean_n0,
+        "Is it for PVC bales alone? Average over the two kinds of bale (lesson 17).": _found.mean_n1,
+    },
+)
+### END HIDDEN TESTS
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Raising a score can never turn a refusal into an acceptance, so the sequential
+# rule is monotone, and the worst-case distributions bound its errors. For the benchmark, find the
+# adjustment coefficient of each worst-case distribution, after changing the signs of the PVC scores.
+# Divide 9.21 by PET's coefficient for the upper threshold, and by PVC's for the lower. That gives
+# {{key.shown_benchmark}}, and {{key.shown_expected_size}} flakes on average. Coefficients from the
+# trial's own scores would be higher, and their thresholds too close for a guarantee.
+#
+# `plan_sequential` does better than the benchmark, because it computes the errors instead of
+# bounding them by θ, and also chooses γ. The expected sample size is a plug-in estimate. It differs
+# between PET and PVC bales, so we average the two.
+
+# %% tags=["worked"]
+print(f"{promise}\nexpected sample size over both kinds of bale: {mean_flakes:.2f}")
 
 # %% [markdown]
 # ## 5 · Which plastic is the weak point? (5 marks)
@@ -377,15 +666,21 @@ assert length < 1.1 * key.expected_size and abs(mean_flakes / length - 1) < 0.03
 # the bale, and picks the plastic with the largest mean. In `flakes`, the column `plastic` is the
 # truth, and the other five hold held-out scores. Give plug-in estimates from those scores.
 #
-# - A confusion is one plastic being mistaken for a particular rival. The vendor will improve the
-#   machine on one confusion, and proposes the one that is commonest on single flakes. Which
-#   confusion determines the error exponent for bales, and so how fast the errors fall as flakes are
-#   added? Put that confusion in `closest_pair`, as `(true plastic, rival)`, and its error exponent
-#   in `closest_rate`, to within 4%.
-# - The plant asks that, for **every** plastic, at most a share **{{key.shown_allowed}}** of its
-#   bales be missorted. Put the largest of the five plastics' error rates in `worst_error`. An upper
-#   bound will do, if it is within 25%. Set `sorter_passes` to `True` if the machine meets the
-#   plant's limit, and to `False` if not.
+# A confusion is one plastic being mistaken for a particular rival. The vendor will improve the machine
+# on one confusion, and proposes the one that is commonest on single flakes. Which confusion determines
+# the error exponent for bales, and so how fast the errors fall as flakes are added?
+#
+# - **2 marks.** Put that confusion's error exponent in `closest_rate`, to within 2%.
+# - **1 mark.** Put the confusion in `closest_pair`, as `(true plastic, rival)`. This counts only if
+#   `closest_rate` is right to within 10%.
+#
+# The plant asks that, for **every** plastic, at most a share **{{key.shown_allowed}}** of its bales be
+# missorted.
+#
+# - **1.5 marks.** Put the largest of the five plastics' error rates in `worst_error`, to within 25%.
+#   The union bound is close enough.
+# - **Half a mark.** Set `sorter_passes` to `True` if the machine meets the plant's limit, and to `False`
+#   if not. This counts only if `worst_error` is right to within a factor of 2.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -404,23 +699,108 @@ sorter_passes = worst_error <= key.allowed
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert len(closest_pair) == 2, 'Give two names, such as ("PP", "PS").'
-assert set(closest_pair) <= {"HDPE", "LDPE", "PET", "PP", "PS"}, "Use the columns' names."
-assert closest_rate > 0 and 0 < worst_error < 1, "Give a positive rate, and a chance."
-assert sorter_passes in (True, False), "sorter_passes is True or False."
+from helpers.exercises.graded import as_decision, as_list, as_number, as_share, require
 
-# %% points=3 tags=["test"]
-# Marked: the pair, together with its rate.
-### BEGIN HIDDEN TESTS
-assert tuple(closest_pair) == key.closest and abs(closest_rate / key.closest_rate - 1) < 0.04
-### END HIDDEN TESTS
+as_share(worst_error, "worst_error")
+as_decision(sorter_passes, "sorter_passes")
+require(as_number(closest_rate, "closest_rate") > 0, "`closest_rate`: give a positive number.")
+_pair = as_list(closest_pair, "closest_pair")
+require(
+    len(_pair) == 2 and set(_pair) <= {"HDPE", "LDPE", "PET", "PP", "PS"},
+    '`closest_pair`: give the names of two columns, such as ("PP", "PS").',
+)
 
 # %% points=2 tags=["test"]
-# Marked: the worst error, together with the finding.
+# Marked: the error exponent.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert 0.75 * key.worst[0] < worst_error < 1.25 * key.worst[1]
-assert sorter_passes == key.sorter_passes
+require_close(
+    as_number(closest_rate, "closest_rate"),
+    key.closest_rate,
+    "`closest_rate` is not within 2%.",
+    rtol=0.02,
+    mistakes={
+        "Is it the exponent of the commonest confusion? Find the smallest of all the pairs' "
+        "exponents (lesson 18).": key.common_rate,
+        "Did you use only the mean and the variance of the lead? That exponent is right only "
+        "for Gaussian leads (lesson 09).": key.rate_by_clt,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: the pair, if its exponent is about right.
+from helpers.exercises.graded import as_list, as_number, require, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_number(closest_rate, "closest_rate"),
+    key.closest_rate,
+    "`closest_pair` counts only if `closest_rate` is right to within 10%.",
+    rtol=0.1,
+)
+_pair = tuple(as_list(closest_pair, "closest_pair"))
+require(
+    _pair == key.closest,
+    "`closest_pair` is not right. Name the true plastic and then the rival, for the pair with "
+    "the smallest exponent (lesson 18).",
+)
+### END HIDDEN TESTS
+
+# %% points=1.5 tags=["test"]
+# Marked: the largest error rate.
+from helpers.exercises.graded import as_share, require_close
+
+### BEGIN HIDDEN TESTS
+_error = as_share(worst_error, "worst_error")
+require_close(
+    _error,
+    min(max(_error, key.worst[0]), key.worst[1]),  # the truth lies between these two bounds
+    "`worst_error` is not within 25%.",
+    rtol=0.25,
+    mistakes={
+        "Is it the mean over the five plastics? The limit is for every plastic (lesson 18).": key.mean_error,
+        "Did you use the exponent alone? That leaves out the prefactor (lesson 09).": key.chernoff,
+        "Is it the error on single flakes? The machine averages a bale's scores (lesson 18).": key.single_error,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=0.5 tags=["test"]
+# Marked: the finding, if the largest error rate is about right.
+from helpers.exercises.graded import as_decision, as_share, require, require_close
+
+### BEGIN HIDDEN TESTS
+_error = as_share(worst_error, "worst_error")
+require_close(
+    _error,
+    min(max(_error, key.worst[0]), key.worst[1]),
+    "`sorter_passes` counts only if `worst_error` is right to within a factor of 2.",
+    factor=2,
+)
+require(
+    as_decision(sorter_passes, "sorter_passes") == key.sorter_passes,
+    "`sorter_passes` is not right. Compare your largest error rate with the plant's limit.",
+)
+### END HIDDEN TESTS
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Take one true plastic and one rival at a time. The rival's lead on a flake is its
+# score minus the true plastic's. The rival beats the true plastic on a bale if the mean lead reaches 0,
+# which is a two-class test with γ = 0. Of the 20 such error exponents, the smallest sets the machine's:
+# {{key.shown_closest}}. The commonest confusion on single flakes is {{key.shown_common}}. But that rival
+# wins only by a little, so averaging soon removes its wins. A rare, large lead can decide a whole bale.
+#
+# A bale is missorted if any of the four rivals wins. So a plastic's error rate is at least its largest
+# pairwise error, and at most the sum of the four, which is the union bound. The largest such sum is
+# {{key.shown_worst}}, so the machine {{key.sorter_finding}} the limit. The mean over the five plastics
+# would hide the weak one. And $e^{-nI}$ alone is too high, since it leaves out the prefactor.
+
+# %% tags=["worked"]
+print(f"closest pair {closest_pair}, exponent {closest_rate:.3f}")
+for plastic, bound in union_bounds.items():
+    print(f"{plastic:4}  error rate at most {bound:.1e}")
 
 # %% [markdown]
 # ## 6 · Redraft the contract (5 marks)
@@ -446,12 +826,12 @@ assert sorter_passes == key.sorter_passes
 # interval, number of flakes and threshold at once.
 #
 # By the plug-in estimate, the quick mode has {{key.shown_wald}}. Log-likelihood ratios would have
-# θ = 1, so these scores do not behave like them, and the quick mode is {{key.wald_finding}}. Use
+# θ = 1, so these scores do not behave like them, and for PET bales the quick mode is {{key.wald_finding}}. Use
 # question 4's thresholds, which take about {{key.shown_expected_size}} flakes on average, or fewer. Some
 # bales take far longer. Pass those to a person, since forcing a decision voids the promise.
 #
 # **The truth.** The scores had Student's t noise with 4 degrees of freedom, whose tail is heavy.
-# The draft's true α was {{key.true_alpha}}. In question 5 the commonest confusion was
+# The larger of the draft's true errors was {{key.true_error}}. In question 5 the commonest confusion was
 # {{key.shown_common}}, but the error exponent was set by {{key.shown_closest}}. That confusion is
 # rarer on single flakes, but when it happens the rival's score leads by far more.
 #

@@ -29,12 +29,31 @@ key.precision = found / (found + (1 - prevalence) * np.mean(sound >= key.vendor_
 key.tight_fpr, key.tight_k = int(rng.integers(10, 41)) / 10_000, int(rng.integers(3, 13))
 key.negatives_needed = int(stats.nbinom.ppf(0.95, key.tight_k + 1, key.tight_fpr)) + key.tight_k + 1
 
+# A threshold flags at most k sound stretches if it is above the score at place k here.
+falling = np.sort(sound)[::-1]
+key.unsafe, key.wasteful = falling[key.allowed], falling[key.allowed - 3]
+
+# What the usual mistakes give, for the hints.
+key.plain_allowed = round(key.m * key.max_fpr)
+key.no_margin = falling[key.plain_allowed + 1], falling[key.plain_allowed - 2]
+key.at_90, key.at_975, key.at_99 = (
+    (falling[k + 1], falling[k - 2]) for k in false_alarms.ppf([0.1, 0.025, 0.01]).astype(int) - 1
+)
+key.needed_for_none = np.log(0.05) / np.log(1 - key.tight_fpr)
+key.needed_on_average = key.tight_k / key.tight_fpr
+key.needed_for_fewer = stats.nbinom.ppf(0.95, key.tight_k, key.tight_fpr) + key.tight_k
+key.needed_two_sided = stats.nbinom.ppf(0.975, key.tight_k + 1, key.tight_fpr) + key.tight_k + 1
+key.recall = np.mean(holed >= key.vendor_gamma)
+key.survey_precision = survey.pothole[survey.score >= key.vendor_gamma].mean()
+key.shown_survey_precision = f"{key.survey_precision:.0%}"
+
 # Five smaller models. Each kind has a disagreement, a difference in half-widths of its interval
 # above the margin's line, and a verdict. The first two kinds are always present: one is not
-# significantly worse, and would pass with a 90% interval, and the other is significantly worse.
+# significantly worse, and would pass with a 90% interval, and the other is significantly worse,
+# and would not pass with a 99% interval.
 kinds = [
     ((0.14, 0.18), (0.91, 0.92), "undecided"),
-    ((0.04, 0.05), (1.4, 1.7), "non-inferior"),
+    ((0.04, 0.05), (1.15, 1.22), "non-inferior"),
     ((0.06, 0.12), (1.4, 3.0), "non-inferior"),
     ((0.06, 0.12), (-0.6, 0.6), "undecided"),
     ((0.08, 0.12), (-2.0, -1.4), "inferior"),
@@ -61,6 +80,29 @@ key.labels_needed = (
     (Z + stats.norm.ppf(0.9)) ** 2 * (key.disagreement - key.loss**2) / (0.02 - key.loss) ** 2
 )
 
+# What the usual mistakes give, for the hints.
+each_gain = models[list("ABCDE")].astype(int).sub(models.old, axis=0)
+paired = each_gain.sem()
+unpaired = np.hypot(models[list("ABCDE")].sem(), models.old.sem())
+
+
+def verdicts_at(reach: pd.Series, line: float = -0.02) -> list[str]:
+    above = (each_gain.mean() - line) / reach
+    return np.select([above > 1, above < -1], ["non-inferior", "inferior"], "undecided").tolist()
+
+
+key.unpaired_width = 2 * Z * unpaired["A"]
+key.verdicts_90, key.verdicts_99 = verdicts_at(1.645 * paired), verdicts_at(2.576 * paired)
+key.verdicts_unpaired, key.verdicts_at_0 = verdicts_at(Z * unpaired), verdicts_at(Z * paired, 0)
+key.by_significance = ["inferior" if v == "inferior" else "non-inferior" for v in key.verdicts_at_0]
+key.by_estimate = np.where(each_gain.mean() > -0.02, "non-inferior", "inferior")
+key.labels_power_80, key.labels_one_sided = (
+    key.labels_needed * (z / (Z + stats.norm.ppf(0.9))) ** 2 for z in (Z + 0.842, 1.645 + 1.282)
+)
+key.labels_no_loss = key.labels_needed * (1 - key.loss / 0.02) ** 2
+key.labels_gain = key.labels_needed * ((0.02 - key.loss) / (0.02 + key.loss)) ** 2
+key.shown_room = f"{0.02 - key.loss:.3f}"
+
 # The judge is lenient. Its rejections are checked more often than its approvals, so the checked
 # reports' own share is biased too, in the other direction.
 key.true_share = round(rng.uniform(0.55, 0.78), 3)
@@ -79,6 +121,15 @@ key.real_width = 2 * Z * np.sqrt(variance + (a - b) ** 2 * q * (1 - q) / 30_000)
 key.specificity = (1 - q) * (1 - b) / (1 - key.real_share)
 key.shown_judged, key.shown_real = f"{q:.1%}", f"{key.real_share:.1%}"
 key.shown_real_margin = f"{key.real_width / 2:.1%}"
+key.shown_a, key.shown_b = f"{a:.1%}", f"{b:.1%}"
+
+# What the usual mistakes give, for the hints.
+key.judged_share, key.visited_share = q, (a + b) / 2
+key.width_of_all, key.width_of_visits = (
+    2 * Z * np.sqrt(key.real_share * (1 - key.real_share) / size) for size in (30_000, 1000)
+)
+key.visited_specificity, key.rightly_rejected = (1 - b) / (2 - a - b), 1 - b
+key.sensitivity = q * a / key.real_share
 
 # The dashboard's chance of a miss, exactly: carry forward the streams that have had none.
 key.target, key.peeks = int(rng.integers(80, 91)) / 100, round(np.exp(rng.uniform(1.6, 4.8)))
@@ -89,18 +140,26 @@ for n in 50 * np.arange(1, key.peeks + 1):
     unmissed[distance > Z * np.sqrt(n * key.target * (1 - key.target))] = 0
 key.peeking_risk = 1 - unmissed.sum()
 key.shown_peeking_risk = f"{key.peeking_risk:.0%}"
+key.independent_looks, key.summed_looks = 1 - 0.95**key.peeks, 0.05 * key.peeks
 
-# The pilot is drawn again until a 90% sequence, and Wilson's intervals, would stop clearly sooner.
+# The pilot is drawn again until a 90% sequence, and Wilson's intervals, would stop clearly sooner,
+# and a 99% sequence clearly later.
 counts = np.arange(1, 6001)
 while True:
     key.pilot_accuracy = round(key.target + rng.choice([-1, 1]) * rng.uniform(0.025, 0.05), 3)
     outcomes = (rng.random(6000) < key.pilot_accuracy).astype(int)
     evidence = -np.log(counts + 1) - stats.binom.logpmf(outcomes.cumsum(), counts, key.target)
-    key.stop_at, at_90 = (int(np.argmax(evidence >= np.log(odds))) + 1 for odds in (20, 10))
+    key.stop_at, key.stop_90, key.stop_99 = (
+        int(np.argmax(evidence >= np.log(odds))) + 1 for odds in (20, 10, 100)
+    )
     distance = np.abs(outcomes.cumsum() - counts * key.target)
     misses = distance > Z * np.sqrt(counts * key.target * (1 - key.target))
-    by_wilson = 50 * (np.argmax(misses[49::50]) + 1)
-    if key.stop_at > 200 and max(at_90, by_wilson) < 0.95 * key.stop_at:
+    key.stop_wilson, key.stop_dashboard = (
+        np.argmax(misses) + 1,
+        50 * (np.argmax(misses[49::50]) + 1),
+    )
+    sooner = max(key.stop_90, key.stop_dashboard) < 0.95 * key.stop_at
+    if key.stop_at > 200 and sooner and key.stop_99 > 1.05 * key.stop_at:
         break
 pd.DataFrame({"right": outcomes}).to_csv("pilot.csv", index=False)
 
@@ -120,6 +179,13 @@ key.clip = round(level - scale * 0.5, 1), round(level + scale * (apart + 0.5), 1
 key.wanted_run = 10_000 * int(rng.integers(2, 21))
 best = trips.guarantee(key.clip).plan_cusum(key.wanted_run)
 key.longest_delay = round(1.1 * best.mean_delay, 1)
+
+# What the usual mistakes give, for the hints.
+frames = SequenceTest(*(blur[dirty == state].ravel() for state in (0, 1)))
+by_frame = frames.cusum(key.lens_gamma, key.lens_h)
+key.frame_run_length, key.frame_delay = by_frame.mean_run_length, by_frame.mean_delay
+key.drift_delay = key.lens_h / (blur[dirty == 1].mean() - key.lens_gamma)
+key.shown_drift_delay = f"{key.drift_delay:.2f}"
 
 # %% [markdown]
 # # Set 7 · Should the council trust its pothole detector?
@@ -150,20 +216,6 @@ models = pd.read_csv("models.csv")
 reports = pd.read_csv("reports.csv")
 pilot = pd.read_csv("pilot.csv")
 lens = pd.read_csv("lens.csv")
-
-
-# The visible checks and the marking both read your answers with these two functions.
-def as_numbers(answer: object, count: int, form: str) -> list[float]:
-    try:
-        return np.asarray(answer, dtype=float).reshape(count).tolist()
-    except (TypeError, ValueError):
-        raise AssertionError(f"Give {form}.") from None
-
-
-def as_number(answer: object, name: str) -> float:
-    return as_numbers(answer, 1, f"{name} as one number")[0]
-
-
 survey.groupby("pothole").score.describe()
 
 # %% [markdown]
@@ -202,30 +254,99 @@ road_precision = prevalence * tpr / (prevalence * tpr + (1 - prevalence) * fpr)
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert np.isfinite(as_number(threshold, "threshold")), "threshold is a finite score."
-assert as_number(negatives_needed, "negatives_needed") >= 1, "negatives_needed is a count."
-assert 0 < as_number(road_precision, "road_precision") < 1, "road_precision is a share, below 1."
+from helpers.exercises.graded import as_number, as_share, require
+
+as_number(threshold, "threshold")
+require(as_number(negatives_needed, "negatives_needed") >= 1, "`negatives_needed`: give a count.")
+_ = as_share(road_precision, "road_precision")
 
 # %% points=2 tags=["test"]
-# Marked: the threshold keeps its promise, and wastes no recall.
+# Marked: `threshold`.
+from helpers.exercises.graded import as_number, require
+
 ### BEGIN HIDDEN TESTS
-rows = pd.read_csv("survey.csv")
-flagged = np.sum(rows.score[rows.pothole == 0] >= as_number(threshold, "threshold"))
-assert flagged <= key.allowed, "The threshold's margin is too small for 95% confidence."
-assert flagged >= key.allowed - 2, "The threshold is safe, but wastes recall."
+_threshold = as_number(threshold, "threshold")
+_plain, _at_90, _at_975, _at_99 = (
+    low < _threshold <= high for low, high in (key.no_margin, key.at_90, key.at_975, key.at_99)
+)
+require(
+    _threshold > key.unsafe,
+    "`threshold` does not keep the limit with 95% confidence.",
+    hints={
+        "Did you just meet the limit on the survey? That fails on new roads about half the time. "
+        "See lesson 19.": _plain,
+        "Did you use 90% confidence, or let the threshold flag one stretch too many? A score "
+        "equal to the threshold is flagged. See lesson 19.": _at_90 or _threshold == key.unsafe,
+    },
+)
+require(
+    _threshold <= key.wasteful,
+    "`threshold` keeps the limit, but wastes recall.",
+    hints={
+        "Did you use a two-sided interval, or 99% confidence? The promise is one-sided, at 95%. "
+        "See lesson 19.": _at_975 or _at_99,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the number of sound stretches to survey.
+# Marked: `negatives_needed`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(negatives_needed, "negatives_needed") / key.negatives_needed - 1) <= 0.02
+require_close(
+    as_number(negatives_needed, "negatives_needed"),
+    key.negatives_needed,
+    "`negatives_needed` is not within 2% of the smallest survey that will do.",
+    rtol=0.02,
+    mistakes={
+        "This is the size for a threshold that flags no sound stretch. Did you use the rule of "
+        "three? See lesson 19.": key.needed_for_none,
+        "Did you divide the count by the limit? That leaves no margin for 95% confidence. See "
+        "lesson 19.": key.needed_on_average,
+        "This is the size if one stretch fewer may be flagged. Does your binomial tail include "
+        "the count itself? See lesson 19.": key.needed_for_fewer,
+        "Did you use a two-sided interval? The promise is one-sided. "
+        "See lesson 19.": key.needed_two_sided,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the precision on the roads.
+# Marked: `road_precision`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(road_precision, "road_precision") / key.precision - 1) <= 0.02
+require_close(
+    as_share(road_precision, "road_precision"),
+    key.precision,
+    "`road_precision` is not within 2% of the precision on the roads.",
+    rtol=0.02,
+    mistakes={
+        "This is the precision in the survey. Did you allow for the prevalence on the roads? See "
+        "lesson 19.": key.survey_precision,
+        "Is this the recall, and not the precision? See lessons 01 and 19.": key.recall,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"threshold: {threshold:.4f}, negatives_needed: {negatives_needed}")
+print(f"TPR: {tpr:.4f}, FPR: {fpr:.4f}, road_precision: {road_precision:.4f}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Suppose that a threshold's true false positive rate were just at the limit.
+# The number of the {{key.m}} sound stretches that it flags would be binomial, with a mean of
+# {{key.plain_allowed}}. The largest count $k$ with $P[\text{count} \le k] \le 0.05$ is
+# {{key.allowed}}. So put the threshold just above the highest sound score that remains after the
+# top {{key.allowed}}. Flagging {{key.plain_allowed}} would meet the limit on the survey, but break
+# it on new roads about half the time.
+#
+# The second part uses the same inequality, with $k$ = {{key.tight_k}} fixed: raise the survey's
+# size until the inequality holds. For the precision, take the true and false positive rates from
+# the survey, and weight them by the roads' prevalence π:
+# $π\,\text{TPR} / (π\,\text{TPR} + (1 - π)\,\text{FPR})$. The survey's own precision,
+# {{key.shown_survey_precision}}, is far too high, because the surveyors sought out potholes.
 
 # %% [markdown]
 # ## 2 · Is a smaller model good enough? (5 marks)
@@ -259,33 +380,121 @@ labels_needed = paired_sample_size(0.02, key.disagreement, power=0.9, difference
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-low, high = as_numbers(difference_interval, 2, "difference_interval as (low, high)")
-assert -0.2 < low < high < 0.2, "Give difference_interval as (low, high), in shares, not points."
-assert np.shape(verdicts) == (5,), "Give verdicts as a list of five, in the order A to E."
-assert set(verdicts) <= {"non-inferior", "inferior", "undecided"}, (
-    'Each verdict is "non-inferior", "inferior" or "undecided".'
+from helpers.exercises.graded import as_interval, as_list, as_number, require
+
+_low, _high = as_interval(difference_interval, "difference_interval")
+require(
+    max(-_low, _high) < 0.5,
+    "`difference_interval`: this looks like a percentage. Give shares: 2 points is 0.02.",
 )
-assert as_number(labels_needed, "labels_needed") >= 1, "labels_needed is a count."
+_verdicts = as_list(verdicts, "verdicts")
+require(
+    len(_verdicts) == 5 and set(_verdicts) <= {"non-inferior", "inferior", "undecided"},
+    '`verdicts`: give a list of five, each "non-inferior", "inferior" or "undecided".',
+)
+require(as_number(labels_needed, "labels_needed") >= 1, "`labels_needed`: give a count.")
 
 # %% points=2 tags=["test"]
-# Marked: the interval for the difference.
+# Marked: `difference_interval`.
+from helpers.exercises.graded import as_interval, require, require_close
+
 ### BEGIN HIDDEN TESTS
-low, high = as_numbers(difference_interval, 2, "difference_interval as (low, high)")
-assert abs((low + high) / 2 - key.difference) <= 0.001, "Is it A's accuracy minus the old model's?"
-assert abs((high - low) / key.difference_width - 1) <= 0.08, "Is the interval paired, and 95%?"
+_low, _high = as_interval(difference_interval, "difference_interval")
+require(
+    max(-_low, _high) < 0.5,
+    "`difference_interval`: this looks like a percentage. Give shares: 2 points is 0.02.",
+)
+require_close(
+    (_low + _high) / 2,
+    key.difference,
+    "`difference_interval`: its midpoint is not within 0.001 of the difference in accuracy.",
+    atol=0.001,
+    mistakes={
+        "Did you subtract the other way round, or compare errors? Take A's accuracy minus the old "
+        "model's. See lesson 20.": -key.difference,
+    },
+)
+require_close(
+    _high - _low,
+    key.difference_width,
+    "`difference_interval`: its width is not within 8% of the right width.",
+    rtol=0.08,
+    mistakes={
+        "This is the width of an unpaired interval. Both models saw the same stretches. See "
+        "lesson 20.": key.unpaired_width,
+        "Is it a 90% interval? A two-sided 95% interval leaves 2.5% at each end. "
+        "See lesson 03.": key.difference_width * 1.645 / 1.96,
+        "Is it a 99% interval, or adjusted for five models? See lesson 20.": key.difference_width
+        * 2.576
+        / 1.96,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the five verdicts.
+# Marked: `verdicts`.
+from helpers.exercises.graded import as_list, require
+
 ### BEGIN HIDDEN TESTS
-assert list(verdicts) == key.verdicts, "Compare each 95% interval with the margin, and not with 0."
+_verdicts = as_list(verdicts, "verdicts")
+require(
+    _verdicts == key.verdicts,
+    "`verdicts`: at least one of the five is not right.",
+    hints={
+        "Did you compare the intervals with 0, and not with the margin? See lesson 20.": _verdicts
+        in (key.verdicts_at_0, key.by_significance),
+        "Did you judge by each estimate alone, without its interval? See lesson 20.": _verdicts
+        == key.by_estimate,
+        "These are the verdicts of 90% intervals. "
+        "Are yours two-sided, at 95%? See lesson 20.": _verdicts == key.verdicts_90,
+        "These are the verdicts of 99% intervals. "
+        "Did you adjust for five models? See lesson 20.": _verdicts == key.verdicts_99,
+        "These are the verdicts of unpaired intervals. Did you pair the models by stretch? See "
+        "lesson 20.": _verdicts == key.verdicts_unpaired,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the number of labels to buy.
+# Marked: `labels_needed`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(labels_needed, "labels_needed") / key.labels_needed - 1) <= 0.06
+require_close(
+    as_number(labels_needed, "labels_needed"),
+    key.labels_needed,
+    "`labels_needed` is not within 6% of the number that gives the power.",
+    rtol=0.06,
+    mistakes={
+        "This is the number for a power of 80%. Did you leave the power at its default? See "
+        "lesson 20.": key.labels_power_80,
+        "Did you plan for a 90% interval? The test uses a two-sided 95% interval. "
+        "See lesson 20.": key.labels_one_sided,
+        "Did you take the models to be equally accurate? The loss uses up part of the margin. See "
+        "lesson 20.": key.labels_no_loss,
+        "Did you enter the loss as a gain? The new model is the less accurate. "
+        "See lesson 20.": key.labels_gain,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+for name, one, verdict in zip("ABCDE", differences, verdicts, strict=True):
+    print(f"{name}: {one.low:+.4f} to {one.high:+.4f}, {verdict}")
+print("labels_needed:", labels_needed)
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Both models saw the same stretches, so work with each stretch's difference,
+# which is 1, 0 or −1. Its mean, give or take 1.96 standard errors, is the paired Wald interval.
+# Tango's interval, which `paired_difference` gives, is nearly the same here. An unpaired interval
+# ignores how often the models agree, and is too wide.
+#
+# Compare each interval with −0.02, and not with 0. A model is non-inferior if its whole interval is
+# above that line, inferior if the whole is below, and otherwise undecided. So
+# {{key.shown_verdicts}}. To plan next year's test, note that the assumed loss leaves only
+# {{key.shown_room}} of the margin. That distance must be 1.96 + 1.28 standard errors, for the
+# interval and for the power. The variance of one stretch's difference is nearly the disagreement,
+# so $n$ is about (1.96 + 1.28)² × {{key.disagreement}} / {{key.shown_room}}².
 
 # %% [markdown]
 # ## 3 · How many of the reports are real? (4 marks)
@@ -319,32 +528,103 @@ judge_specificity = false_and_rejected / (1 - real_share)
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < as_number(real_share, "real_share") < 1, "real_share is a share, below 1."
-low, high = as_numbers(real_interval, 2, "real_interval as (low, high)")
-assert 0 <= low < high <= 1, "Give real_interval as (low, high), in shares from 0 to 1."
-assert 0 < as_number(judge_specificity, "judge_specificity") < 1, (
-    "judge_specificity is a share, below 1."
-)
+from helpers.exercises.graded import as_interval, as_share
+
+as_share(real_share, "real_share")
+as_interval(real_interval, "real_interval", shares=True)
+_ = as_share(judge_specificity, "judge_specificity")
 
 # %% points=1 tags=["test"]
-# Marked: the share of reports that are real.
+# Marked: `real_share`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(real_share, "real_share") - key.real_share) <= 0.003
+require_close(
+    as_share(real_share, "real_share"),
+    key.real_share,
+    "`real_share` is not within 0.003 of the corrected estimate.",
+    atol=0.003,
+    mistakes={
+        "This is the judge's own figure. Did you correct it with the inspector's visits? See "
+        "lesson 21.": key.judged_share,
+        "This is the share among the visits, which over-represent rejected reports. Did you "
+        "weight each verdict by its share of all reports? See lesson 21.": key.visited_share,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the interval for that share.
+# Marked: `real_interval`.
+from helpers.exercises.graded import as_interval, require_close
+
 ### BEGIN HIDDEN TESTS
-low, high = as_numbers(real_interval, 2, "real_interval as (low, high)")
-assert abs((low + high) / 2 - key.real_share) <= 0.005, "Weight each verdict by its share of all."
-assert abs((high - low) / key.real_width - 1) <= 0.08, "Is it 95%, with the visits' uncertainty?"
+_low, _high = as_interval(real_interval, "real_interval", shares=True)
+require_close(
+    (_low + _high) / 2,
+    key.real_share,
+    "`real_interval`: its midpoint is not within 0.005 of the corrected estimate.",
+    atol=0.005,
+    mistakes={
+        "This is the judge's own figure. Did you correct it with the inspector's visits? See "
+        "lesson 21.": key.judged_share,
+        "This is the share among the visits, which over-represent rejected reports. Did you "
+        "weight each verdict by its share of all reports? See lesson 21.": key.visited_share,
+    },
+)
+require_close(
+    _high - _low,
+    key.real_width,
+    "`real_interval`: its width is not within 8% of the right width.",
+    rtol=0.08,
+    mistakes={
+        "Did you count all 30,000 reports as checked? Most of the uncertainty comes from the "
+        "visits. See lesson 21.": key.width_of_all,
+        "Did you treat the visits as one random sample of 1,000? Each verdict has its own sample "
+        "and weight. See lesson 21.": key.width_of_visits,
+        "Is it a 90% interval? A two-sided 95% interval leaves 2.5% at each end. "
+        "See lesson 03.": key.real_width * 1.645 / 1.96,
+        "Is it a 99% interval? See lesson 03.": key.real_width * 2.576 / 1.96,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the judge's specificity.
+# Marked: `judge_specificity`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(judge_specificity, "judge_specificity") - key.specificity) <= 0.01
+require_close(
+    as_share(judge_specificity, "judge_specificity"),
+    key.specificity,
+    "`judge_specificity` is not within 0.01 of the share of false reports that the judge rejects.",
+    atol=0.01,
+    mistakes={
+        "This is the specificity among the visits, which over-represent rejected reports. Did you "
+        "weight each verdict? See lesson 21.": key.visited_specificity,
+        "Is this the share of rejected reports that are false? Specificity is the share of false "
+        "reports that are rejected. See lesson 21.": key.rightly_rejected,
+        "Is this the sensitivity, which is about the real reports? See lesson 21.": key.sensitivity,
+        "Is this the share of false reports that the judge approves? See lesson 21.": 1
+        - key.specificity,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"real_share: {real_share:.4f}, judge_specificity: {judge_specificity:.4f}")
+print(f"real_interval: {real_interval[0]:.4f} to {real_interval[1]:.4f}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** The judge approved a share $q$ = {{key.shown_judged}} of the reports. The
+# inspector found a pothole at $a$ = {{key.shown_a}} of the approved reports, and at $b$ =
+# {{key.shown_b}} of the rejected ones. So the real share is $qa + (1 - q)b$ = {{key.shown_real}}.
+# The judge's own figure keeps the judge's bias. The plain mean of the visits is biased too, since
+# half of the visits went to the few rejected reports.
+#
+# Nearly all the variance comes from the two samples of 500: it is about
+# $q^2 a(1 - a)/500 + (1 - q)^2 b(1 - b)/500$. Going 1.96 standard errors each way gives a margin of
+# {{key.shown_real_margin}}. For the specificity, a share $(1 - q)(1 - b)$ of all reports are both
+# false and rejected. Divide that by the share that are false, which is 1 minus the real share.
 
 # %% [markdown]
 # ## 4 · When may the pilot stop? (3 marks)
@@ -380,20 +660,71 @@ stop_at = np.argmax((sequence.low > key.target) | (sequence.high < key.target)) 
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < as_number(peeking_risk, "peeking_risk") < 1, "peeking_risk is a chance, below 1."
-assert 1 <= as_number(stop_at, "stop_at") <= 6000, "stop_at is a number of the pilot's outcomes."
+from helpers.exercises.graded import as_number, as_share, require
+
+as_share(peeking_risk, "peeking_risk")
+require(1 <= as_number(stop_at, "stop_at") <= 6000, "`stop_at`: give a count, from 1 to 6,000.")
 
 # %% points=1 tags=["test"]
-# Marked: the dashboard's chance of stopping for nothing.
+# Marked: `peeking_risk`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(peeking_risk, "peeking_risk") - key.peeking_risk) <= 0.01
+require_close(
+    as_share(peeking_risk, "peeking_risk"),
+    key.peeking_risk,
+    "`peeking_risk` is not within 0.01 of the chance that the dashboard stops.",
+    atol=0.01,
+    mistakes={
+        "Is this the risk of a single look? Each look is another chance to stop. "
+        "See lesson 22.": 0.05,
+        "Did you treat the looks as independent? Each look includes all the earlier outcomes. See "
+        "lesson 22.": key.independent_looks,
+        "Did you add up the risks of the looks? That gives only an upper bound. "
+        "See lesson 22.": key.summed_looks,
+        "Is this the chance of never stopping? See lesson 22.": 1 - key.peeking_risk,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: when the confidence sequence stops.
+# Marked: `stop_at`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(stop_at, "stop_at") / key.stop_at - 1) <= 0.01
+require_close(
+    as_number(stop_at, "stop_at"),
+    key.stop_at,
+    "`stop_at` is not within 1% of the point at which the confidence sequence first excludes the "
+    "target.",
+    rtol=0.01,
+    mistakes={
+        "Did you use Wilson's interval after every outcome? It does not allow for peeking. See "
+        "lesson 22.": key.stop_wilson,
+        "This is where the vendor's dashboard stops. Did you use the confidence sequence? See "
+        "lesson 22.": key.stop_dashboard,
+        "Is it a 90% sequence? At 95%, the likelihood ratio must reach 20. "
+        "See lesson 22.": key.stop_90,
+        "Is it a 99% sequence? At 95%, the likelihood ratio must reach 20. "
+        "See lesson 22.": key.stop_99,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"peeking_risk: {peeking_risk:.3f}, stop_at: {stop_at}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Simulate many pilots whose accuracy is exactly {{key.target}}. In each,
+# compute Wilson's interval at all {{key.peeks}} looks, and note whether *any* of them excludes the
+# truth. About {{key.shown_peeking_risk}} of pilots stop. That is more than one look's 5%, but less
+# than independent looks would give, because each look reuses the earlier outcomes.
+#
+# The confidence sequence excludes $p$ = {{key.target}} once the likelihood ratio
+# $M_n(p) = 1 / ((n + 1)\,P[\text{Binomial}(n, p) = k])$ reaches 20, where $k$ of the first $n$
+# decisions are right. By Ville's inequality, the true accuracy has at most a 5% chance of ever
+# being excluded. Here that takes {{key.stop_at}} outcomes. The dashboard would have stopped at
+# {{key.stop_dashboard}}, but without that promise.
 
 # %% [markdown]
 # ## 5 · Has the lens got dirty? (4 marks)
@@ -432,33 +763,104 @@ alarm_rule = promise.gamma, promise.threshold
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert as_number(run_length, "run_length") >= 1, "run_length is a mean number of trips."
-assert as_number(delay, "delay") >= 1, "delay is a mean number of trips."
-assert as_numbers(alarm_rule, 2, "alarm_rule as (gamma, h)")[1] > 0, "h must be above 0."
+from helpers.exercises.graded import as_number, as_numbers, require
+
+as_number(run_length, "run_length")
+as_number(delay, "delay")
+_gamma, _h = as_numbers(alarm_rule, "alarm_rule", 2)
+require(_h > 0, "`alarm_rule`: give (gamma, h), with h above 0.")
 
 # %% points=1 tags=["test"]
-# Marked: the vendor's mean run length.
+# Marked: `run_length`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(run_length, "run_length") / key.run_length - 1) <= 0.1
+require_close(
+    as_number(run_length, "run_length"),
+    key.run_length,
+    "`run_length` is not within 10% of the mean number of trips to a false alarm.",
+    rtol=0.1,
+    mistakes={
+        "This is what single frames give. Did you average each trip's six frames first? See "
+        "lesson 22.": key.frame_run_length,
+        "Did you count frames, and not trips? See lesson 22.": 6 * key.run_length,
+        "Is this the delay? A false alarm comes with a clean lens. See lesson 22.": key.delay,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the vendor's mean delay.
+# Marked: `delay`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(as_number(delay, "delay") / key.delay - 1) <= 0.03
+require_close(
+    as_number(delay, "delay"),
+    key.delay,
+    "`delay` is not within 3% of the mean number of trips to an alarm with a dirty lens.",
+    rtol=0.03,
+    mistakes={
+        "This is what single frames give. Did you average each trip's six frames first? See "
+        "lesson 22.": key.frame_delay,
+        "Did you divide h by the mean step? That ignores the overshoot beyond h. "
+        "See lesson 22.": key.drift_delay,
+        "Did you leave out the trip that raises the alarm? It counts too. See lesson 22.": key.delay
+        - 1,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: your alarm keeps both promises.
-### BEGIN HIDDEN TESTS
-from helpers import SequenceTest
+# Marked: `alarm_rule`.
+from pandas import read_csv as _read_csv
 
-rows = pd.read_csv("lens.csv").groupby(["dirty", "trip"]).blur.mean()
-settings = as_numbers(alarm_rule, 2, "alarm_rule as (gamma, h)")
-found = SequenceTest(rows[0], rows[1]).guarantee(key.clip).cusum(*settings)
-assert found.mean_run_length >= 0.98 * key.wanted_run, "The run length is not guaranteed."
-assert found.mean_delay <= 1.02 * key.longest_delay, "The alarm is too slow."
+from helpers import SequenceTest as _SequenceTest
+from helpers.exercises.graded import as_numbers, require
+
+### BEGIN HIDDEN TESTS
+_gamma, _h = as_numbers(alarm_rule, "alarm_rule", 2)
+require(_h > 0, "`alarm_rule`: give (gamma, h), with h above 0.")
+_means = _read_csv("lens.csv").groupby(["dirty", "trip"]).blur.mean()
+_guarantee = _SequenceTest(_means[0], _means[1]).guarantee(key.clip)
+require(
+    _guarantee.h0.mean < _gamma < _guarantee.h1.mean,
+    "`alarm_rule`: gamma must lie between the two classes' worst-case means. See lesson 22.",
+    hints={
+        "Are they in the wrong order? Give (gamma, h).": _guarantee.h0.mean
+        < _h
+        < _guarantee.h1.mean,
+    },
+)
+_worst = _guarantee.cusum(_gamma, _h)
+require(
+    _worst.mean_run_length >= 0.98 * key.wanted_run,
+    "`alarm_rule`: the worst-case distribution does not guarantee the mean run length. Did you "
+    "plan with the plug-in estimate, or with single frames? See lesson 22.",
+)
+require(
+    _worst.mean_delay <= 1.02 * key.longest_delay,
+    "`alarm_rule`: the run length is guaranteed, but the delay is not. Is h higher than it need "
+    "be, or gamma far from the best? See lesson 22.",
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"run_length: {run_length:.0f}, delay: {delay:.2f}")
+print(f"alarm_rule: γ = {promise.gamma:.3f} and h = {promise.threshold:.3f}")
+print(f"It guarantees a mean run length of at least {promise.mean_run_length:.0f} trips,")
+print(f"and a mean delay of at most {promise.mean_delay:.2f}.")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** The trips are independent and the frames are not, so first reduce each trip
+# to its mean blur. Run the CUSUM on draws from the clean trips for the run length, and from the
+# dirty trips for the delay. The method `cusum` computes both, and a simulation would agree.
+# Dividing $h$ by the mean step gives {{key.shown_drift_delay}}, which is too short a delay, because
+# the last step overshoots $h$.
+#
+# A plug-in estimate is no promise, since the held-out trips may have been lucky. So clip the means,
+# and plan on the worst-case distributions that `guarantee` gives. For each γ, find the smallest $h$
+# that guarantees {{key.wanted_run}} trips. Then keep the γ with the shortest guaranteed delay. The
+# method `plan_cusum` makes this search.
 
 # %% [markdown]
 # ## 6 · Advise the council (5 marks)

@@ -101,12 +101,15 @@ bell_explorer()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How exercises work
 #
+# <!-- deck: skip -->
+#
 # ### Exercise 1: decide
 #
 # Replace the `...` so that `decide` returns, for each score in an array, whether it counts as
 # positive. Then press Shift+Enter. `check` tries your function on several cases, and answers at
 # once. Try a wrong answer too, such as `scores > threshold`, to see what `check` says.
-
+#
+# <!-- deck: end -->
 
 # %% tags=["exercise"]
 def decide(scores: np.ndarray, threshold: float) -> np.ndarray:
@@ -134,7 +137,7 @@ check("decide", decide)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: count the errors
 #
 # `labels` holds each case's true class, and `decisions` holds the classifier's answers. Both use 1
@@ -165,7 +168,7 @@ check("share_wrong", share_wrong)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: average several observations
 #
 # Now `scores` holds $n$ scores of one and the same case. Return a single decision from their
@@ -196,7 +199,7 @@ check("decide_on_average", decide_on_average)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): how many observations would you buy?
 #
 # Each lesson has one "real work" exercise, in which you use data to make a practical decision.

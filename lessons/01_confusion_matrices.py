@@ -164,7 +164,7 @@ confusion_matrix(labels, decisions, labels=[0, 1])
 # slides put the *decisions* in rows and the *positive* class first. So **read the axes before you
 # read the numbers**.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: read the matrix
 #
 # `matrix` is a 2 × 2 array from scikit-learn's `confusion_matrix`. Return its four counts in the
@@ -281,7 +281,7 @@ pd.DataFrame(rows, columns, dtype=object).T.map(format_share)
 # alarms and all were false. Take care: scikit-learn's `precision_score` warns and returns 0, unless
 # you pass `zero_division=np.nan`.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: recall and precision
 #
 # `labels` and `decisions` are arrays of 0 and 1. Return the recall, then the precision. Where one
@@ -482,7 +482,7 @@ for c in miss_costs:
 #   images. In real work, choose on one set of cases and report on another, as you will in
 #   exercise 4.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: the cheapest threshold
 #
 # Return the one among `thresholds` that gives the lowest cost FP + c·FN. Count the errors from the
@@ -520,7 +520,7 @@ check("cheapest_threshold", cheapest_threshold)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): is a cheap sensor worth having?
 #
 # A sensor measures only how much ink an image has, and uses that amount as its score. Write a fair
@@ -612,7 +612,7 @@ plt.show()
 # 1/F1 is the mean of 1/precision and 1/recall. F1 is high only when both of them are high. It does
 # not depend on TN.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: a screening test
 #
 # A test for a disease has a known recall and specificity. Return the chance that a person who tests

@@ -119,7 +119,7 @@ print("the tenth point:", (fpr[9].item(), tpr[9].item()))
 print("squares in each column:", np.cumsum(ill)[~ill])
 print(f"area {area:.2f}, and by scikit-learn {roc_auc_score(ill, risk):.2f}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: one point of the curve
 #
 # `labels` is an array of 0 and 1. Return the ROC point of `threshold`: first the FPR, then the TPR.
@@ -249,7 +249,7 @@ for name, version in versions.items():
 # The fourth line is a common slip: passing `model.predict(...)` to `roc_auc_score`. Decisions of 0
 # and 1 have lost the ranking, and what comes back is only their balanced accuracy.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: your own AUC
 #
 # Compute the AUC without `roc_auc_score`. `labels` is an array of 0 and 1.
@@ -500,7 +500,7 @@ for name, scores in rivals.items():
 # - If the job is to **rank**, or you cannot yet choose a threshold, the AUC is a fair summary. Look
 #   at the curves too.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): choose a score under a limit
 #
 # People check every alarm, and they can cope with an FPR of `limit` at most. `candidates` is a list
@@ -678,7 +678,7 @@ plt.show()
 print("from ranks:", stats.rankdata(risk)[ill].sum() - 10 * 11 / 2)
 print("from scipy:", stats.mannwhitneyu(risk[ill], risk[~ill]).statistic)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: choose a point for another hospital
 #
 # `fpr` and `tpr` hold a curve's points. You will use the classifier where the share of positives is
@@ -929,7 +929,7 @@ ranker_at_zero
 # mean that the scores are calibrated. A ranker needs its threshold chosen afterwards, by a search
 # like that of lesson 01.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: the loss that we minimised
 #
 # Given the scores of the positives and of the negatives, return the mean hinge loss over **all**

@@ -224,7 +224,7 @@ for n in [31, 100, 1000, 10_000]:
 # The slides, like many books, allow this interval once $n > 30$. At a 1% error and $n = 31$, its
 # "95%" is really 27%. The better the classifier, the larger the test set that Wald needs.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: which way does it miss?
 #
 # An interval that lies wholly *below* ε is **optimistic**: it makes the classifier look better than
@@ -387,7 +387,7 @@ plt.show()
 # Wilson swings around 95%, with its deepest dip where less than one error is expected. **Use
 # Wilson for everyday reports, and Clopper-Pearson when you must give a guarantee.**
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: an interval for recall
 #
 # These intervals fit any proportion: a count out of $n$ i.i.d. cases. Return Wilson's 95% interval
@@ -490,7 +490,7 @@ for error in [0.1, 0.01, 0.001]:
 # true error to within a fifth of itself.** With that many, Wald is good enough for planning, as
 # Wilson's ends confirm.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): sign off a detector
 #
 # A contract asks for a recall of at least `min_recall` and a false positive rate of at most
@@ -635,10 +635,13 @@ print(f"tomorrow's error: {moved_error:.1%}")
 # Here are three more exercises, on the formulas that you will use when you plan a test. After them,
 # we check the coverage of DeLong's interval.
 #
+# <!-- deck: skip -->
+#
 # ### Exercise 4: read the table backwards
 #
 # Return the $z$ that belongs to a confidence level, such as 0.95.
-
+#
+# <!-- deck: end -->
 
 # %% tags=["exercise"]
 def z_for_level(level: float) -> float:
@@ -664,7 +667,7 @@ check("z_for_level", z_for_level)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: earn a claim
 #
 # You want to claim, one-sidedly and at a given confidence level, that the error is below
@@ -699,7 +702,7 @@ check("clean_run_length", clean_run_length)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 6: plan a test of recall
 #
 # You expect a certain `recall`, and want to measure it to ± `margin` at 95%. A share `prevalence`

@@ -106,7 +106,7 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 #
 # (Take care if you read [the slides](../docs/sources.md): they swap "validation" and "test".)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: which number do you report?
 #
 # A script has tried several settings. Item `i` of each array is an error of setting `i`. Return the
@@ -424,7 +424,7 @@ selected = SelectKBest(k=5).fit_transform(clinic_X, clinic_y)
 reported = 1 - cross_val_score(NearestCentroid(), selected, clinic_y, cv=folds).mean()
 print(f"their CV error: {reported:.0%}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): is the learner good enough?
 #
 # Your colleague's code has both leaks. Cross-validate the same two steps, `SelectKBest(k=5)` and
@@ -558,7 +558,7 @@ plt.show()
 # The corrected interval suffers too: for this learner, with ten repeats of ten folds, it covers
 # only about 85 to 90% of the time.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: make a split
 #
 # `fold_of_row[i]` is the fold that row `i` belongs to. Return `(train, test)` for the split that
@@ -647,7 +647,7 @@ print(f"error on the population {on_population:.1%}")
 # Rows that are close in time are related too. If the model will be used on future data, train on
 # the past and test on what follows, as scikit-learn's `TimeSeriesSplit` does.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: audit a split
 #
 # `groups[i]` is the patient of row `i`, and `train` and `test` hold row numbers. Return the share
@@ -678,7 +678,7 @@ check("share_seen_before", share_seen_before)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: centre without a leak
 #
 # To centre a feature is to subtract its mean. Both arrays have a row for each case and a column
@@ -769,7 +769,7 @@ plt.show()
 # nested estimate is right on average, to about a point. Nesting does not make the model better. It
 # only tells you how good the tuned learner is.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 6: the corrected standard error
 #
 # `errors` holds every split's error from a $K$-fold cross-validation, which may have been repeated.

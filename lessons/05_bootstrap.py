@@ -167,7 +167,7 @@ print(f"95% interval for F1: {f1_interval.round(3)}")
 # estimates scatter around the true value. That argument is rough, so we shall soon check the
 # coverage.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: a percentile interval
 #
 # `values` holds a measure on each resample. Return the two ends of the percentile interval. The
@@ -200,7 +200,7 @@ check("percentile_interval", percentile_interval)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: bootstrap the recall
 #
 # `labels` and `decisions` hold `True` and `False`. Each line of `resamples` holds the row numbers
@@ -385,7 +385,7 @@ print("resampling single scans:", np.round(by_scan.confidence_interval, 3))
 # A hospital will buy the classifier if its error is shown to be at most 9%. This interval says yes,
 # which is wrong, since the true error is 10%.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): resample the patients
 #
 # `wrong[i]` says whether scan `i` was misjudged, and `patients[i]` is its patient, numbered from 0.
@@ -629,7 +629,7 @@ tested = times_out > 0
 out_of_bag_error = np.mean(times_wrong[tested] / times_out[tested])
 print(f"out-of-bag error {out_of_bag_error:.3f}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: the out-of-bag average
 #
 # `wrong` and `out` are tables, with a line for each resample, and a column for each row of the
@@ -834,7 +834,7 @@ plt.show()
 # that subset alone. Average the lower offsets over the subsets, and then the upper ones. Add each
 # average to the estimate from all the rows.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: combine the subsets
 #
 # Subset `i` has its own estimate `own[i]`, and the interval from `lows[i]` to `highs[i]`.

@@ -146,7 +146,7 @@ print(f"A against itself: p = {mcnemar([[99, 0], [0, 9901]], exact=True).pvalue:
 # Two models that never disagree give no evidence of a difference, so p is 1. Keep `exact=True`.
 # Without it, statsmodels 0.15 uses an approximation that reports p = 0 for a model against itself.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: from decisions to a p-value
 #
 # `labels` holds the true classes, and `a` and `b` hold the two models' decisions, all as 0 or 1.
@@ -279,7 +279,7 @@ useless_models_explorer()
 # Every setting, feature set and random seed that you try on the test set counts as one of the $M$
 # models, whether or not you report it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: a lucky winner
 #
 # There are `models` independent models, and each tosses a coin for each of `n` cases. Return the
@@ -363,7 +363,7 @@ print("errors of the ten:", np.sum(tuned != labels, axis=1))
 # %% [markdown]
 # She wants to announce that tuning helped. May she?
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): judge a contest
 #
 # `champion` holds the current model's decisions, and each row of `challengers` holds another
@@ -658,7 +658,7 @@ for seed in range(4):
 # The conclusion changes with the seed, because the numerator comes from a single split, and the
 # denominator from only five repeats. So choose the seed before you see any result.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: the 5×2cv statistic
 #
 # `d` has a row for each of the five repeats, and a column for each of a repeat's two differences.
@@ -840,7 +840,7 @@ pd.DataFrame(summary).T.round(3)
 #   test again. Its promise holds for independent tests, and for some kinds of test whose p-values
 #   tend to rise and fall together. The other two methods need no such condition.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: Holm, step by step
 #
 # Return the number of Holm's discoveries. Go through the p-values from the smallest up, with the

@@ -331,7 +331,7 @@ of_others = rng.choice(test_ink[mnist.test_labels != 0], size=(1000, 20))
 guesses = LogisticRegression().fit(ink, ink_is_h1).predict(of_zeros[0])
 print(f"with no correction, a classifier calls {guesses.sum()} of the first envelope's 20 zeros H1")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1 (real work): train a D3F, and open the envelopes
 #
 # Train `LogisticRegression()` on the rows of `X`, with the Boolean labels `is_h1`. Like the
@@ -613,7 +613,7 @@ plt.show()
 # %% [markdown]
 # No threshold makes both errors much smaller. To do that, we shall need more images.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: score a sequence
 #
 # `chances0[i]` is the chance of observation $i$ under H0, and `chances1[i]` its chance under H1.
@@ -646,7 +646,7 @@ check("mean_log_ratio", mean_log_ratio)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: take the prior out
 #
 # Somebody trained a network on `count0` examples of H0 and `count1` of H1. Turn its `log_odds`
@@ -678,7 +678,7 @@ check("remove_prior", remove_prior)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: measure the ratio
 #
 # Do what the score explorer does. Find the share of `scores1` that lie in the bin `low <= t <
@@ -713,7 +713,7 @@ check("measured_log_ratio", measured_log_ratio)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: how sure is the decision?
 #
 # Before you open an envelope, its chance of being H1 is `prior`. Its independent images then get

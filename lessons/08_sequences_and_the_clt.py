@@ -81,7 +81,7 @@ plt.show()
 # With γ = 0, the first image alone gives the wrong answer. Ordinary zeros soon pull the mean below
 # 0.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: the path of a mean
 #
 # Return an array that holds the mean $T$ of the first score, of the first two, of the first three,
@@ -245,7 +245,7 @@ print(f"At γ = 0, the CLT promises α = {clt_alpha(0, enough):.1e} with only n 
 # %% [markdown]
 # So a handful of images should meet our target of one in a million. Keep that promise in mind.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: the other error
 #
 # Write the CLT's forecast of $\beta_n = P[T < \gamma \mid H_1]$. It should work for tiny errors too,
@@ -318,7 +318,7 @@ print(f"resampled: {resampled_alpha:.3f}, from 100,000 sequences")
 # Resampling is a fair check of the CLT, since the forecast's $\mu_0$ and $\sigma_0$ come from the
 # same sample.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: count in blocks
 #
 # `scores0` holds scores under H0. Cut them into blocks of `n`, in the order given, and drop any
@@ -474,7 +474,7 @@ gaussian_tail_explorer(scores0)
 # $10^{-4}$ and $10^{-8}$ differ by too little for any histogram to show, yet one is ten thousand
 # times the other. We care about that *ratio*, and the CLT sets no limit on it.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4 (real work): audit a forecast
 #
 # A colleague has forecast $\alpha_n$ with the CLT, from the mean and standard deviation of `scores0`.

@@ -339,7 +339,7 @@ d3f = train_d3f(mnist, epochs=30, rng=0, progress=False)
 scores0, scores1 = d3f.split_scores(mnist.test_images, mnist.test_labels)
 print(f"{len(scores0)} zeros, with mean {scores0.mean():.2f} and φ(0.5) = {lmgf(scores0, 0.5):.2f}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1 (real work): are $n$ images enough?
 #
 # A customer can afford `n` images for each decision, and wants $α_n \le$ `target`. Find the error
@@ -529,7 +529,7 @@ for name, s, variance, exponent, truth in [
 # counts, are said to lie on a **lattice**. The error exponent is still right for them, but they
 # need another prefactor.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: the formula, in logs
 #
 # Not far below $10^{-308}$, a computer rounds a probability to 0. So return the natural *log* of the LDP
@@ -636,7 +636,7 @@ coin_tails.lmgf_explorer()
 figures.plot_rates_and_parabolas(test)
 plt.show()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: an LMGF that does not overflow
 #
 # A network's score can be 30, and `np.exp(40 * 30)` is too large for a computer. Write φ again
@@ -694,7 +694,7 @@ check("safe_lmgf", safe_lmgf)
 #
 # $$I(γ) = γ \log\frac{γ}{p} + (1 - γ) \log\frac{1 - γ}{1 - p}.$$
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: the rate function of any coin
 #
 # A coin with chance $p$ of heads has $φ(s) = \log(1 - p + p e^s)$. Solve $φ'(s) = γ$ on paper, and
@@ -733,7 +733,7 @@ check("coin_rate", coin_rate)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: the tilted mean and variance
 #
 # Return the mean and the variance of the scores under the tilt $s$. They are $φ'(s)$ and $φ''(s)$,

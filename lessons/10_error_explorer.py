@@ -137,7 +137,7 @@ totals = n * faces[0] + np.arange(len(chances))
 by_convolution = chances[totals >= 0].sum()
 print(f"α at n = {n} and γ = 0, for the rounded scores: {by_convolution:.4e}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: the other tail
 #
 # Under H1, a score is 0, 1, 2, … with the given `chances`. Return $\beta_n$, the chance that the
@@ -338,7 +338,7 @@ for seed in range(5):
 # Remember, too, that our sequences mix writers. In [lesson 15](15_one_speaker.ipynb) a whole sequence comes from one
 # person's voice, so its scores are not independent, and the forecast fails.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): test a forecast on new scores
 #
 # `old` and `new` are two arrays of H0 scores. Forecast $\alpha_n$ from `old` alone, by `method`, which
@@ -397,11 +397,14 @@ check("try_forecast", try_forecast)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
+# <!-- deck: skip -->
+#
 # ### Exercise 3: read the error exponent off a curve
 #
 # For large $n$, $\log\alpha_n \approx \text{constant} - nI$. Given some lengths and the natural
 # logs of their errors, return an estimate of $I$, from the straight line that fits them best.
-
+#
+# <!-- deck: end -->
 
 # %% tags=["exercise"]
 def rate_from_curve(n: np.ndarray, log_alpha: np.ndarray) -> float:
@@ -570,7 +573,7 @@ plt.show()
 # The curves are ragged at the smallest $n$, where the error depends on a few single high scores. Then the LDP and the
 # saddlepoint both settle, the saddlepoint sooner. The CLT only gets worse.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: how far off?
 #
 # Given the natural logs of an estimate and of the truth, return by how many powers of ten the

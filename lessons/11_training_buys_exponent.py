@@ -90,7 +90,7 @@ rate_curve(early)
 # The balanced rate is a little over 1. At that γ, each further image divides both errors by about
 # $e^{I^*} \approx 3$.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: the best total error
 #
 # `i0` and `i1` hold the two error exponents at a few thresholds. There may be no threshold at which the two are equal.
@@ -327,7 +327,7 @@ snapshots = [(stage.h0.scores, stage.h1.scores) for stage in stages]
 for epochs, stage in zip(study.epochs, stages, strict=True):
     print(f"after epoch {epochs:2}: balanced rate {rate_curve(stage).balanced_rate:.2f}")
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): how long would you train?
 #
 # `snapshots[k]` is the pair `(scores0, scores1)` after `epochs[k]` epochs. An epoch costs £1. Each of the $n$ images
@@ -495,7 +495,7 @@ print(f"Stein's limit: {-dice.h0.mean:.2f}")
 # The limit is over four times the Chernoff information, so letting α stay at 5% makes β vanish much faster.
 # But we approach the limit slowly.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: Stein's limit from the chances
 #
 # `f0` and `f1` hold the chance of each face under H0 and H1. None is 0. Return the best error exponent of β
@@ -552,7 +552,7 @@ bent_score_explorer(dice)
 # transformation of the scores can change a rate curve. Doubling every score, or adding 5 to it, leaves the curve alone, because doing the same to γ
 # gives the same decisions.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: the CLT's plan, with no loop
 #
 # The CLT's plan needs room for γ between $μ_0 + z_0 σ_0 / \sqrt n$ and $μ_1 - z_1 σ_1 / \sqrt n$,
@@ -607,7 +607,7 @@ for n in 8, 9, 10, 11:
 # Nine votes meet the targets, and ten do not: a tie of five against five must go to one side. So if
 # you use a different $n$ from the plan's, check its errors with `errors`.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: a plan from a table
 #
 # `alphas` and `betas` are tables of errors. Their rows are $n = 1, 2, \dots$, and each column is one

@@ -141,7 +141,7 @@ explorers.tail_weight_explorer(zeros, scores0)
 # We removed images only to see their effect. Never remove awkward images from a real test set: they are
 # your only evidence about the tail.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: the effective sample size
 #
 # Return the ESS of the scores under the tilt $s$. Make it work even when $e^{st}$ would overflow.
@@ -278,7 +278,7 @@ explorers.band_coverage_explorer(bands, true_rate)
 # **What helps** is more held-out data, or a γ nearer the mean. Outliers need another defence,
 # which we come to below.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): how large a test set?
 #
 # Before you pay for a test set of `m` scores, simulate one. Treat the H0 scores in `world` as the whole
@@ -486,7 +486,7 @@ band = rate_band(scores0, np.linspace(test.h0.mean, test.h0.largest - 0.2, 50), 
 figures.plot_rate_band(band)
 plt.show()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: from the exponent to the error
 #
 # The error is about $e^{-nI}$. By what factor does it grow, if the true exponent is 1.96 standard
@@ -521,7 +521,7 @@ check("doubt_factor", doubt_factor)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: how many frames, at the very least?
 #
 # Frames repeat with chance ρ, which is `stay`. Return the smallest whole $n$ at which
@@ -595,7 +595,7 @@ explorers.vote_explorer(test)
 # - With no wrong vote at all, the bound is still not 0. More held-out zeros would lower it.
 # - The green line is a bound for the vote only. It guarantees nothing about the mean.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: a guarantee of your own
 #
 # Bound the vote's other error. Of `m` held-out H1 cases, `wrong` scored below γ. Return the guaranteed

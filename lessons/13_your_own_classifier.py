@@ -272,7 +272,7 @@ plt.show()
 # **Notice.** In the collection's order, the last few hundred honest messages lean towards spam. But eyes
 # find patterns in anything. Could a shuffle look like this by chance?
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1 (real work): could the order be chance?
 #
 # If scores are i.i.d. (independent draws from one distribution), every order of them is equally likely.
@@ -577,7 +577,7 @@ for lowest in (-7, -30, -100):
 # are caused by the honest messages that score high. Had one been spam, its very low score could have caused a miss, and our choice
 # would have mattered a great deal.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: log-odds that stay finite
 #
 # If you know how a file was rounded, you can choose the limit yourself. Move every probability
@@ -611,7 +611,7 @@ check("clipped_log_odds", clipped_log_odds)
 #
 # </details>
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: a margin
 #
 # A plan that averages `n` scores expects an error of about $e^{-nI}$, where $I$ is the error exponent,
@@ -693,7 +693,7 @@ print(textwrap.fill(by_account.rule.procedure, 96))
 # who has many independent accounts. The rule promises nothing about a single account, whose further copies
 # of one message add little evidence. [Lesson 15](15_one_speaker.ipynb) measures how much one group can tell you.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: how alike are an account's messages?
 #
 # Each row of `sequences` holds the $n$ scores of one account, and all are of one class. If scores

@@ -253,7 +253,7 @@ plt.show()
 # a score of 100 is hardly better evidence than one of 50. A straight line has only one slope, so it
 # cannot fit both parts.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1 (real work): which method, with few labels?
 #
 # Labels cost money, so a calibration set is often small. Fit both methods, with the settings above,
@@ -341,7 +341,7 @@ plt.show()
 # The correction needed the new prior, but no new labelled images. The corrected curve's middle bins
 # hold few images, so those points are noisy.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: correct for label shift
 #
 # The probabilities in `chances` are calibrated for a population in which a share `old` of the cases
@@ -563,7 +563,7 @@ for name in "quadratic, raw", "isotonic log-odds":
 # outliers, is the one most at risk: its rate was about 0.5 on the calibration set, and about 0.4 on
 # the test set.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: is the change worth making?
 #
 # The two arrays hold the old and the new detector's rates, on the same resamples. Assume that a
@@ -622,7 +622,7 @@ joined = CalibratedClassifierCV(FrozenEstimator(quadratic), method="isotonic").f
 p_joined = joined.predict_proba(x_test)[:, 1].clip(0.001, 0.999)
 print_losses(y_test, {"one line": p_joined, "ours": recalibrated["isotonic"]})
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 4: the diagram in one number
 #
 # Cut the range from 0 to 1 into `bins` equal bins. A probability of exactly 1 belongs in the last

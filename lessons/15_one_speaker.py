@@ -271,7 +271,7 @@ print(f"intraclass correlation ρ = {rho:.2f}")
 # the random effects would disappear. Yet the pooled sample would be the same, and so would its ROC
 # curve and its forecast.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: a model with a floor
 #
 # Suppose that $b$ and $e$ are Gaussian, so that $T$ is too. Return $α_n$ for $n$ scores of one new group.
@@ -463,7 +463,7 @@ for n in (1, 3, 6):
 # such visitors are, we need more speakers: our 72 pairs share nine voices, so they are not
 # independent.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): is a vote of eleven enough?
 #
 # For a guarantee, let utterances vote, as images did in lesson 12. All the `scores` come from H0.
@@ -584,7 +584,7 @@ print(f"The true α is {truth:.4f}. {held} of {len(trials)} intervals hold it.")
 # every distribution of the shares. For the same reason, the interval is wider than this simulation
 # needs.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: how many groups would it take?
 #
 # Suppose that no group errs. Return the smallest whole $G$ for which the interval's upper end is

@@ -178,7 +178,7 @@ plt.show()
 # outlier with chance $(1 - ε)^m$. Such a test set looks exactly like one from the first population,
 # so nothing that we compute from it can tell the two apart.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: what may be hiding?
 #
 # A test set of `m` scores contains no outlier. Find the ε at which just 5% of test sets would contain
@@ -385,7 +385,7 @@ sure.errors(0.0, [10, 20, n, 50])
 # **for at least 95% of test sets, all such bounds are true**. The 5% is the risk that our one test set
 # was unlucky. The bound itself limits a different chance, that of an error in each later sequence.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: the mean of the worst case
 #
 # The bound on $α_n$ vanishes as $n$ grows only if γ is above the clipped mean of the worst-case
@@ -529,7 +529,7 @@ for epochs in (1, 4):
 # Each network has its own scores, and so its own bands, which can fail separately. Choosing a network is
 # therefore *not* free, as choosing a clip was. To keep 95% confidence, the networks must share the 5% risk.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): which network would you sign for?
 #
 # `networks` lists pairs `(scores0, scores1)`, cheapest first. Share the 5% risk equally among them.

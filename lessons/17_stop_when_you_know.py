@@ -149,7 +149,7 @@ counted = np.mean([wald(votes, 0, -2, 3)[0] for votes in rng.choice(voter, (20_0
 print(f"α by the formula {(r**2 - 1) / (r**5 - 1):.4f}, and counted {counted:.4f}")
 SequenceTest(voter, -voter).sequential(gamma=0, lower=-2, upper=3)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: the expected sample size
 #
 # Let $m_k$ be the mean number of observations still to come when the sum is $k$. Write an equation for
@@ -372,7 +372,7 @@ print(
 # a threshold set from the sample's θ for $α = 10^{-6}$ misses that target in about four samples in
 # five, as "Going further" shows.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: a threshold from the adjustment coefficient
 #
 # Treat `scores0` as the whole population of H0 scores. Find its θ for this γ, and return the upper
@@ -522,7 +522,7 @@ promise
 # %%
 offers = [(-9.2, 9.2), (-4.0, 4.0), (-2.5, 5.5), (-5.0, 5.5)]
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): which offer would you sign?
 #
 # Of the offers whose α and β are both guaranteed to be at most `target`, with 95% confidence, return

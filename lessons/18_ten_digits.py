@@ -119,7 +119,7 @@ for average in ("micro", "macro"):
 # error when a rare class matters as much as a common one. The macro error is 1 minus lesson 01's
 # balanced accuracy.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: macro precision
 #
 # The precision of class $j$ is the share of correct decisions among the cases that are classified
@@ -309,7 +309,7 @@ rival_explorer(ns, pairwise, counts, trials)
 # - Move to the digit 2. Two rivals are almost tied, so even in long sequences the factor between the
 #   bounds stays near 2.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): are ten fives enough?
 #
 # `own` has a row of scores for each image of one `digit`, and a column for each class. Return the
@@ -400,7 +400,7 @@ plt.show()
 # with other people's handwriting 5 → 3 could be closest, and the largest rates rest on a handful of
 # images.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: how long a sequence?
 #
 # Chernoff's bound says that $α_n(k \to j) \le e^{-nI(k \to j)}$ at every $n$. Combine it with the

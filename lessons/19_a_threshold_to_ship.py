@@ -261,7 +261,7 @@ for name, gamma in [("obvious", obvious), ("with a margin", safe)]:
 # %% [markdown]
 # The obvious threshold finds more complaints, but it does so by breaking the limit.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: promise a recall
 #
 # A hospital has the opposite worry: it must find at least a share `min_recall` of the positives.
@@ -333,7 +333,7 @@ for phrase in population[population.label == "pro"].nlargest(5, "score").itertup
 # With $k = 0$, the threshold must clear every such phrase in the test set. That is why 300 negatives
 # gave so little recall. Do not delete the awkward cases: the new cases will have them too.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: how many negatives to label?
 #
 # You would like to be allowed $k$ false alarms in the test set, so that no single case sets the
@@ -450,7 +450,7 @@ print(point)
 # The recall is known well, and the precision poorly. When positives are rare, precision depends on a
 # small FPR, which few false alarms measure only roughly.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): can the shop launch?
 #
 # The shop will launch only if it can be 95% confident that its precision is at least

@@ -221,7 +221,7 @@ plt.show()
 #
 # The two accuracies do not appear. The width depends mainly on how often the models *disagree*.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: the paired Wald interval
 #
 # `right_new` and `right_old` hold `True` where each model was right. Return the Wald interval for δ,
@@ -375,7 +375,7 @@ non_inferiority_explorer()
 # So $n$ grows in proportion to the disagreement. It also grows as one over the *square* of
 # $\delta + m$, the distance between the truth and the margin.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: labels to buy
 #
 # Return the formula's $n$, rounded up to a whole number. `difference` is the δ that you assume.
@@ -463,7 +463,7 @@ print(f"pilot: {pilot_result}, with ψ = {np.mean(right_small[:500] != right_old
 # below 0, but holds losses on both sides of the margin, so the question is undecided. We need a
 # planned study, on new cases.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): plan a study, and decide
 #
 # 1. Estimate the disagreement from the first `pilot` cases.

@@ -161,7 +161,7 @@ marks_from(verdicts).map("{:.1%}".format)
 # This judge marks all three models too low, and keeps their order. But each judged accuracy is
 # above the forecast, and the specificity falls as the model improves. We will soon see why.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: undo the judge
 #
 # If you knew Se and Sp, you could solve $q = \theta\,\text{Se} + (1-\theta)(1-\text{Sp})$ for θ.
@@ -396,7 +396,7 @@ judge_explorer()
 #   one model may not do so for the next.
 # - From the opening settings, check 800 cases in place of 200. The corrected width roughly halves.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): audit a model
 #
 # A contract asks for an accuracy of at least `target`. You have a model's `answers` and a judge's
@@ -532,6 +532,8 @@ print(f"search: check {n[best]} and judge {N[best]:,.0f}, for a margin of {margi
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
+# <!-- deck: skip -->
+#
 # ### Exercise 3: prediction-powered inference
 #
 # Here is another way to see the correction. Start from the accuracy $\bar y$ of the checked answers.
@@ -542,7 +544,8 @@ print(f"search: check {n[best]} and judge {N[best]:,.0f}, for a margin of {margi
 #
 # Return this estimate. `passed` covers all the answers, `checked` holds positions, and `right` covers
 # the checked answers only. Then try `passed`, `checked` and `right[checked]`, with the weight `a - b`.
-
+#
+# <!-- deck: end -->
 
 # %% slideshow={"slide_type": "slide"} tags=["exercise"]
 def prediction_powered(

@@ -155,7 +155,7 @@ plt.show()
 # The price is a wider interval. At $n = 100$ it is 1.7 times as wide as Wilson's, and at $n = 10{,}000$
 # it is 2.0 times as wide. So if you can fix $n$ in advance and judge only once, use Wilson's interval.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: stop as soon as you know
 #
 # A new model is on trial, and you will stop once the confidence sequence, with the risk `delta`, excludes
@@ -356,7 +356,7 @@ for height in (2, 4, 6):
 # alarms are fewest. The mean run lengths are several times the bound $e^h$ (here θ = 1), which ignores
 # the overshoot and the tests' sample sizes.
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: an alarm on errors
 #
 # A dashboard can add up only plain scores: $t = 1$ for an error, and $t = 0$ for a right answer. The chance
@@ -551,7 +551,7 @@ held_out = [part.groupby("utterance").score.mean() for part in (known, second[se
 second_promise = SequenceTest(*held_out).guarantee(clip).plan_cusum(mean_run_length=6600)
 second_promise
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): would you install it?
 #
 # `scores` has a score for each frame, and `utterance` has the number of each frame's utterance. The numbers

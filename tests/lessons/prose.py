@@ -20,6 +20,7 @@ from pathlib import Path
 
 from helpers.course.content import lesson_scripts, teaching_notes
 from helpers.course.notebooks import read_lesson
+from helpers.course.site.deck_marks import DECK_ONLY
 
 COMPANIONS = Path(__file__).parent / "companions"
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -33,7 +34,7 @@ _NUMBER = rf"(?:{_DIGITS} ?(?:×|\\times) ?)?{_POWER}|{_DIGITS}|(?:{'|'.join(_WO
 
 
 class Prose:
-    """A lesson's Markdown, its figures' alternative text, and its teaching notes."""
+    """A lesson's Markdown, its figures' alternative text, its teaching notes and its deck's words."""
 
     def __init__(self, text):
         self.text = " ".join(text.split())
@@ -76,7 +77,10 @@ def prose_of(lesson_name):
     (script,) = lesson_scripts((lesson_name,))
     cells = read_lesson(script).cells
     texts = [c.source if c.cell_type == "markdown" else c.metadata.get("alt", "") for c in cells]
-    return Prose("\n".join([*texts, teaching_notes(script.stem)]))
+    text = "\n".join([*texts, teaching_notes(script.stem)])
+    # A comment may stand within a sentence, so the deck's own words are read after the rest.
+    without_comments = re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL)
+    return Prose("\n".join([without_comments, *DECK_ONLY.findall(text)]))
 
 
 def companion_of(lesson_name):

@@ -34,7 +34,7 @@ _NUMBER = rf"(?:{_DIGITS} ?(?:×|\\times) ?)?{_POWER}|{_DIGITS}|(?:{'|'.join(_WO
 
 
 class Prose:
-    """A lesson's Markdown, its figures' alternative text, its teaching notes and its deck's words."""
+    """A lesson's Markdown, its figures' alternative text, its deck's words and teaching notes."""
 
     def __init__(self, text):
         self.text = " ".join(text.split())

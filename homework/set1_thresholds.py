@@ -2,9 +2,11 @@
 import numpy as np
 import pandas as pd
 from scipy import stats
+from statsmodels.stats.proportion import proportion_confint
+
+from helpers import auc_interval
 
 SCANNERS, ALLOYS = ["ultrasound", "xray"], ["aluminium", "bronze", "iron"]
-LEVEL_Z = stats.norm.isf(0.025)
 
 
 def share_flagged(scores: np.ndarray, gammas: np.ndarray) -> np.ndarray:
@@ -19,50 +21,68 @@ def draw_scanner(auc: float, spread: float) -> dict:
     """Gaussian scores on an arbitrary scale. Cracks' scores are `spread` times as wide."""
     origin, unit = rng.uniform(60, 400), rng.uniform(4, 12)
     gap = stats.norm.ppf(auc) * np.hypot(1, spread)
-    laws = stats.norm(origin, unit), stats.norm(origin + gap * unit, spread * unit)
-    sound, cracked = laws[0].rvs(n_sound, rng).round(1), laws[1].rvs(n_cracked, rng).round(1)
-    gammas = np.arange(np.floor(origin - 3 * unit) * 10, (origin + 7 * unit) * 10) / 10
-    rates = share_flagged(sound, gammas), share_flagged(cracked, gammas)
+    laws = (origin, unit), (origin + gap * unit, spread * unit)
+    sound = rng.normal(*laws[0], n_sound).round(1)
+    cracked = rng.normal(*laws[1], n_cracked).round(1)
+    fits = [(scores.mean(), scores.std()) for scores in (sound, cracked)]
+    # Thresholds lie between the scores, so that only question 2 marks how ties are treated.
+    gammas = (np.arange(np.floor(origin - 3 * unit) * 10, (origin + 7 * unit) * 10) + 0.5) / 10
+    rates, terms = (
+        [share_flagged(s, gammas) for s in (sound, cracked)],
+        (key.prevalence, key.miss_cost),
+    )
     return {
         "sound": sound,
         "cracked": cracked,
         "gammas": gammas,
         "rates": rates,
-        "cost": priced(*rates, key.prevalence, key.miss_cost),
-        "true_cost": priced(*(law.sf(gammas) for law in laws), key.prevalence, key.miss_cost),
-        "auc": stats.mannwhitneyu(cracked, sound).statistic / n_sound / n_cracked,
+        "cost": priced(*rates, *terms),
+        "true_cost": priced(*(stats.norm.sf(gammas, *law) for law in laws), *terms),
+        "fitted_cost": priced(*(stats.norm.sf(gammas, *fit) for fit in fits), *terms),
+        "auc": 1 - share_flagged(sound, cracked).mean(),
     }
 
 
-def near_cheapest(scanner: dict) -> list[float]:
-    """The span of thresholds within 6% of the cheapest, in the trial or in truth."""
-    near = [scanner[name] <= 1.06 * scanner[name].min() for name in ("cost", "true_cost")]
-    gammas = scanner["gammas"][near[0] | near[1]]
-    return [round(gammas[0] - 0.1, 2), round(gammas[-1] + 0.1, 2)]
+def cheapest(prevalence: float, miss_cost: float) -> list[tuple[float, float]]:
+    """Each scanner's best threshold on these terms, and its cost. The winner's come first."""
+    costs = [(s["gammas"], priced(*s["rates"], prevalence, miss_cost)) for s in (winner, loser)]
+    return [(gammas[cost.argmin()], cost.min()) for gammas, cost in costs]
 
 
 # The vendor's favourite has the larger AUC. The other scanner is better at the obvious cracks.
 favourite_wins = rng.random() < 0.5
 key.favourite, key.other = map(str, rng.permutation(SCANNERS))
+n_sound, n_cracked = (
+    int(rng.integers(2500, 4000)),
+    int(np.exp(rng.uniform(np.log(400), np.log(2400)))),
+)
+trial_share = n_cracked / (n_sound + n_cracked)
 while True:
-    n_sound, n_cracked = int(rng.integers(3000, 4000)), int(rng.integers(1200, 1800))
-    key.prevalence = int(rng.integers(5, 41)) / 1000
-    key.miss_cost = int(rng.integers(5, 200 if favourite_wins else 20))
-    auc = rng.uniform(0.88, 0.97)
+    key.prevalence = int(rng.integers(15, 46)) / 1000
+    key.miss_cost = int(rng.integers(4, 200 if favourite_wins else 16))
+    auc = rng.uniform(0.86, 0.97)
     favourite = draw_scanner(auc, rng.uniform(0.6, 0.9))
     other = draw_scanner(auc - rng.uniform(0.025, 0.06), rng.uniform(2, 3))
     winner, loser = (favourite, other) if favourite_wins else (other, favourite)
-    fpr, tpr = favourite["rates"]
-    at = np.argmin(n_sound * fpr + n_cracked * (1 - tpr))  # the vendor counts errors in the trial
-    key.vendor_gamma, key.gamma_span = float(favourite["gammas"][at]), near_cheapest(winner)
+    at = priced(*favourite["rates"], trial_share, 1).argmin()  # the fewest errors in the trial
+    key.vendor_gamma, key.cost = float(favourite["gammas"][at]), winner["cost"].min()
+    near = winner["gammas"][winner["cost"] <= 1.05 * key.cost]
+    key.gamma_span = [round(near[0] - 0.06, 2), round(near[-1] + 0.06, 2)]
     blind_costs = priced(np.array([0, 1]), np.array([0, 1]), key.prevalence, key.miss_cost)
-    unweighted = n_sound * winner["rates"][0] + key.miss_cost * n_cracked * (1 - winner["rates"][1])
-    slips = key.vendor_gamma, winner["gammas"][unweighted.argmin()]
+    key.by_trial_share = cheapest(trial_share, key.miss_cost)
+    key.by_equal_costs, key.by_youden = cheapest(key.prevalence, 1), cheapest(0.5, 1)
+    key.by_loser = cheapest(key.prevalence, key.miss_cost)[1:]
+    slips = [(key.vendor_gamma, favourite["cost"][at]), *key.by_loser]
+    slips += key.by_trial_share + key.by_equal_costs + key.by_youden
     if (
         favourite["auc"] > other["auc"] + 0.02
         and all(loser[name].min() > 1.25 * winner[name].min() for name in ("cost", "true_cost"))
-        and winner["cost"].min() < 0.7 * blind_costs.min()
-        and not any(key.gamma_span[0] - 0.5 < slip < key.gamma_span[1] + 0.5 for slip in slips)
+        and key.cost < 0.7 * blind_costs.min()
+        # Fitting Gaussians is a sound method, so it must pass. No slip may.
+        and near[0] <= winner["gammas"][winner["fitted_cost"].argmin()] <= near[-1]
+        and abs(winner["fitted_cost"].min() / key.cost - 1) < 0.07
+        and not any(near[0] - 0.5 < gamma < near[-1] + 0.5 for gamma, _ in slips)
+        and not any(abs(cost / key.cost - 1) < 0.12 for _, cost in slips)
     ):
         break
 
@@ -72,48 +92,64 @@ for name in SCANNERS:
     table[name] = np.r_[scanners[name]["sound"], scanners[name]["cracked"]]
 table.iloc[rng.permutation(len(table))].to_csv("trial.csv", index=False)
 
-fpr, tpr = fpr[at], tpr[at]
+key.fpr, key.tpr = (rates[at] for rates in favourite["rates"])
 key.castings, key.per_thousand = f"{len(table):,}", round(1000 * key.prevalence)
-key.trial_precision = f"{n_cracked * tpr / (n_cracked * tpr + n_sound * fpr):.0%}"
-key.alarms = 1000 * (key.prevalence * tpr + (1 - key.prevalence) * fpr)
-key.precision = 1000 * key.prevalence * tpr / key.alarms
-key.precision_text = f"{key.precision:.0%}"
+key.trial_alarms = 1000 * (trial_share * key.tpr + (1 - trial_share) * key.fpr)
+key.precision_in_trial = 1000 * trial_share * key.tpr / key.trial_alarms
+key.true_alarms = 1000 * key.prevalence * key.tpr
+key.false_alarms = 1000 * (1 - key.prevalence) * key.fpr
+key.alarms = key.true_alarms + key.false_alarms
+key.precision = key.true_alarms / key.alarms
+key.trial_precision, key.precision_text = f"{key.precision_in_trial:.0%}", f"{key.precision:.0%}"
+key.tpr_text, key.fpr_text, key.share_text = (f"{x:.1%}" for x in (key.tpr, key.fpr, trial_share))
+key.true_text, key.false_text = f"{key.true_alarms:.1f}", f"{key.false_alarms:.1f}"
+key.sound_per_thousand = 1000 - key.per_thousand
 key.winner = key.favourite if favourite_wins else key.other
-key.cost_span = sorted(winner[name].min() for name in ("cost", "true_cost"))
-key.best_gamma = float(winner["gammas"][winner["cost"].argmin()])
-key.best_cost, key.loser_cost = round(winner["cost"].min()), round(loser["cost"].min())
+key.best_gamma = round(winner["gammas"][winner["cost"].argmin()] + 0.05, 1)
+key.best_cost, key.loser_cost = round(key.cost), round(loser["cost"].min())
 key.true_best_cost, key.true_loser_cost = (round(s["true_cost"].min()) for s in (winner, loser))
 key.vendor_cost, key.blind_cost = round(favourite["cost"][at]), round(blind_costs.min())
 
-# Each AUC, and DeLong's margin for it.
+# Each AUC, DeLong's margin, the helper's other intervals, and the margins that two slips give.
 key.aucs = {}
-for name, scanner in scanners.items():
-    ranks = stats.rankdata(np.r_[scanner["sound"], scanner["cracked"]])
-    among_cracked = (ranks[:n_sound] - stats.rankdata(scanner["sound"])) / n_cracked
-    among_sound = (ranks[n_sound:] - stats.rankdata(scanner["cracked"])) / n_sound
-    margin = LEVEL_Z * np.sqrt(among_cracked.var() / n_sound + among_sound.var() / n_cracked)
-    key.aucs[name] = (scanner["auc"], margin)
+for name in SCANNERS:
+    delong, *others = (
+        auc_interval(table.cracked, table[name], method=method)
+        for method in ("delong", "newcombe", "combined")
+    )
+    spread = 1.96 * np.sqrt(delong.value * (1 - delong.value))
+    key.aucs[name] = {
+        "value": delong.value,
+        "margin": (delong.high - delong.low) / 2,
+        "others": [(interval.low, interval.high) for interval in others],
+        "by pairs": spread / np.sqrt(n_sound * n_cracked),
+        "by rows": spread / np.sqrt(len(table)),
+    }
 
-# Cases for the function. Scores tie with the threshold in both classes.
-key.cases = []
+# Cases for the function, and what slips give on them. Scores tie with the threshold in both classes.
+key.cases, costs = [], []
 for size in (30, 41, 57):
     labels = rng.permutation(np.arange(size) < size // 3).astype(int)
     scores, gamma = rng.integers(0, 7, size) + 2 * labels, int(rng.integers(3, 6))
     scores[[labels.argmin(), labels.argmax()]] = gamma
     terms = int(rng.integers(1, 30)) / 100, int(rng.integers(2, 50))
-    rates = (share_flagged(scores[labels == label], gamma) for label in (0, 1))
-    key.cases.append((labels.tolist(), scores.tolist(), gamma, *terms, priced(*rates, *terms)))
+    key.cases.append((labels.tolist(), scores.tolist(), gamma, *terms))
+    rates, strict = (
+        [share_flagged(scores[labels == y], g) for y in (0, 1)] for g in (gamma, gamma + 0.5)
+    )
+    right = priced(*rates, *terms)
+    costs.append(
+        (right, priced(*strict, *terms), priced(*rates, labels.mean(), terms[1]), right / 1000)
+    )
+key.costs, key.costs_if_strict, key.costs_in_trial, key.costs_of_one = np.transpose(costs)
 
 
 # %% tags=["setup"]
-def valid_intervals(k: int, n: int) -> np.ndarray:
-    """Clopper-Pearson, Wilson, Wilson corrected, Jeffreys and Agresti-Coull: a row each."""
-    methods = "exact", "wilson", "wilsoncc"
-    ends = [tuple(stats.binomtest(k, n).proportion_ci(method=method)) for method in methods]
-    ends.append(stats.beta.interval(0.95, k + 0.5, n - k + 0.5))
-    centre = (k + LEVEL_Z**2 / 2) / (n + LEVEL_Z**2)
-    margin = LEVEL_Z * np.sqrt(centre * (1 - centre) / (n + LEVEL_Z**2))
-    return np.array([*ends, (centre - margin, centre + margin)])
+def valid_intervals(k: int, n: int, level: float = 0.95) -> np.ndarray:
+    """Clopper-Pearson, Wilson, Jeffreys, Agresti-Coull and Wilson corrected: a row each."""
+    methods = "beta", "wilson", "jeffreys", "agresti_coull"
+    ends = [proportion_confint(k, n, 1 - level, method) for method in methods]
+    return np.array([*ends, stats.binomtest(k, n).proportion_ci(level, "wilsoncc")])
 
 
 def verdict_of(ends: np.ndarray, limit: float) -> str | None:
@@ -129,24 +165,35 @@ def verdict_of(ends: np.ndarray, limit: float) -> str | None:
 key.limit_percent = int(rng.integers(6, 11))
 limit = key.limit_percent / 100
 key.flawless = str(rng.choice(ALLOYS))
-key.ends, key.verdicts, parts, truths = {}, {}, [], []
+key.ends, key.slips, key.verdicts, parts, truths = {}, {}, {}, [], []
 for alloy in ALLOYS:
     few = alloy == key.flawless
     wanted = "open" if few else str(rng.choice(["shown", "refuted", "open"], p=[0.4, 0.4, 0.2]))
     while True:
-        n = int(rng.integers(9, 20) if few else rng.integers(90, 400))
+        n = int(rng.integers(7, 26) if few else rng.integers(90, 400))
         miss_rate = limit * rng.uniform(0.2, 3)
         scores = (key.vendor_gamma + 7 * rng.normal(stats.norm.isf(miss_rate), size=n)).round(1)
         misses = int(np.sum(scores < key.vendor_gamma))
         if few != (misses == 0):
             continue
         ends = valid_intervals(misses, n)
-        if verdict_of(ends, limit) == wanted:
+        if verdict_of(ends, limit) != wanted:
+            continue
+        slips = {
+            "wald": np.array([proportion_confint(misses, n)]),
+            "level": np.vstack([valid_intervals(misses, n, level)[:2] for level in (0.9, 0.99)]),
+            "three": np.array([[0, 3 / n]]),
+            "found": 1 - ends[:2, ::-1],
+        }
+        if np.abs(np.vstack([*slips.values()])[:, None] - ends).max(axis=2).min() > 0.0015:
             break
-    key.ends[alloy] = np.c_[ends.min(axis=0) - 0.003, ends.max(axis=0) + 0.003].tolist()
-    key.verdicts[alloy] = wanted
+    key.ends[alloy], key.verdicts[alloy] = ends.tolist(), wanted
+    key.slips[alloy] = {name: slip.tolist() for name, slip in slips.items()}
     parts.append(pd.DataFrame({"alloy": alloy, "score": scores}))
     truths.append(f"{alloy} {misses} of {n}, {wanted} (the true rate was {miss_rate:.1%})")
+    if few:
+        key.flawless_count, key.flawless_high = n, f"{ends[0, 1]:.0%}"
+        key.flawless_chance = f"{(1 - limit) ** n:.0%}"
 table = pd.concat(parts)
 table.iloc[rng.permutation(len(table))].to_csv("alloys.csv", index=False)
 key.alloy_truths = "; ".join(truths)
@@ -156,8 +203,15 @@ key.strict_percent, key.allowed = int(rng.integers(15, 50)) / 10, int(rng.intege
 key.good_percent = round(key.strict_percent * rng.uniform(0.3, 0.7), 1)
 key.strict, key.good = round(key.strict_percent / 100, 3), round(key.good_percent / 100, 3)
 sizes = np.arange(1, 2000)
-key.needed = int(sizes[stats.binom.cdf(key.allowed, sizes, key.strict) <= 0.05][0])
+chances = stats.binom.cdf(key.allowed, sizes, key.strict)
+key.needed, key.needed_two_sided = (int(sizes[chances <= chance][0]) for chance in (0.05, 0.025))
+key.needed_if_fewer = int(sizes[stats.binom.cdf(key.allowed - 1, sizes, key.strict) <= 0.05][0])
+z_scores = (key.allowed - sizes * key.strict) / np.sqrt(sizes * key.strict * (1 - key.strict))
+key.needed_by_gaussian = int(sizes[stats.norm.cdf(z_scores) <= 0.05][0])
+key.needed_by_poisson = int(sizes[stats.poisson.cdf(key.allowed, sizes * key.strict) <= 0.05][0])
 key.pass_chance = stats.binom.cdf(key.allowed, key.needed, key.good)
+key.pass_text = f"{key.pass_chance:.0%}"
+key.chance_before, key.chance_at = (f"{chances[key.needed - back]:.3%}" for back in (2, 1))
 
 # %% [markdown]
 # # Set 1 · Which scanner should the foundry buy?
@@ -165,11 +219,15 @@ key.pass_chance = stats.binom.cdf(key.allowed, key.needed, key.good)
 # **You need** lessons 01 to 03, without "Going further". **Time:** about two hours.
 # **Marks:** 25, of which 20 are automatic and 5 are for a written answer.
 #
-# Work from the top. Put each answer in the cell that asks for it, under exactly the name given,
-# in place of the line `raise NotImplementedError()`. You may add cells, and use `helpers` and any
-# of the course's packages. Give shares as numbers from 0 to 1, and do not round them. The checks that
+# Work from the top. Put each answer in the cell that asks for it, under exactly the name given, in
+# place of the line `raise NotImplementedError()`. You may add cells, and use `helpers` and any of
+# the course's packages. Give shares as numbers from 0 to 1, and do not round them. The checks that
 # you can see earn no marks, and passing them does not show that you are right. Before you hand in,
 # restart the kernel and run all cells.
+#
+# Each part has its own marks, and says how close you must be. "To within 10%" means a tenth of the
+# right value. An interval's *centre* is halfway between its ends, and its *margin* is half its
+# width.
 #
 # ## The offer
 #
@@ -213,9 +271,11 @@ plt.show()
 #
 # Suppose that the foundry does as the vendor says, and scans everything that it makes. Estimate:
 #
-# - `alarms`: how many castings will be flagged, on average, in every 1,000;
+# - `alarms`: how many castings will be flagged, on average, in every 1,000 (1.5 marks);
 # - `line_precision`: the share of those flagged castings that will be cracked. This is the
-#   precision, or positive predictive value, on the production line.
+#   precision, or positive predictive value, on the production line (1.5 marks).
+#
+# Work from the trial's counts, and give each answer to within 1%.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -227,15 +287,68 @@ line_precision = true_alarms / alarms
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 1 <= alarms <= 1000, "`alarms` is a number of castings in every 1,000."
-assert 0 <= line_precision <= 1, "`line_precision` is a share, from 0 to 1."
+from helpers.exercises.graded import as_number, as_share, require
 
-# %% points=3 tags=["test"]
-# Marked: the alarms and the precision, each to within 4% of the right value.
+require(
+    as_number(alarms, "alarms") >= 1,
+    "`alarms`: give a number of castings in every 1,000, and not a share.",
+)
+_ = as_share(line_precision, "line_precision")
+
+# %% points=1.5 tags=["test"]
+# Marked: `alarms`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(alarms / key.alarms - 1) < 0.04
-assert abs(line_precision / key.precision - 1) < 0.04
+require_close(
+    as_number(alarms, "alarms"),
+    key.alarms,
+    "`alarms` is not right.",
+    rtol=0.01,
+    mistakes={
+        "This is what you get from the trial's own mix of castings. Did you use the line's prevalence? See lesson 01, 'When positives are rare'.": key.trial_alarms,
+        "This is what you get from the cracked castings alone. Did you add the false alarms?": key.true_alarms,
+        "This is what you get from the sound castings alone. Did you add the true alarms?": key.false_alarms,
+        "This is what you get if all 1,000 castings can raise a false alarm. Only the sound ones can.": key.true_alarms
+        + 1000 * key.fpr,
+        "This looks like a share. Did you multiply by 1,000?": key.alarms / 1000,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1.5 tags=["test"]
+# Marked: `line_precision`.
+from helpers.exercises.graded import as_share, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_share(line_precision, "line_precision"),
+    key.precision,
+    "`line_precision` is not right.",
+    rtol=0.01,
+    mistakes={
+        "This looks like the precision in the trial, where cracks are common. See lesson 01, 'Why precision falls'.": key.precision_in_trial,
+        "This looks like the recall. Did you divide by the cracks, and not by the alarms? See lesson 01, 'Four questions, four measures'.": key.tpr,
+        "This is what you get if all 1,000 castings can raise a false alarm. Only the sound ones can.": key.true_alarms
+        / (key.true_alarms + 1000 * key.fpr),
+    },
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"{alarms:.1f} alarms in 1,000 castings, with a precision of {line_precision:.3f}")
+
+# %% [markdown] tags=["worked"]
+# **Why.** Two rates carry over from the trial to the production line, because each is measured
+# within one class. The rule flags {{key.tpr_text}} of cracked castings, and {{key.fpr_text}} of
+# sound ones. Now apply them to 1,000 castings from the line. The {{key.per_thousand}} cracked ones
+# raise {{key.true_text}} true alarms, and the {{key.sound_per_thousand}} sound ones raise
+# {{key.false_text}} false alarms. `alarms` is the sum, and the precision is the true alarms' share
+# of that sum: {{key.precision_text}}.
+#
+# It is tempting to count the flagged rows of `trial.csv`, which gives the vendor's
+# {{key.trial_precision}}. But {{key.share_text}} of those castings are cracked, far more than on
+# the line, and precision depends on that share. See lesson 01, "When positives are rare".
 
 # %% [markdown]
 # ## 2 · A price for any rule (3 marks)
@@ -248,7 +361,8 @@ assert abs(line_precision / key.precision - 1) < 0.04
 # threshold `gamma` on **1,000 castings from a production line**, where the share of cracked
 # castings is `prevalence`.
 #
-# The check below has one case. Work it out on paper first. Your function is marked on other cases.
+# The check below has one case. Work it out on paper first. Your function earns the 3 marks if it is
+# right, to within 0.1%, on other cases. In those, some scores equal `gamma`.
 
 
 # %% tags=["answer"]
@@ -265,32 +379,68 @@ def line_cost(
 # %% points=0 tags=["test"]
 import numpy as np
 
-worked = line_cost(np.array([0, 0, 0, 0, 1, 1]), np.array([1, 2, 3, 6, 4, 7]), 5, 0.1, 8)
-assert abs(worked - 625) < 1e-6, "Expect 225 false alarms at 1 each and 50 misses at 8 each: 625."
+from helpers.exercises.graded import as_number, require_close
+
+_cost = line_cost(np.array([0, 0, 0, 0, 1, 1]), np.array([1, 2, 3, 6, 4, 7]), 5, 0.1, 8)
+require_close(
+    as_number(_cost, "line_cost"),
+    625,
+    "`line_cost`: expect 225 false alarms at 1 each and 50 misses at 8 each, which is 625.",
+    rtol=0.001,
+)
 
 # %% points=3 tags=["test"]
-# Marked: the function, on other trials, thresholds, prevalences and costs.
-### BEGIN HIDDEN TESTS
+# Marked: `line_cost`.
 import numpy as np
 
-for case in key.cases:
-    assert abs(line_cost(np.array(case[0]), np.array(case[1]), *case[2:5]) / case[5] - 1) < 1e-3
+from helpers.exercises.graded import as_number, require_close
+
+### BEGIN HIDDEN TESTS
+_costs = [line_cost(np.array(_case[0]), np.array(_case[1]), *_case[2:]) for _case in key.cases]
+require_close(
+    [as_number(_cost, "line_cost") for _cost in _costs],
+    key.costs,
+    "`line_cost` is not right on other cases.",
+    rtol=0.001,
+    mistakes={
+        "This is what you get if a score equal to `gamma` is not flagged. Did you write > for >=?": key.costs_if_strict,
+        "This is what you get from the trial's own mix of the classes. Did you weight each class's error rate by its share of the line? See lesson 01, 'What does an error cost?'": key.costs_in_trial,
+        "This looks like the cost of one casting. Did you multiply by 1,000?": key.costs_of_one,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+line_cost(np.array([0, 0, 0, 0, 1, 1]), np.array([1, 2, 3, 6, 4, 7]), 5, 0.1, 8)
+
+# %% [markdown] tags=["worked"]
+# **Why.** Take the error rates from the trial, one class at a time, and the mix of the classes from
+# the line. In the case above, one of four sound castings is flagged, and one of two cracks is
+# missed. With a prevalence of 0.1, the line has 900 sound castings and 100 cracked ones. So we
+# expect 225 false alarms and 50 misses, which cost 225 + 50 × 8 = 625.
+#
+# Adding up the trial's own errors would price a line that is as full of cracks as the trial is.
+# Watch the ties too: a score equal to γ is flagged, so a false alarm has `>=` and a miss has `<`.
 
 # %% [markdown]
 # ## 3 · Choose the rule (6 marks)
 #
 # First check the vendor's reason. Is the gap between the two AUCs larger than sampling error could
-# explain? Give a 95% confidence interval for each AUC, as `(low, high)`, in `ultrasound_auc` and
-# `xray_auc`. (2 marks)
+# explain?
 #
-# The foundry's accounts say that a missed crack costs as much as
-# **{{key.miss_cost}} false alarms**. Find the rule that will cost least on the foundry's production
-# line. (4 marks)
+# - `ultrasound_auc` and `xray_auc`: a 95% confidence interval `(low, high)` for each AUC (1.5 marks
+#   each). Its centre must be within 0.002 of the AUC, and its margin within 9% of DeLong's. A
+#   bootstrap needs at least 2,000 resamples for that. The other methods of `auc_interval` are
+#   accepted too, with each end to within 0.0001.
 #
-# - `chosen`: the scanner, `"ultrasound"` or `"xray"`;
-# - `gamma`: that scanner's threshold. Any threshold whose cost is near the lowest will do;
-# - `cost`: your estimate of that rule's cost for 1,000 castings.
+# The foundry's accounts say that a missed crack costs as much as **{{key.miss_cost}} false
+# alarms**. Find the rule that will cost least on the foundry's production line.
+#
+# - `gamma`: the rule's threshold. Any threshold will do whose cost, estimated from the trial, is
+#   within 5% of the lowest (1 mark);
+# - `cost`: your estimate of that lowest cost for 1,000 castings, to within 10% (1 mark);
+# - `chosen`: the rule's scanner, `"ultrasound"` or `"xray"` (1 mark, if `gamma` or `cost` is right
+#   too).
 #
 # Draw the two ROC curves as well. They earn no marks, but will help you with question 6.
 
@@ -311,30 +461,197 @@ cost, chosen, gamma = min(rules)
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-for low, high in ultrasound_auc, xray_auc:
-    assert 0 <= low < high <= 1, "Give each AUC's interval as (low, high)."
-assert chosen in ("ultrasound", "xray"), '`chosen` is "ultrasound" or "xray".'
-assert float(gamma) > 0 and float(cost) > 0, "`gamma` and `cost` are single positive numbers."
+from helpers.exercises.graded import as_interval, as_number, as_text, require
 
-# %% points=2 tags=["test"]
-# Marked: the centre and the width of both intervals.
+as_interval(ultrasound_auc, "ultrasound_auc", shares=True)
+as_interval(xray_auc, "xray_auc", shares=True)
+as_number(gamma, "gamma")
+as_number(cost, "cost")
+require(
+    as_text(chosen, "chosen") in ("ultrasound", "xray"), '`chosen`: give "ultrasound" or "xray".'
+)
+
+# %% points=1.5 tags=["test"]
+# Marked: `ultrasound_auc`.
+from helpers.exercises.graded import as_interval, require_close
+
 ### BEGIN HIDDEN TESTS
-for (low, high), name in (ultrasound_auc, "ultrasound"), (xray_auc, "xray"):
-    true_centre, true_margin = key.aucs[name]
-    assert abs((low + high) / 2 - true_centre) < 0.001 + 0.25 * true_margin
-    assert 0.65 < (high - low) / 2 / true_margin < 1.7
+_low, _high = as_interval(ultrasound_auc, "ultrasound_auc", shares=True)
+_auc = key.aucs["ultrasound"]
+if all(max(abs(_low - _a), abs(_high - _b)) > 0.0001 for _a, _b in _auc["others"]):
+    require_close(
+        (_low + _high) / 2,
+        _auc["value"],
+        "`ultrasound_auc` is not centred on the AUC.",
+        atol=0.002,
+        mistakes={
+            "This is what you get if the classes are swapped. Are the cracked castings your positives?": 1
+            - _auc["value"],
+            "This looks like the other scanner's AUC.": key.aucs["xray"]["value"],
+        },
+    )
+    require_close(
+        (_high - _low) / 2,
+        _auc["margin"],
+        "`ultrasound_auc` has the right centre, but not the right width.",
+        rtol=0.09,
+        mistakes={
+            "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": 0.84
+            * _auc["margin"],
+            "This is about the width of a 99% interval. Did you ask for 95%?": 1.31
+            * _auc["margin"],
+            "This is what you get if every pair of castings counts as an independent case. See lesson 03, 'An interval for the AUC'.": _auc[
+                "by pairs"
+            ],
+            "This is what you get if the AUC is treated as a share of the castings. See lesson 03, 'An interval for the AUC'.": _auc[
+                "by rows"
+            ],
+        },
+    )
 ### END HIDDEN TESTS
 
-# %% points=4 tags=["test"]
-# Marked together: the scanner, its threshold and its cost.
+# %% points=1.5 tags=["test"]
+# Marked: `xray_auc`.
+from helpers.exercises.graded import as_interval, require_close
+
 ### BEGIN HIDDEN TESTS
-assert chosen == key.winner
-assert key.gamma_span[0] <= gamma <= key.gamma_span[1]
-assert 0.93 * key.cost_span[0] <= cost <= 1.12 * key.cost_span[1]
+_low, _high = as_interval(xray_auc, "xray_auc", shares=True)
+_auc = key.aucs["xray"]
+if all(max(abs(_low - _a), abs(_high - _b)) > 0.0001 for _a, _b in _auc["others"]):
+    require_close(
+        (_low + _high) / 2,
+        _auc["value"],
+        "`xray_auc` is not centred on the AUC.",
+        atol=0.002,
+        mistakes={
+            "This is what you get if the classes are swapped. Are the cracked castings your positives?": 1
+            - _auc["value"],
+            "This looks like the other scanner's AUC.": key.aucs["ultrasound"]["value"],
+        },
+    )
+    require_close(
+        (_high - _low) / 2,
+        _auc["margin"],
+        "`xray_auc` has the right centre, but not the right width.",
+        rtol=0.09,
+        mistakes={
+            "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": 0.84
+            * _auc["margin"],
+            "This is about the width of a 99% interval. Did you ask for 95%?": 1.31
+            * _auc["margin"],
+            "This is what you get if every pair of castings counts as an independent case. See lesson 03, 'An interval for the AUC'.": _auc[
+                "by pairs"
+            ],
+            "This is what you get if the AUC is treated as a share of the castings. See lesson 03, 'An interval for the AUC'.": _auc[
+                "by rows"
+            ],
+        },
+    )
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `gamma`.
+from helpers.exercises.graded import as_number, require
+
+### BEGIN HIDDEN TESTS
+_gamma = as_number(gamma, "gamma")
+require(
+    key.gamma_span[0] <= _gamma <= key.gamma_span[1],
+    "`gamma` is not the threshold of a rule whose cost is near the lowest.",
+    {
+        "This looks like the vendor's threshold, which makes the fewest errors in the trial. Did you price the errors?": abs(
+            _gamma - key.vendor_gamma
+        )
+        < 0.2,
+        "This is what you get from the trial's own mix of castings. Did you use the line's prevalence? See lesson 01, 'What does an error cost?'": any(
+            abs(_gamma - _at) < 0.2 for _at, _ in key.by_trial_share
+        ),
+        "This is what you get if a miss costs the same as a false alarm. Did you use `miss_cost`?": any(
+            abs(_gamma - _at) < 0.2 for _at, _ in key.by_equal_costs
+        ),
+        "This is what you get if both error rates count equally. Did you weight them by prevalence and cost? See lesson 02, 'Lines of equal cost'.": any(
+            abs(_gamma - _at) < 0.2 for _at, _ in key.by_youden
+        ),
+        "Did you search the thresholds of both scanners? See lesson 02, 'Does the larger AUC win?'": abs(
+            _gamma - key.by_loser[0][0]
+        )
+        < 0.2,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `cost`.
+from helpers.exercises.graded import as_number, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_number(cost, "cost"),
+    key.cost,
+    "`cost` is not right.",
+    rtol=0.1,
+    mistakes={
+        "This is what you get from the trial's own mix of castings. Did you use the line's prevalence? See lesson 01, 'What does an error cost?'": min(
+            _cost for _, _cost in key.by_trial_share
+        ),
+        "This is what you get if a miss costs the same as a false alarm. Did you use `miss_cost`?": min(
+            _cost for _, _cost in key.by_equal_costs
+        ),
+        "Did you search the thresholds of both scanners? See lesson 02, 'Does the larger AUC win?'": key.by_loser[
+            0
+        ][1],
+        "This looks like the cost of one casting. Did you multiply by 1,000?": key.cost / 1000,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `chosen`.
+from contextlib import suppress
+
+from helpers.exercises.graded import WrongAnswer, as_number, as_text, require
+
+### BEGIN HIDDEN TESTS
+_supported = False
+with suppress(NameError, WrongAnswer):  # either number is enough, so the other may be missing
+    _supported |= key.gamma_span[0] <= as_number(gamma, "gamma") <= key.gamma_span[1]
+with suppress(NameError, WrongAnswer):
+    _supported |= abs(as_number(cost, "cost") - key.cost) <= 0.1 * key.cost
+require(_supported, "`chosen` earns its mark only with a right `gamma` or `cost`.")
+require(
+    as_text(chosen, "chosen") == key.winner,
+    "`chosen` is not the scanner that your numbers belong to.",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+from sklearn.metrics import roc_curve
+
+_, ax = plt.subplots(figsize=(5, 4))
+for name, interval, style in zip(["ultrasound", "xray"], intervals, ["-", "--"], strict=True):
+    print(f"{name}: {interval}")
+    ax.plot(*roc_curve(trial.cracked, trial[name])[:2], style, label=name)
+print(f"The cheapest rule is {chosen} at {gamma}, which costs {cost:.1f}.")
+rates = (trial[chosen] >= gamma).groupby(trial.cracked).mean()
+ax.plot(*rates, "ko", label="the cheapest rule")
+ax.set(xlabel="false positive rate", ylabel="true positive rate")
+ax.legend()
+plt.show()
+
+# %% [markdown] tags=["worked"]
+# **Why.** DeLong's interval treats the castings as the independent cases. The AUC is a share of
+# *pairs*, but each casting is in hundreds of pairs or more, so a binomial interval on the pairs is
+# far too narrow.
+#
+# The vendor is right that `{{key.favourite}}` has the larger AUC. But the two ROC curves cross, and
+# the foundry will use only one point of one curve. So price every threshold of **both** scanners
+# with `line_cost`, and keep the cheapest. That is `{{key.winner}}` near {{key.best_gamma}}, at a
+# cost of {{key.best_cost}}. The other scanner's best is {{key.loser_cost}}. The vendor's rule costs
+# {{key.vendor_cost}}: it counts a miss and a false alarm alike, in a trial that is full of cracks.
+# See lesson 02, "Does the larger AUC win?"
 
 # %% [markdown]
-# ## 4 · Other metals (5 marks)
+# ## 4 · Other metals (4.5 marks)
 #
 # The foundry may soon cast three other alloys. The vendor has a promise for them too:
 #
@@ -346,9 +663,11 @@ assert 0.93 * key.cost_span[0] <= cost <= 1.12 * key.cost_span[1]
 # the alloys' names as keys.
 #
 # - `miss_intervals`: a two-sided 95% confidence interval `(low, high)` for the share of cracks
-#   missed. Use a method that is reliable on these data. (2 marks)
+#   missed. For all three alloys, use a method that is reliable even with few misses or none. Any
+#   standard one will do, with each end to within 0.001 (1 mark for each alloy);
 # - `verdicts`: `"shown"` if your interval shows that the promise holds, `"refuted"` if it shows
-#   that the promise fails, and otherwise `"open"`. (3 marks, if the intervals are right too)
+#   that the promise fails, and otherwise `"open"` (0.5 marks for each alloy, if its interval is
+#   right too).
 
 # %%
 alloys = pd.read_csv("alloys.csv")
@@ -366,31 +685,181 @@ for alloy, scores in alloys.groupby("alloy").score:
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert set(miss_intervals) == set(verdicts) == {"aluminium", "bronze", "iron"}, (
-    "Give each dictionary one key for each alloy."
-)
-assert all(low <= high <= 1 for low, high in miss_intervals.values()), (
-    "Give (low, high), as shares."
-)
-assert set(verdicts.values()) <= {"shown", "refuted", "open"}, 'Use "shown", "refuted" or "open".'
+from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
 
-# %% points=2 tags=["test"]
-# Marked: both ends of the three intervals.
+_intervals, _verdicts = (
+    as_dictionary(miss_intervals, "miss_intervals"),
+    as_dictionary(verdicts, "verdicts"),
+)
+for _alloy in "aluminium", "bronze", "iron":
+    require(
+        _alloy in _intervals and _alloy in _verdicts,
+        'Give each dictionary the keys "aluminium", "bronze" and "iron".',
+    )
+    as_interval(_intervals[_alloy], "miss_intervals", shares=True)
+    require(
+        as_text(_verdicts[_alloy], "verdicts") in ("shown", "refuted", "open"),
+        '`verdicts`: give "shown", "refuted" or "open" for each alloy.',
+    )
+
+# %% points=1 tags=["test"]
+# Marked: `miss_intervals` for aluminium.
+from helpers.exercises.graded import as_dictionary, as_interval, require
+
 ### BEGIN HIDDEN TESTS
-for alloy, spans in key.ends.items():
-    assert all(a <= end <= b for end, (a, b) in zip(miss_intervals[alloy], spans, strict=True))
+_given = as_dictionary(miss_intervals, "miss_intervals").get("aluminium")
+_low, _high = as_interval(_given, "miss_intervals", shares=True)
+_like = {
+    _name: any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in _ends)
+    for _name, _ends in (key.slips["aluminium"] | {"right": key.ends["aluminium"]}).items()
+}
+require(
+    _like["right"],
+    "`miss_intervals` is not right for aluminium.",
+    {
+        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two better intervals'.": _like[
+            "wald"
+        ],
+        "This looks like a 90% or a 99% interval. Did you leave 2.5% in each tail?": _like["level"],
+        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no errors'.": _like[
+            "three"
+        ],
+        "This looks like an interval for the share of cracks found. Did you count the scores below the threshold?": _like[
+            "found"
+        ],
+    },
+)
 ### END HIDDEN TESTS
 
-# %% points=3 tags=["test"]
-# Marked together: the three verdicts, and the upper ends behind them.
+# %% points=0.5 tags=["test"]
+# Marked: `verdicts` for aluminium.
+from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
+
 ### BEGIN HIDDEN TESTS
-assert dict(verdicts) == key.verdicts
-for alloy, (_, span) in key.ends.items():
-    assert span[0] <= miss_intervals[alloy][1] <= span[1]
+_given = as_dictionary(miss_intervals, "miss_intervals").get("aluminium")
+_low, _high = as_interval(_given, "miss_intervals", shares=True)
+require(
+    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.ends["aluminium"]),
+    "`verdicts` earns its marks for aluminium only with a right interval.",
+)
+require(
+    as_text(as_dictionary(verdicts, "verdicts").get("aluminium"), "verdicts")
+    == key.verdicts["aluminium"],
+    "`verdicts` does not follow from your interval for aluminium. Did you compare both ends with the limit? See lesson 03, exercise 3.",
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `miss_intervals` for bronze.
+from helpers.exercises.graded import as_dictionary, as_interval, require
+
+### BEGIN HIDDEN TESTS
+_given = as_dictionary(miss_intervals, "miss_intervals").get("bronze")
+_low, _high = as_interval(_given, "miss_intervals", shares=True)
+_like = {
+    _name: any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in _ends)
+    for _name, _ends in (key.slips["bronze"] | {"right": key.ends["bronze"]}).items()
+}
+require(
+    _like["right"],
+    "`miss_intervals` is not right for bronze.",
+    {
+        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two better intervals'.": _like[
+            "wald"
+        ],
+        "This looks like a 90% or a 99% interval. Did you leave 2.5% in each tail?": _like["level"],
+        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no errors'.": _like[
+            "three"
+        ],
+        "This looks like an interval for the share of cracks found. Did you count the scores below the threshold?": _like[
+            "found"
+        ],
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=0.5 tags=["test"]
+# Marked: `verdicts` for bronze.
+from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
+
+### BEGIN HIDDEN TESTS
+_given = as_dictionary(miss_intervals, "miss_intervals").get("bronze")
+_low, _high = as_interval(_given, "miss_intervals", shares=True)
+require(
+    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.ends["bronze"]),
+    "`verdicts` earns its marks for bronze only with a right interval.",
+)
+require(
+    as_text(as_dictionary(verdicts, "verdicts").get("bronze"), "verdicts")
+    == key.verdicts["bronze"],
+    "`verdicts` does not follow from your interval for bronze. Did you compare both ends with the limit? See lesson 03, exercise 3.",
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `miss_intervals` for iron.
+from helpers.exercises.graded import as_dictionary, as_interval, require
+
+### BEGIN HIDDEN TESTS
+_given = as_dictionary(miss_intervals, "miss_intervals").get("iron")
+_low, _high = as_interval(_given, "miss_intervals", shares=True)
+_like = {
+    _name: any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in _ends)
+    for _name, _ends in (key.slips["iron"] | {"right": key.ends["iron"]}).items()
+}
+require(
+    _like["right"],
+    "`miss_intervals` is not right for iron.",
+    {
+        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two better intervals'.": _like[
+            "wald"
+        ],
+        "This looks like a 90% or a 99% interval. Did you leave 2.5% in each tail?": _like["level"],
+        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no errors'.": _like[
+            "three"
+        ],
+        "This looks like an interval for the share of cracks found. Did you count the scores below the threshold?": _like[
+            "found"
+        ],
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=0.5 tags=["test"]
+# Marked: `verdicts` for iron.
+from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
+
+### BEGIN HIDDEN TESTS
+_given = as_dictionary(miss_intervals, "miss_intervals").get("iron")
+_low, _high = as_interval(_given, "miss_intervals", shares=True)
+require(
+    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.ends["iron"]),
+    "`verdicts` earns its marks for iron only with a right interval.",
+)
+require(
+    as_text(as_dictionary(verdicts, "verdicts").get("iron"), "verdicts") == key.verdicts["iron"],
+    "`verdicts` does not follow from your interval for iron. Did you compare both ends with the limit? See lesson 03, exercise 3.",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+for alloy, scores in alloys.groupby("alloy").score:
+    (low, high), misses = miss_intervals[alloy], np.sum(scores < vendor_gamma)
+    print(f"{alloy}: {misses} of {len(scores)} missed, [{low:.3f}, {high:.3f}], {verdicts[alloy]}")
+
+# %% [markdown] tags=["worked"]
+# **Why.** Every casting here is cracked, so each score below {{key.vendor_gamma}} is a miss, and an
+# alloy's count of misses is binomial. These are Clopper-Pearson's intervals; Wilson's give the same
+# verdicts. The promise is shown if the whole interval lies at or below {{key.limit_percent}}%, and
+# refuted if the whole interval lies above. Otherwise the data leave it open.
+#
+# The clean record in {{key.flawless}} is the trap. Wald's interval has no width after no misses, so
+# it seems to prove the promise. But there were only {{key.flawless_count}} castings. A scanner that
+# misses {{key.limit_percent}}% of cracks has a chance of {{key.flawless_chance}} of such a record,
+# and the interval reaches up to {{key.flawless_high}}. See lesson 03, "When you see no errors".
 
 # %% [markdown]
-# ## 5 · A test for the contract (3 marks)
+# ## 5 · A test for the contract (3.5 marks)
 #
 # A customer who builds railway wagons wants proof that a scanner misses under
 # {{key.strict_percent}}% of cracks. The foundry will scan some new cracked castings, and the
@@ -399,9 +868,12 @@ for alloy, (_, span) in key.ends.items():
 #
 # - `needed`: the fewest castings for which a pass is proof, at 95% confidence. That is, a scanner
 #   that misses {{key.strict_percent}}% of cracks, or more, must have a chance of at most 5% of
-#   passing. The customer wants a guarantee, so use no approximation.
+#   passing. The customer wants a guarantee, so use no approximation. You may be out by one casting
+#   (2 marks).
 # - `pass_chance`: the vendor fears that a good scanner could fail by bad luck. With `needed`
 #   castings, what is the chance that a scanner which truly misses {{key.good_percent}}% passes?
+#   Give it to within 0.002 (1.5 marks). If your `needed` is wrong, but within 40% of the right
+#   number, the chance that follows from it earns these marks.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -414,15 +886,77 @@ pass_chance = stats.binom.pmf(np.arange(key.allowed + 1), needed, key.good).sum(
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert needed == int(needed) > 0, "`needed` is a whole number of castings."
-assert 0 <= pass_chance <= 1, "`pass_chance` is a chance, from 0 to 1."
+from helpers.exercises.graded import as_share, as_whole_number, require
 
-# %% points=3 tags=["test"]
-# Marked together: the number of castings, and the chance of a pass.
+require(as_whole_number(needed, "needed") > 0, "`needed`: give a number of castings.")
+_ = as_share(pass_chance, "pass_chance")
+
+# %% points=2 tags=["test"]
+# Marked: `needed`.
+from helpers.exercises.graded import as_whole_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(needed - key.needed) <= max(1, 0.02 * key.needed)
-assert abs(pass_chance - key.pass_chance) < 0.02
+require_close(
+    as_whole_number(needed, "needed"),
+    key.needed,
+    "`needed` is not right.",
+    atol=1,
+    mistakes={
+        "This is what you get from a two-sided interval. Did you put the whole 5% on one side? See lesson 03, 'When you see no errors'.": key.needed_two_sided,
+        "This is what you get if a pass needs fewer misses than the number allowed. Did you include that number?": key.needed_if_fewer,
+        "This is what you get from the Gaussian approximation. Did you use the binomial? See lesson 03, 'The count of errors is binomial'.": key.needed_by_gaussian,
+        "This is what you get from the Poisson approximation. Did you use the binomial? See lesson 03, 'The count of errors is binomial'.": key.needed_by_poisson,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1.5 tags=["test"]
+# Marked: `pass_chance`.
+from contextlib import suppress
+
+from scipy.stats import binom
+
+from helpers.exercises.graded import WrongAnswer, as_share, as_whole_number, require_close
+
+### BEGIN HIDDEN TESTS
+_chance, _n = as_share(pass_chance, "pass_chance"), key.needed
+with suppress(NameError, WrongAnswer):  # a wrong `needed` has lost its marks already
+    _own = as_whole_number(needed, "needed")
+    if abs(_own - _n) <= 0.4 * _n and abs(_chance - key.pass_chance) > 0.002:
+        _n = _own
+_misses = binom(_n, key.good)
+require_close(
+    _chance,
+    _misses.cdf(key.allowed),
+    "`pass_chance` is not right.",
+    atol=0.002,
+    mistakes={
+        "This looks like the chance of failing.": _misses.sf(key.allowed),
+        "This is what you get from exactly the number of misses allowed. Did you add the smaller counts?": _misses.pmf(
+            key.allowed
+        ),
+        "This is what you get if a pass needs fewer misses than the number allowed. Did you include that number?": _misses.cdf(
+            key.allowed - 1
+        ),
+    },
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"{needed} castings, with which the good scanner passes with chance {pass_chance:.3f}")
+
+# %% [markdown] tags=["worked"]
+# **Why.** Of the scanners that break the limit, the one most likely to pass misses exactly
+# {{key.strict_percent}}% of cracks. With n castings, it passes with chance
+# `stats.binom.cdf({{key.allowed}}, n, {{key.strict}})`. Raise n until that chance is at most 5%. It
+# is {{key.chance_at}} with {{key.needed}} castings, and {{key.chance_before}} with one fewer. The
+# code above finds the same n from Clopper-Pearson's one-sided bound. A two-sided interval leaves
+# only 2.5% on this side, and would ask for {{key.needed_two_sided}} castings. The Gaussian
+# approximation is poor with so few misses, and gives {{key.needed_by_gaussian}}.
+#
+# The same binomial sum, at a miss rate of {{key.good_percent}}%, gives the good scanner's chance of
+# passing: {{key.pass_text}}. This is the test's power. To raise it, the contract would have to
+# allow more misses, on more castings.
 
 # %% [markdown]
 # ## 6 · Your advice (5 marks)

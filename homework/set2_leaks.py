@@ -2,8 +2,14 @@
 import numpy as np
 import pandas as pd
 from scipy import stats
-from scipy.spatial.distance import cdist
 from sklearn.model_selection import RepeatedStratifiedKFold
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from statsmodels.stats.proportion import proportion_confint
+
+
+def log_uniform(low: float, high: float) -> float:
+    return np.exp(rng.uniform(np.log(low), np.log(high)))
+
 
 # The archive. A pump's recordings are much alike, and two columns leak the label.
 columns = np.array([f"sensor_{number:02}" for number in range(1, 15)])
@@ -12,9 +18,7 @@ honest = np.setdiff1d(np.arange(len(columns)), leaky)
 signs = rng.choice([-1, 1], len(columns))
 origins, units = rng.uniform(40, 90, len(columns)), rng.uniform(2, 6, len(columns))
 wear, trace = np.zeros(len(columns)), np.zeros(len(columns))
-wear[honest] = rng.permutation(0.75 ** np.arange(len(honest)))
-wear *= rng.uniform(1.2, 3) / np.linalg.norm(wear)
-trace[leaky] = 7, 1.5
+trace[leaky] = 7, 0.9
 
 
 def recordings(count: int, each: int, shift: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -25,124 +29,171 @@ def recordings(count: int, each: int, shift: np.ndarray) -> tuple[np.ndarray, ..
     return pumps, worn[pumps], (origins + units * readings).round(1)
 
 
-pumps, worn, readings = recordings(600, 4, wear + trace)
+def neighbours_error(dropped: np.ndarray, groups: np.ndarray) -> float:
+    """The pipeline's error without those columns, averaged over ten shuffles of ten folds."""
+    kept = np.delete(readings / readings.std(axis=0), dropped, axis=1)
+    nearest = NearestNeighbors(n_neighbors=20, algorithm="brute").fit(kept).kneighbors()[1]
+    errors = []
+    for _ in range(10):
+        fold = (rng.permutation(groups.max() + 1) % 10)[groups]
+        in_training = fold[nearest] != fold[:, None]
+        votes = worn[nearest] * in_training * (in_training.cumsum(axis=1) <= 5)
+        errors.append(np.mean((votes.sum(axis=1) >= 3) != worn))
+    return np.mean(errors)
+
+
+key.good_enough = bool(rng.random() < 0.5)
+while True:
+    wear[honest] = log_uniform(1, 4) * rng.permutation(0.5 ** np.arange(len(honest)))
+    pumps, worn, readings = recordings(600, 4, wear + trace)
+    in_service = recordings(500, 1, wear)[2]
+    moved = np.abs(readings.mean(axis=0) - in_service.mean(axis=0)) / units
+    predictive = np.argsort(-np.abs(np.corrcoef(worn, readings.T)[0, 1:]))[:2]
+    key.pump_error = neighbours_error(leaky, pumps)
+    key.row_error = neighbours_error(leaky, np.arange(len(pumps)))
+    room = rng.uniform(0.04, 0.16) * (1 if key.good_enough else -1)
+    key.pump_limit = round(100 * (key.pump_error + room))
+    if (
+        leaky[1] not in predictive  # an honest column predicts better than the weaker leak
+        and moved[leaky].min() > 2 * moved[honest].max()
+        and key.pump_error > key.row_error + 0.04
+        and abs(key.pump_error - 0.2) > 0.03  # the likeliest blind guess
+        and 3 <= key.pump_limit <= 45
+    ):
+        break
 table = pd.DataFrame(
     {"pump": pumps + 1, "worn": worn} | dict(zip(columns, readings.T, strict=True))
 )
 table.to_csv("archive.csv", index=False)
-pd.DataFrame(recordings(500, 1, wear)[2], columns=columns).to_csv("in_service.csv", index=False)
-key.leaks = sorted(columns[leaky].tolist())
+pd.DataFrame(in_service, columns=columns).to_csv("in_service.csv", index=False)
+key.leaks, key.predictive = sorted(columns[leaky].tolist()), sorted(columns[predictive].tolist())
 key.strong_leak, key.weak_leak = columns[leaky].tolist()
-
-
-def neighbours_error(distances: np.ndarray, labels: np.ndarray) -> float:
-    nearest = np.argpartition(distances, 5, axis=1)[:, :5]
-    return np.mean((worn[nearest].sum(axis=1) >= 3) != labels)
-
-
-clean = readings[:, honest] / readings[:, honest].std(axis=0)
-distances, errors = cdist(clean, clean), []
-for count in 5, 5, 10, 10, 600:
-    fold = (rng.permutation(600) % count)[pumps]
-    errors.append(neighbours_error(np.where(fold[:, None] == fold, np.inf, distances), worn))
-key.pump_error = np.mean(errors)
-key.pump_error_text = f"{key.pump_error:.0%}"
+key.best_honest = str(
+    columns[predictive[1]] if predictive[0] == leaky[0] else columns[predictive[0]]
+)
+key.leaky_error = neighbours_error(leaky[:0], pumps)
+# For a student who found only the stronger leak: the error without each other column.
+key.errors_without = {
+    tuple(sorted(columns[[leaky[0], other]].tolist())): neighbours_error([leaky[0], other], pumps)
+    for other in honest
+}
+key.pump_error_text, key.row_error_text = f"{key.pump_error:.0%}", f"{key.row_error:.0%}"
 _, new_worn, new = recordings(4000, 1, wear)
-new = new[:, honest] / readings[:, honest].std(axis=0)
-key.true_pump_error = f"{neighbours_error(cdist(new, clean), new_worn):.0%}"
-key.good_enough = bool(rng.random() < 0.5)
-room = rng.uniform(0.055, 0.075) if not key.good_enough else -rng.uniform(0.055, 0.12)
-key.pump_limit = round(100 * (key.pump_error - room))
+scale = readings[:, honest].std(axis=0)
+fitted = KNeighborsClassifier(5, algorithm="brute").fit(readings[:, honest] / scale, worn)
+key.true_pump_error = f"{1 - fitted.score(new[:, honest] / scale, new_worn):.0%}"
 key.pump_verdict = "meets" if key.good_enough else "misses"
 
 
 # %% tags=["setup"]
-def strongest_peaks(peaks: np.ndarray, worn: np.ndarray) -> np.ndarray:
-    centred = peaks - peaks.mean(axis=0)
-    return np.argsort(-np.abs(worn @ centred) / centred.std(axis=0))[:20]
-
-
-def split_errors(peaks: np.ndarray, worn: np.ndarray, leak: bool) -> np.ndarray:
-    errors, kept = [], strongest_peaks(peaks, worn)
-    for train, test in RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=0).split(
-        peaks, worn
-    ):
-        few = peaks[:, kept if leak else strongest_peaks(peaks[train], worn[train])]
-        centres = [few[train][worn[train] == label].mean(axis=0) for label in (0, 1)]
-        errors.append(np.mean(cdist(few[test], centres).argmin(axis=1) != worn[test]))
-    return np.array(errors)
+def split_errors(peaks: np.ndarray, worn: np.ndarray) -> np.ndarray:
+    """The 50 splits' errors, with peaks chosen in each training set, and then on all the rows."""
+    splits = RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=0).split(peaks, worn)
+    tests = [test for _, test in splits]
+    rows = np.ones((51, len(worn)))  # the 50 training sets, and then the whole table
+    for row, test in zip(rows, tests, strict=False):
+        row[test] = 0
+    sound, bad = ((rows * (worn == y)) @ peaks / (rows @ (worn == y))[:, None] for y in (0, 1))
+    # Every training set is half worn, so this ranks the peaks as SelectKBest does.
+    variances = rows @ peaks**2 / rows.sum(axis=1)[:, None] - ((sound + bad) / 2) ** 2
+    strongest = np.argsort(-((bad - sound) ** 2) / variances)[:, :20]
+    errors = np.empty((2, 50))
+    for j, test in enumerate(tests):
+        for way, kept in enumerate(strongest[[j, -1]]):
+            scores = (peaks[test][:, kept] - (sound + bad)[j, kept] / 2) @ (bad - sound)[j, kept]
+            errors[way, j] = np.mean((scores > 0) != worn[test])
+    return errors
 
 
 # The oil holds either nothing, or a faint sign of wear in thirty peaks.
-key.oil_works = bool(rng.random() < 0.5)
+key.oil_works, key.samples = bool(rng.random() < 0.5), 20 * round(log_uniform(4, 14))
+key.n_train, key.n_test = 9 * key.samples // 10, key.samples // 10
 while True:
-    worn, peaks = rng.permutation(160) % 2, rng.normal(size=(160, 1200))
+    worn, peaks = rng.permutation(key.samples) % 2, rng.normal(size=(key.samples, 1200))
     if key.oil_works:
-        peaks[:, rng.choice(1200, 30, replace=False)] += rng.uniform(0.33, 0.48) * worn[:, None]
+        sign = rng.uniform(4, 6.5) / np.sqrt(key.samples)
+        peaks[:, rng.choice(1200, 30, replace=False)] += sign * worn[:, None]
     peaks = (50 + 10 * peaks).round().astype(int)
-    errors, leaked = split_errors(peaks, worn, False), split_errors(peaks, worn, True).mean()
-    key.oil_error, spread = errors.mean(), stats.t.isf(0.025, 49) * errors.std(ddof=1)
-    binomial = 1.96 * np.sqrt(key.oil_error * (1 - key.oil_error) / 160)
-    margins = sorted([binomial, spread * np.sqrt(1 / 50 + 1 / 9)])
-    key.oil_margins = [0.85 * margins[0], 1.15 * margins[1]]
+    errors, leaked = split_errors(peaks.astype(float), worn)
+    key.oil_error, key.leaked_error = errors.mean(), leaked.mean()
+    key.naive_margin, lab_margin = (stats.t.isf(0.025, 49) * stats.sem(e) for e in (errors, leaked))
+    # The corrected interval's margin, and those of binomial intervals on the pumps.
+    key.oil_margins = [key.naive_margin * np.sqrt(1 + 50 / 9)] + [
+        np.ptp(proportion_confint(key.oil_error * key.samples, key.samples, method=method)) / 2
+        for method in ("wilson", "normal", "beta")
+    ]
+    slips = [*np.outer([0.837, 1.32], key.oil_margins).flat, 2 * lab_margin, 3 * lab_margin]
     tops = key.oil_error + np.array(key.oil_margins)
     if (
-        (tops[1] < 0.46 if key.oil_works else tops[0] > 0.53 and key.oil_error < 0.55)
-        and key.oil_error > leaked + 0.06
-        and spread * np.sqrt(1 / 50) < 0.8 * key.oil_margins[0]
+        (tops.max() < 0.46 if key.oil_works else tops.min() > 0.53 and key.oil_error < 0.55)
+        and key.oil_error > key.leaked_error + 0.06
+        and key.leaked_error + lab_margin < 0.35
+        and np.abs(np.divide.outer(slips, key.oil_margins) - 1).min() > 0.05
     ):
         break
 table = pd.DataFrame(peaks, columns=[f"peak_{number}" for number in range(1, 1201)])
 table.insert(0, "worn", worn)
 table.to_csv("oil.csv", index=False)
-key.oil_error_text, key.oil_leaked = f"{key.oil_error:.0%}", f"{leaked:.0%}"
+key.oil_error_text, key.oil_leaked = f"{key.oil_error:.0%}", f"{key.leaked_error:.0%}"
+key.naive_text, key.corrected_text = f"{key.naive_margin:.3f}", f"{key.oil_margins[0]:.3f}"
 key.oil_truth = "a faint sign of wear in 30 peaks" if key.oil_works else "nothing but noise"
 key.oil_verdict = "does" if key.oil_works else "does not"
 
 
 # %% tags=["setup"]
-def listen(count: int, skill: float) -> pd.DataFrame:
+def listen(count: int, length: float, skill: float, spread: float) -> pd.DataFrame:
     """Each pump has its own share of bad hours, and is easy or hard to hear."""
-    pump = np.repeat(np.arange(count), rng.integers(15, 70, count))
+    pump = np.repeat(np.arange(count), (length * rng.uniform(0.4, 1.6, count)).astype(int))
     cavitating = rng.random(len(pump)) < rng.beta(2, 4, count)[pump]
-    clarity = skill + 1.2 * rng.normal(size=count)[pump]
+    clarity = skill + spread * rng.normal(size=count)[pump]
     alarm = np.where(cavitating, clarity, -clarity - 0.5) + rng.normal(size=len(pump)) > 0
     return pd.DataFrame({"pump": pump + 1, "cavitating": cavitating, "alarm": alarm}).astype(int)
 
 
-def f1_and_error(hours: pd.DataFrame, units: np.ndarray) -> tuple[float, float]:
-    """F1 is a ratio of two sums over independent units: its standard error by the delta method."""
+def f1_and_margin(hours: pd.DataFrame, units: np.ndarray) -> tuple[float, float]:
+    """F1 is a ratio of two sums over independent units: its 95% margin by the delta method."""
     top = np.bincount(units, 2 * hours.cavitating * hours.alarm)
     bottom = np.bincount(units, hours.cavitating + hours.alarm)
     f1 = top.sum() / bottom.sum()
-    return f1, np.linalg.norm(top - f1 * bottom) / bottom.sum()
+    return f1, 1.96 * np.linalg.norm(top - f1 * bottom) / bottom.sum()
 
 
+# Both the right margin and its ratio to the vendor's vary widely, so that neither can be guessed.
 key.f1_shown = bool(rng.random() < 0.5)
 while True:
-    skill = rng.uniform(0.3, 1.9)
-    hours = listen(int(rng.integers(140, 200)), skill)
-    key.f1, key.f1_error = f1_and_error(hours, hours.pump)
-    by_rows = f1_and_error(hours, np.arange(len(hours)))[1]
-    key.f1_limit = round(key.f1 - key.f1_error * (3.3 if key.f1_shown else 1), 2)
-    room = (key.f1 - key.f1_limit) / key.f1_error
-    if by_rows < 0.4 * key.f1_error and (room > 3 if key.f1_shown else 0.85 < room < 1.2):
+    key.pumps, length = round(log_uniform(70, 500)), log_uniform(20, 300)
+    alarm = rng.uniform(0.3, 1.9), rng.uniform(0.6, 1.6)
+    if key.pumps * length > 25_000:
+        continue
+    hours = listen(key.pumps, length, *alarm)
+    key.f1, key.f1_margin = f1_and_margin(hours, hours.pump)
+    key.row_margin = f1_and_margin(hours, np.arange(len(hours)))[1]
+    room = rng.uniform(1.5, 3) if key.f1_shown else rng.uniform(0.2, 0.7)
+    key.f1_limit = round(key.f1 - room * key.f1_margin, 2)
+    gap, ratio = key.f1 - key.f1_limit, key.f1_margin / key.row_margin
+    if (
+        (gap > 1.4 * key.f1_margin if key.f1_shown else gap < 0.7 * key.f1_margin)
+        and gap > 1.1 * key.row_margin  # the vendor's interval clears the limit
+        and ratio > 1.6
+        and all(abs(times / ratio - 1) > 0.12 for times in (2, 3))
+    ):
         break
 hours.to_csv("hours.csv", index=False)
 key.hours, key.f1_text = f"{len(hours):,}", f"{key.f1:.2f}"
-key.vendor_interval = f"{key.f1 - 1.96 * by_rows:.3f} to {key.f1 + 1.96 * by_rows:.3f}"
-key.f1_interval = f"{key.f1 - 1.96 * key.f1_error:.2f} to {key.f1 + 1.96 * key.f1_error:.2f}"
-key.f1_verdict = "shown" if key.f1_shown else "not shown"
-population = listen(10_000, skill)
-key.true_f1 = f"{f1_and_error(population, population.pump)[0]:.2f}"
+key.vendor_interval = f"{key.f1 - key.row_margin:.3f} to {key.f1 + key.row_margin:.3f}"
+key.f1_interval = f"{key.f1 - key.f1_margin:.2f} to {key.f1 + key.f1_margin:.2f}"
+key.f1_verdict, key.ratio_text = "shown" if key.f1_shown else "not shown", f"{ratio:.1f}"
+population = listen(10_000, 40, *alarm)
+key.true_f1 = f"{f1_and_margin(population, population.pump)[0]:.2f}"
 
 # %% tags=["setup"]
 # The contest. Either every model is as good as the current one, or just one is better.
 key.replace, key.entries = bool(rng.random() < 0.5), int(rng.integers(14, 27))
+target = log_uniform(1e-4, 0.02) if key.replace else log_uniform(0.12, 0.65)
 while True:
     worn, skill = rng.integers(2, size=1500), np.full(key.entries + 1, 1.5)
     better = int(rng.integers(1, key.entries + 1))
-    skill[better] += 0.2 * key.replace
+    skill[better] += rng.uniform(0.15, 0.3) * key.replace
     right = skill + rng.normal(size=(1500, 1)) + 0.7 * rng.normal(size=(1500, len(skill))) > 0
     best, second = 1 + np.argsort(-right[:, 1:].sum(axis=0))[:2]
     wins = np.sum(right[:, 1:] & ~right[:, :1], axis=0)
@@ -150,11 +201,17 @@ while True:
     p_values = 2 * stats.binom.cdf(np.minimum(wins, losses), wins + losses, 0.5)
     p, won, lost = p_values[best - 1], wins[best - 1], losses[best - 1]
     adjusted = key.entries * p
+    # McNemar's p-value: exact, mid-p, and by chi-squared with and without the continuity correction.
+    mid_p = p - stats.binom.pmf(lost, won + lost, 0.5)
+    chi_squared = stats.chi2.sf(np.array([won - lost - 1, won - lost]) ** 2 / (won + lost), 1)
+    key.p_values = key.entries * np.array([p, mid_p, *chi_squared])
     if (
-        (1e-4 < adjusted < 0.015 and best == better if key.replace else 0.15 < adjusted < 0.6)
+        target / 1.4 < adjusted < 1.4 * target
+        and (best == better or not key.replace)
         and won > lost
-        and p == p_values.min()
+        and p == p_values.min() < 0.05
         and right[:, best].sum() > right[:, second].sum()
+        and key.p_values.max() / 2 < 0.88 * key.p_values.min()  # one side must not pass for two
     ):
         break
 names = ["current", *(f"model_{number:02}" for number in range(1, key.entries + 1))]
@@ -162,12 +219,12 @@ table = pd.DataFrame(np.where(right, worn[:, None], 1 - worn[:, None]), columns=
 table.insert(0, "worn", worn)
 table.to_csv("contest.csv", index=False)
 
-# McNemar's p-value: exact, and by chi-squared with and without the continuity correction.
-variants = np.array(
-    [p, *stats.chi2.sf(np.array([won - lost, won - lost - 1]) ** 2 / (won + lost), 1)]
-)
-key.p_span = [0.9 * np.min(1 - (1 - variants) ** key.entries), 1.1 * key.entries * variants.max()]
+counts = [[column.sum(), np.sum(~column)] for column in right.T[[0, best]]]
+unpaired = stats.fisher_exact(counts), stats.chi2_contingency(counts, correction=False)
+key.unpaired = [min(1, key.entries * test.pvalue) for test in unpaired]
 key.best, key.raw_p, key.adjusted_p = names[best], f"{p:.2g}", f"{adjusted:.2g}"
+key.most_errors = [names[1 + i] for i in np.flatnonzero(wins - losses == min(wins - losses))]
+key.won, key.lost = int(won), int(lost)
 key.contest_truth = "truly better" if key.replace else "no better than the current one"
 key.contest_verdict = "Adopt it" if key.replace else "Keep the current model"
 
@@ -177,11 +234,15 @@ key.contest_verdict = "Adopt it" if key.replace else "Keep the current model"
 # **You need** lessons 04 to 06, without "Going further". **Time:** about two hours.
 # **Marks:** 25, of which 20 are automatic and 5 are for a written answer.
 #
-# Work from the top. Put each answer in the cell that asks for it, under exactly the name given,
-# in place of the line `raise NotImplementedError()`. You may add cells, and use `helpers` and any
-# of the course's packages. Give shares as numbers from 0 to 1, and do not round them. The checks that
+# Work from the top. Put each answer in the cell that asks for it, under exactly the name given, in
+# place of the line `raise NotImplementedError()`. You may add cells, and use `helpers` and any of
+# the course's packages. Give shares as numbers from 0 to 1, and do not round them. The checks that
 # you can see earn no marks, and passing them does not show that you are right. Before you hand in,
 # restart the kernel and run all cells.
+#
+# Each part has its own marks, and says how close you must be. "To within 10%" means a tenth of the
+# right value. An interval's *centre* is halfway between its ends, and its *margin* is half its
+# width.
 #
 # ## Four pieces of good news
 #
@@ -220,7 +281,7 @@ archive.head()
 # `in_service` holds one recording from each of 500 other pumps, which have not been opened. They
 # are pumps of the same kind, and about as many of them are worn. Put the names of the two
 # overwritten columns in the list `leaks`. Take care: a column may predict well because it really
-# measures wear.
+# measures wear. The 3 marks need both names, since one could be a lucky guess.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -230,25 +291,58 @@ leaks = list(moved.abs().nlargest(2).index)
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert len(set(leaks)) == 2, "`leaks` is a list of two names."
-assert all(str(name).startswith("sensor_") for name in leaks), "Give the columns' whole names."
+from helpers.exercises.graded import as_list, require
+
+_names = as_list(leaks, "leaks")
+require(
+    len(set(_names)) == len(_names) == 2
+    and all(str(_name).startswith("sensor_") for _name in _names),
+    "`leaks`: give a list of two columns' whole names.",
+)
 
 # %% points=3 tags=["test"]
-# Marked: the two columns.
+# Marked: `leaks`.
+from helpers.exercises.graded import as_list, require
+
 ### BEGIN HIDDEN TESTS
-assert sorted(leaks) == key.leaks
+_names = sorted(map(str, as_list(leaks, "leaks")))
+require(
+    _names == key.leaks,
+    "`leaks` does not name the two overwritten columns.",
+    {
+        "This is what you get from the columns that predict best. Did you compare `archive` with `in_service`? See lesson 06, 'Too good to believe'.": _names
+        == key.predictive,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+moved.abs().sort_values(ascending=False).round(2).head(5).to_frame("shift of the mean")
+
+# %% [markdown] tags=["worked"]
+# **Why.** The two tables hold the same kind of pump, with the same share worn. So an honest column
+# has the same distribution in both, however well it measures wear. An overwritten column differs,
+# because only the archive's pumps have been opened. The table gives the largest shifts of a
+# column's mean, in standard deviations. `{{key.strong_leak}}` and `{{key.weak_leak}}` stand out,
+# and the rest is sampling error.
+#
+# It is tempting to pick the two columns that predict `worn` best. That accuses
+# `{{key.best_honest}}`, which really measures wear, and lets `{{key.weak_leak}}` through.
 
 # %% [markdown]
 # ## 2 · The sensor team's error (4 marks)
 #
 # The company would use the pipeline on single recordings from pumps that are not in the archive.
-# Keep the pipeline, `recipe`, as it is, and give it all twelve columns that do not leak. Use five
+# Keep the pipeline, `recipe`, as it is, and give it all twelve columns that do not leak. Use ten
 # folds or more.
 #
-# - `sensor_error`: an estimate of the pipeline's error rate on such pumps, free of any leak;
+# - `sensor_error`: an estimate of the pipeline's error rate on such pumps, free of any leak. It
+#   must be within 0.025 of the average over many shuffles of the folds (3 marks);
 # - `good_enough`: `True` if that estimate is at most the company's limit of {{key.pump_limit}}%, or
-#   else `False`.
+#   else `False` (1 mark, if `sensor_error` is right too).
+#
+# If your `leaks` has the worse of the two leaks but not the other, the error for your own twelve
+# columns earns these marks.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -261,23 +355,78 @@ good_enough = sensor_error <= key.pump_limit / 100
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 <= sensor_error <= 0.6, "`sensor_error` is the share that is wrong, not the share right."
-assert good_enough in (True, False), "`good_enough` is True or False."
+from helpers.exercises.graded import as_decision, as_share, require
 
-# %% points=4 tags=["test"]
-# Marked together: the error, with room for other folds, and the decision.
+as_decision(good_enough, "good_enough")
+require(
+    as_share(sensor_error, "sensor_error") <= 0.6,
+    "`sensor_error`: give the share that is wrong, and not the share that is right.",
+)
+
+# %% points=3 tags=["test"]
+# Marked: `sensor_error`.
+from contextlib import suppress
+
+from helpers.exercises.graded import WrongAnswer, as_list, as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(sensor_error - key.pump_error) < 0.035
-assert good_enough == key.good_enough
+_error, _right = as_share(sensor_error, "sensor_error"), key.pump_error
+if abs(_error - _right) > 0.025:
+    with suppress(NameError, WrongAnswer):  # a wrong `leaks` has lost its marks already
+        _right = key.errors_without.get(tuple(sorted(map(str, as_list(leaks, "leaks")))), _right)
+require_close(
+    _error,
+    _right,
+    "`sensor_error` is not right.",
+    atol=0.025,
+    mistakes={
+        "This is what you get if one pump's recordings fall on both sides of a split. See lesson 04, 'Leak 1: related rows'.": key.row_error,
+        "This is what you get if the overwritten columns stay in. Did you drop them?": key.leaky_error,
+        "This looks like the accuracy. Did you subtract it from 1?": 1 - _right,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `good_enough`.
+from contextlib import suppress
+
+from helpers.exercises.graded import WrongAnswer, as_decision, as_list, as_share, require
+
+### BEGIN HIDDEN TESTS
+_error, _right = as_share(sensor_error, "sensor_error"), key.pump_error
+if abs(_error - _right) > 0.025:
+    with suppress(NameError, WrongAnswer):  # a wrong `leaks` has lost its marks already
+        _right = key.errors_without.get(tuple(sorted(map(str, as_list(leaks, "leaks")))), _right)
+require(
+    abs(_error - _right) <= 0.025, "`good_enough` earns its mark only with a right `sensor_error`."
+)
+require(
+    as_decision(good_enough, "good_enough") == (_error <= key.pump_limit / 100),
+    "`good_enough` does not follow from your estimate. Did you compare it with the limit, both as shares?",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"error on new pumps: {sensor_error:.3f}, good enough: {good_enough}")
+
+# %% [markdown] tags=["worked"]
+# **Why.** Dropping the two columns mends only one leak. Each pump has four recordings, which are
+# much alike. If the rows are split at random, a test recording's nearest neighbours are usually
+# recordings of the same pump, with the same label. That gives an error of about
+# {{key.row_error_text}}, which measures how well the pipeline recognises pumps that it has seen.
+#
+# The company will use it on new pumps, so the split must keep each pump's recordings together.
+# `GroupKFold` does that, and gives about {{key.pump_error_text}}, which {{key.pump_verdict}} the
+# limit of {{key.pump_limit}}%. See lesson 04, "Leak 1: related rows".
 
 # %% [markdown]
 # ## 3 · The laboratory (5 marks)
 #
-# > We took one sample of oil from each of 160 pumps, half of them worn, and measured 1,200 peaks in
-# > its spectrum. Twenty peaks are enough to detect wear. We repeated 10-fold cross-validation five
-# > times, which gives 50 estimates. So our confidence interval is narrow, and it lies far below the
-# > 50% error of guessing.
+# > We took one sample of oil from each of {{key.samples}} pumps, half of them worn, and measured
+# > 1,200 peaks in its spectrum. Twenty peaks are enough to detect wear. We repeated 10-fold
+# > cross-validation five times, which gives 50 estimates. So our confidence interval is narrow, and
+# > it lies far below the 50% error of guessing.
 
 # %%
 from scipy import stats
@@ -299,10 +448,13 @@ print(f"The laboratory's error: {lab_errors.mean():.1%} ± {lab_margin:.1%}")
 # classifying), with their settings, and add no others. **Use the laboratory's `folds`**, so that
 # any change is due to your repair and not to another shuffle.
 #
-# - `oil_error`: the cross-validated error rate of the laboratory's pipeline. (2 marks)
-# - `oil_interval`: a 95% confidence interval `(low, high)` for the pipeline's true error rate, and
-#   `beats_guessing`: `True` if that interval shows the pipeline to be better than guessing, or else
-#   `False`. (3 marks)
+# - `oil_error`: the cross-validated error rate of the laboratory's pipeline, to within 0.003 (2
+#   marks);
+# - `oil_interval`: a 95% confidence interval `(low, high)` for the pipeline's true error rate. Its
+#   centre must be within 0.015 of the cross-validated error, and its margin within 3% of that of an
+#   interval from lesson 03 or 04 which suits these data (2 marks);
+# - `beats_guessing`: `True` if that interval shows the pipeline to be better than guessing, or else
+#   `False` (1 mark, if `oil_interval` is right too).
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -310,28 +462,104 @@ from helpers import corrected_t_interval
 
 both_steps = make_pipeline(SelectKBest(k=20), NearestCentroid())
 split_errors = 1 - cross_val_score(both_steps, peaks, oil_worn, cv=folds)
-corrected = corrected_t_interval(split_errors, n_train=144, n_test=16)
+corrected = corrected_t_interval(split_errors, n_train=key.n_train, n_test=key.n_test)
 oil_error, oil_interval = split_errors.mean(), (corrected.low, corrected.high)
 beats_guessing = corrected.high < 0.5
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 <= oil_interval[0] < oil_error < oil_interval[1] <= 1, "Give (low, high) around the error."
-assert beats_guessing in (True, False), "`beats_guessing` is True or False."
+from helpers.exercises.graded import as_decision, as_interval, as_share
+
+as_share(oil_error, "oil_error")
+as_interval(oil_interval, "oil_interval", shares=True)
+_ = as_decision(beats_guessing, "beats_guessing")
 
 # %% points=2 tags=["test"]
-# Marked: the error, on the laboratory's folds.
+# Marked: `oil_error`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(oil_error - key.oil_error) < 0.006
+require_close(
+    as_share(oil_error, "oil_error"),
+    key.oil_error,
+    "`oil_error` is not right.",
+    atol=0.003,
+    mistakes={
+        "This is what you get if the peaks are chosen on all the rows. Is the selection inside the pipeline? See lesson 04, 'Leak 2: learning before splitting'.": key.leaked_error,
+        "This looks like the accuracy. Did you subtract it from 1?": 1 - key.oil_error,
+    },
+)
 ### END HIDDEN TESTS
 
-# %% points=3 tags=["test"]
-# Marked together: the interval's centre and width, and the decision.
+# %% points=2 tags=["test"]
+# Marked: `oil_interval`.
+from helpers.exercises.graded import as_interval, require, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs((oil_interval[0] + oil_interval[1]) / 2 - key.oil_error) < 0.012
-assert key.oil_margins[0] <= (oil_interval[1] - oil_interval[0]) / 2 <= key.oil_margins[1]
-assert beats_guessing == key.oil_works
+_low, _high = as_interval(oil_interval, "oil_interval", shares=True)
+_centre, _margin = (_low + _high) / 2, (_high - _low) / 2
+_is_valid = any(abs(_margin / _valid - 1) <= 0.03 for _valid in key.oil_margins)
+require_close(
+    _centre,
+    key.oil_error,
+    "`oil_interval` is not centred on the cross-validated error.",
+    atol=0.015,
+    mistakes={
+        "This is what you get if the peaks are chosen on all the rows. Is the selection inside the pipeline? See lesson 04, 'Leak 2: learning before splitting'.": key.leaked_error,
+        "This looks like the accuracy. Did you subtract it from 1?": 1 - key.oil_error,
+    },
+)
+require(
+    _is_valid,
+    "`oil_interval` has the right centre, but not the right width.",
+    {
+        "This is what you get if the 50 splits count as independent. See lesson 04, 'An interval from the folds'.": abs(
+            _margin / key.naive_margin - 1
+        )
+        <= 0.05,
+        "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": any(
+            abs(_margin / _valid - 0.837) <= 0.02 for _valid in key.oil_margins
+        ),
+        "This is about the width of a 99% interval. Did you ask for 95%?": any(
+            abs(_margin / _valid - 1.32) <= 0.03 for _valid in key.oil_margins
+        ),
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `beats_guessing`.
+from helpers.exercises.graded import as_decision, as_interval, require
+
+### BEGIN HIDDEN TESTS
+_low, _high = as_interval(oil_interval, "oil_interval", shares=True)
+_centre, _margin = (_low + _high) / 2, (_high - _low) / 2
+_is_valid = any(abs(_margin / _valid - 1) <= 0.03 for _valid in key.oil_margins)
+require(
+    _is_valid and abs(_centre - key.oil_error) <= 0.015,
+    "`beats_guessing` earns its mark only with a right `oil_interval`.",
+)
+require(
+    as_decision(beats_guessing, "beats_guessing") == key.oil_works,
+    "`beats_guessing` does not follow from your interval. Did you compare its upper end with the error of guessing?",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"{corrected}, beats guessing: {beats_guessing}")
+
+# %% [markdown] tags=["worked"]
+# **Why.** The laboratory chose its 20 peaks with every pump's label, the test pumps' included.
+# Among 1,200 peaks, some fit those labels by luck, and they fit in the test folds too. Inside a
+# pipeline, `SelectKBest` chooses afresh from each training set. That takes the error from
+# {{key.oil_leaked}} to {{key.oil_error_text}}.
+#
+# The second flaw is the interval. The 50 splits reuse the same {{key.samples}} pumps, so their
+# errors are not independent. Treating them as independent gives a margin of {{key.naive_text}}. The
+# corrected interval replaces 1/50 by 1/50 + 1/9 under the square root, since a split tests on one
+# row for every nine that it trains on. Its margin is {{key.corrected_text}}, and it
+# {{key.oil_verdict}} rule out an error of 0.5. A binomial interval on {{key.samples}} cases is a
+# rougher answer, which also earns the marks. See lesson 04, "An interval from the folds".
 
 # %% [markdown]
 # ## 4 · The vendor's alarm (4 marks)
@@ -346,9 +574,11 @@ assert beats_guessing == key.oil_works
 #
 # `hours.csv` has a row for each hour. The positive class is `cavitating`.
 #
-# - `f1_interval`: a valid two-sided 95% confidence interval `(low, high)` for that F1 score. If you
-#   resample, do so at least 2,000 times;
-# - `buy`: `True` if your interval shows that the condition is met, or else `False`.
+# - `f1_interval`: a valid two-sided 95% confidence interval `(low, high)` for that F1 score. Its
+#   centre must be within 0.015 of the F1, and its margin within 9% of the right one. If you
+#   resample, do so at least 2,000 times, on numpy arrays so that it is quick (3 marks);
+# - `buy`: `True` if your interval shows that the condition is met, or else `False` (1 mark, if
+#   `f1_interval` is right too).
 
 # %%
 hours = pd.read_csv("hours.csv")
@@ -366,16 +596,68 @@ buy = f1_interval[0] >= key.f1_limit
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 <= f1_interval[0] < f1_interval[1] <= 1, "Give `f1_interval` as (low, high)."
-assert buy in (True, False), "`buy` is True or False."
+from helpers.exercises.graded import as_decision, as_interval
 
-# %% points=4 tags=["test"]
-# Marked together: both ends of the interval, and the decision.
+as_interval(f1_interval, "f1_interval", shares=True)
+_ = as_decision(buy, "buy")
+
+# %% points=3 tags=["test"]
+# Marked: `f1_interval`.
+from helpers.exercises.graded import as_interval, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs((f1_interval[0] - key.f1) / key.f1_error + 1.96) < 0.7
-assert abs((f1_interval[1] - key.f1) / key.f1_error - 1.96) < 0.7
-assert buy == key.f1_shown
+_low, _high = as_interval(f1_interval, "f1_interval", shares=True)
+_centre, _margin = (_low + _high) / 2, (_high - _low) / 2
+require_close(
+    _centre,
+    key.f1,
+    "`f1_interval` is not centred on the F1 score of all the hours together.",
+    atol=0.015,
+)
+require_close(
+    _margin,
+    key.f1_margin,
+    "`f1_interval` has the right centre, but not the right width.",
+    rtol=0.09,
+    mistakes={
+        "This is what you get if the hours count as independent. Did you resample whole pumps? See lesson 05, 'The rows are not independent'.": key.row_margin,
+        "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": 0.84
+        * key.f1_margin,
+        "This is about the width of a 99% interval. Did you ask for 95%?": 1.31 * key.f1_margin,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `buy`.
+from helpers.exercises.graded import as_decision, as_interval, require
+
+### BEGIN HIDDEN TESTS
+_low, _high = as_interval(f1_interval, "f1_interval", shares=True)
+_centre, _margin = (_low + _high) / 2, (_high - _low) / 2
+require(
+    abs(_centre - key.f1) <= 0.015 and abs(_margin / key.f1_margin - 1) <= 0.09,
+    "`buy` earns its mark only with a right `f1_interval`.",
+)
+require(
+    as_decision(buy, "buy") == key.f1_shown,
+    "`buy` does not follow from your interval. Did you compare its lower end with the limit?",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"F1 from {f1_interval[0]:.3f} to {f1_interval[1]:.3f}, buy: {buy}")
+
+# %% [markdown] tags=["worked"]
+# **Why.** The vendor treated {{key.hours}} hours as independent cases. But they come from only
+# {{key.pumps}} pumps, and some pumps are much easier to hear than others. Another trial would pick
+# other *pumps*, so the bootstrap must do the same: draw {{key.pumps}} pumps with replacement, pool
+# all their hours, and compute one F1. The middle 95% of those values is the interval.
+#
+# It is {{key.ratio_text}} times as wide as the vendor's. No fixed factor would have mended the
+# vendor's interval, since the factor depends on how many hours a pump has, and on how alike they
+# are. The condition needs the *lower end* to reach {{key.f1_limit}}, so it is {{key.f1_verdict}}.
+# See lesson 05, "The rows are not independent".
 
 # %% [markdown]
 # ## 5 · The contest (4 marks)
@@ -388,11 +670,12 @@ assert buy == key.f1_shown
 #
 # `contest.csv` has a row for each pump, with the truth and every model's decision.
 #
-# - `winner`: the name of that entry's column;
+# - `winner`: the name of that entry's column (1 mark);
 # - `honest_p`: a two-sided p-value for the difference in error rate between the winner and
-#   `current`, with a Bonferroni correction for the way in which the winner was picked;
+#   `current`, with a Bonferroni correction for the way in which the winner was picked. Give it to
+#   within 10%. The test may be exact, or use the chi-squared approximation (2 marks);
 # - `replace`: `True` if the winner is shown to be better, at a significance level of 0.05, or else
-#   `False`.
+#   `False` (1 mark, if `honest_p` is right too).
 
 # %%
 contest = pd.read_csv("contest.csv")
@@ -411,17 +694,90 @@ replace = honest_p <= 0.05 and right[winner].sum() > right.current.sum()
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert str(winner).startswith("model_"), "`winner` is the whole name of an entry's column."
-assert 0 <= honest_p <= 1, "`honest_p` is a chance, from 0 to 1."
-assert replace in (True, False), "`replace` is True or False."
+from helpers.exercises.graded import as_decision, as_share, as_text, require
 
-# %% points=4 tags=["test"]
-# Marked together: the winner, its adjusted p-value and the decision.
+as_share(honest_p, "honest_p")
+as_decision(replace, "replace")
+require(
+    as_text(winner, "winner").startswith("model_"),
+    "`winner`: give the whole name of an entry's column.",
+)
+
+# %% points=1 tags=["test"]
+# Marked: `winner`.
+from helpers.exercises.graded import as_text, require
+
 ### BEGIN HIDDEN TESTS
-assert winner == key.best
-assert key.p_span[0] <= honest_p <= key.p_span[1]
-assert replace == key.replace
+_name = as_text(winner, "winner")
+require(
+    _name == key.best,
+    "`winner` is not the entry with the fewest errors.",
+    {
+        "This looks like the entry with the most errors. Did you mix up right and wrong decisions?": _name
+        in key.most_errors,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=2 tags=["test"]
+# Marked: `honest_p`.
+from helpers.exercises.graded import as_share, require_close
+
+### BEGIN HIDDEN TESTS
+_p, _valid = as_share(honest_p, "honest_p"), key.p_values
+if all(abs(_p / _value - 1) > 0.1 for _value in _valid):
+    # Each mistake is worked out for the form of the test that comes nearest to the answer.
+    _uncorrected, _one_sided, _unpaired = (
+        min(_values, key=lambda _value: abs(_value - _p))
+        for _values in (
+            [_v / key.entries for _v in _valid],
+            [_v / 2 for _v in _valid],
+            key.unpaired,
+        )
+    )
+    require_close(
+        _p,
+        _valid[0],
+        "`honest_p` is not right.",
+        rtol=0.1,
+        mistakes={
+            "This looks like the p-value before any correction. Did you multiply it by the number of entries? See lesson 06, 'Many tests on one data set'.": _uncorrected,
+            "This is what you get from a one-sided test. Did you count both tails?": _one_sided,
+            "This is what you get from an unpaired test. Did you compare the two models pump by pump? See lesson 06, 'Two detectors, one test set'.": _unpaired,
+        },
+    )
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `replace`.
+from helpers.exercises.graded import as_decision, as_share, require
+
+### BEGIN HIDDEN TESTS
+_p = as_share(honest_p, "honest_p")
+require(
+    any(abs(_p / _value - 1) <= 0.1 for _value in key.p_values),
+    "`replace` earns its mark only with a right `honest_p`.",
+)
+require(
+    as_decision(replace, "replace") == key.replace,
+    "`replace` does not follow from your p-value. Did you compare the corrected one with the significance level?",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"{winner}: p = {paired_p:.2g}, corrected to {honest_p:.2g}, replace: {replace}")
+
+# %% [markdown] tags=["worked"]
+# **Why.** Both models were tested on the same pumps, so only the pumps on which they disagree tell
+# them apart. `{{key.best}}` alone is right on {{key.won}} pumps, and the current model alone on
+# {{key.lost}}. McNemar's test asks how often a fair coin would split so unevenly, in either
+# direction, and gives p = {{key.raw_p}}. An unpaired test ignores that both models find the same
+# pumps hard, and so loses power.
+#
+# That p-value would be fair for an entry named in advance. But the organisers picked the best of
+# {{key.entries}}, and each entry had its own chance to be lucky. Bonferroni's correction multiplies
+# the p-value by {{key.entries}}, which gives {{key.adjusted_p}}. Compare that with 0.05.
+# {{key.contest_verdict}}. See lesson 06, "Many tests on one data set".
 
 # %% [markdown]
 # ## 6 · Your audit (5 marks)
@@ -439,7 +795,7 @@ assert replace == key.replace
 #
 # *Oil.* The peaks were chosen with the test rows' labels, and among 1,200 some fit by luck.
 # Choosing the peaks from each training fold alone takes the error from {{key.oil_leaked}} to
-# {{key.oil_error_text}}. The 50 splits reuse the same 160 pumps, so the interval was too narrow as
+# {{key.oil_error_text}}. The 50 splits reuse the same {{key.samples}} pumps, so the interval was too narrow as
 # well. A corrected interval {{key.oil_verdict}} rule out guessing.
 #
 # *Alarm.* The hours of one pump are alike, so we have far fewer independent cases than rows.

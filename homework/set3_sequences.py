@@ -32,8 +32,19 @@ table = pd.DataFrame(
 table.iloc[rng.permutation(len(table))].to_csv("old_log.csv", index=False)
 table = pd.DataFrame({"track": np.repeat(np.arange(1, 41), 12), "pattern": PATTERNS[drawn].ravel()})
 table.to_csv("old_tracks.csv", index=False)
-key.ratios = dict(zip(PATTERNS.tolist(), ratios.tolist(), strict=True))
-key.drone_tracks = (np.flatnonzero(said) + 1).tolist()
+key.ratios, key.drone_tracks = ratios, np.flatnonzero(said) + 1
+
+# What the usual mistakes give, for the hints.
+prior = np.log(sizes[1] / sizes[0])
+key.with_prior, key.reversed_ratios, key.unlogged = ratios + prior, -ratios, np.exp(ratios)
+key.base_2, key.base_10 = ratios / np.log(2), ratios / np.log(10)
+key.evidence_with_prior, key.evidence_base_2 = key.evidence + prior, key.evidence / np.log(2)
+key.evidence_reversed, key.evidence_unweighted = stats.entropy(*shares), ratios.mean()
+key.voted_tracks = [(np.flatnonzero(won) + 1).tolist() for won in (votes > 0, votes >= 0)]
+key.tracks_with_prior = np.flatnonzero(ratios[drawn].mean(axis=1) + prior >= 0) + 1
+key.bird_tracks = np.flatnonzero(~said) + 1
+key.prior_text, key.evidence_text = f"{-prior:.2f}", f"{key.evidence:.3f}"
+key.outvoted = int(np.argmax(votes * np.where(said, 1, -1) < 0)) + 1
 
 
 # %% tags=["setup"]
@@ -68,6 +79,17 @@ def exponent(scores: np.ndarray, gamma: float) -> float:
     return -optimize.minimize_scalar(log_bound, bounds=(0, 10), method="bounded").fun
 
 
+def balance(scores0: np.ndarray, scores1: np.ndarray, ratio: float = 1) -> tuple[float, float]:
+    """The γ at which I0 is `ratio` times I1, and I0 there."""
+    gamma = optimize.brentq(
+        lambda gamma: exponent(scores0, gamma) - ratio * exponent(-scores1, -gamma),
+        scores0.mean(),
+        scores1.mean(),
+        xtol=1e-5,
+    )
+    return gamma, exponent(scores0, gamma)
+
+
 def allowed_gammas(n: int, slack: float) -> list[float]:
     """The lowest and highest γ that meet the targets times `slack`. They cross if none does."""
     (means0, tail0), (means1, tail1) = tails(birds, n), tails(-drones, n)
@@ -78,22 +100,24 @@ def allowed_gammas(n: int, slack: float) -> list[float]:
 
 
 # The new radar. The network has memorised most of the outliers in its own training set.
-key.kept = bool(rng.random() < 0.5)
+key.kept, room = bool(rng.random() < 0.5), rng.choice([4, 40])
 while True:
-    origin, unit, gap = rng.uniform(-2, 2), rng.uniform(1, 2), rng.uniform(0.8, 1.4)
-    outlier_shares = rng.uniform(0.02, 0.06), rng.uniform(0.02, 0.1)
+    origin, unit, gap = rng.uniform(-2, 2), rng.uniform(1, 2), rng.uniform(0.6, 1.6)
+    outlier_shares = rng.uniform(0.015, 0.06), rng.uniform(0.02, 0.12)
     birds, drones = (echoes(5000, label, outlier_shares[label]) for label in (0, 1))
     trained = [echoes(7000, label, 0.002) for label in (0, 1)]
-    key.n, key.gamma = int(rng.integers(14, 31)), round(origin + unit * rng.uniform(0.2, 0.5), 1)
+    key.n, key.gamma = int(rng.integers(14, 31)), round(origin + unit * rng.uniform(0.3, 0.6), 1)
     pooled = np.r_[birds, trained[0]]
     key.alpha, key.clt_alpha = (f(birds, key.n, key.gamma) for f in (alpha_of, gaussian_alpha))
     if not 1e-9 < key.alpha < 1e-4:
         continue
-    power = int(np.ceil(np.log10(4 * key.alpha)) if key.kept else np.log10(key.alpha / 4) // 1)
+    powers = np.ceil(np.log10(room * key.alpha)), np.floor(np.log10(key.alpha / room))
+    power = int(powers[0] if key.kept else powers[1])
     promised = gaussian_alpha(pooled, key.n, key.gamma)
     key.rates = exponent(birds, key.gamma), exponent(-drones, -key.gamma)
+    key.pooled_alpha = alpha_of(pooled, key.n, key.gamma)
     if (
-        max(key.clt_alpha, alpha_of(pooled, key.n, key.gamma)) < key.alpha / 5
+        max(key.clt_alpha, key.pooled_alpha) < key.alpha / 5
         and promised < 10.0**power / 10
         and key.rates[1] > 0.03
     ):
@@ -118,22 +142,40 @@ beyond = stats.norm.sf(key.gamma, centres, unit / np.sqrt(key.n))
 key.true_alpha = f"{stats.binom.pmf(many, key.n, outlier_shares[0]) @ beyond:.1e}"
 
 # Where the two exponents meet.
-key.even_gamma = optimize.brentq(
-    lambda gamma: exponent(birds, gamma) - exponent(-drones, -gamma), birds.mean(), drones.mean()
-)
-key.even_rate, key.gamma_room = exponent(birds, key.even_gamma), 0.04 * unit
+key.even_gamma, key.even_rate = balance(birds, drones)
 
-# The shortest plan. A plan passes if it is at most 10% longer, and within 1.5 times each target.
-powers = int(rng.integers(6, 10)), int(rng.integers(3, 6))
+# What the usual mistakes give, for the hints.
+pooled_drones = np.r_[drones, trained[1]]
+distance, spreads = drones.mean() - birds.mean(), np.array([birds.std(), drones.std()])
+key.pooled_clt, key.single_clt = promised, gaussian_alpha(birds, 1, key.gamma)
+key.chernoff = np.exp(-key.n * key.rates[0])
+key.swapped_rates, key.slower_rate = key.rates[::-1], min(key.rates)
+key.gaussian_rates = ((key.gamma - np.array([birds.mean(), drones.mean()])) / spreads) ** 2 / 2
+key.pooled_rates = exponent(pooled, key.gamma), exponent(-pooled_drones, -key.gamma)
+key.midway = birds.mean() + distance / 2
+key.gaussian_even_gamma = birds.mean() + distance * spreads[0] / spreads.sum()
+key.gaussian_even_rate = (distance / spreads.sum()) ** 2 / 2
+key.pooled_even_gamma, key.pooled_even_rate = balance(pooled, pooled_drones)
+key.chernoff_text, key.midway_text = f"{key.chernoff:.1e}", f"{key.midway:.3f}"
+key.gaussian_rates_text = "{:.3f} and {:.3f}".format(*key.gaussian_rates)
+
+# The shortest plan, and the thresholds that pass at each length that is short enough.
+powers = int(rng.integers(5, 10)), int(rng.integers(2, 6))
 key.alpha_target, key.beta_target = (float(f"1e-{power}") for power in powers)
 key.alpha_target_text, key.beta_target_text = (f"$10^{{-{power}}}$" for power in powers)
-short, key.fewest = 1, 128
+key.chernoff_n = int(
+    np.ceil(powers[0] * np.log(10) / balance(birds, drones, np.divide(*powers))[1])
+)
+key.clt_n = int(
+    np.ceil((stats.norm.isf([key.alpha_target, key.beta_target]) @ spreads / distance) ** 2)
+)
+short, key.fewest = 1, key.chernoff_n
 while key.fewest - short > 1:
     middle = (short + key.fewest) // 2
     low, high = allowed_gammas(middle, 1)
     short, key.fewest = (short, middle) if low <= high else (middle, key.fewest)
 key.plan_gamma = round(np.mean(allowed_gammas(key.fewest, 1)), 2)
-lengths = range(int(0.9 * key.fewest), int(np.ceil(1.1 * key.fewest)) + 1)
+lengths = range(key.fewest - 2, key.fewest + 3)
 key.plans = {n: allowed_gammas(n, 1.5) for n in lengths}
 
 # %% tags=["setup"]
@@ -146,13 +188,21 @@ STORIES = {
 }
 kinds = rng.permutation(["same", "correlated", rng.choice(["same", "outliers"])]).tolist()
 means, chances = tails(birds, 4)
-key.field_gamma = round(means[np.argmax(chances < rng.uniform(0.01, 0.04))], 2) + 0.001
+wanted = np.exp(rng.uniform(np.log(0.004), np.log(0.035)))
+key.field_gamma = round(means[np.argmax(chances < wanted)], 2) + 0.001
 key.field_gamma = round(key.field_gamma, 3)  # no mean of four scores can tie with it
 key.field_alpha = alpha_of(birds, 4, key.field_gamma)
-key.counts, key.failing, parts, truths = {}, [], [], []
+key.field_clt, key.field_single = (
+    gaussian_alpha(birds, 4, key.field_gamma),
+    np.mean(birds >= key.field_gamma),
+)
+key.field_pooled = alpha_of(pooled, 4, key.field_gamma)
+key.field_chernoff = np.exp(-4 * exponent(birds, key.field_gamma))
+key.field_alpha_text, key.field_clt_text = f"{key.field_alpha:.4f}", f"{key.field_clt:.4f}"
+key.counts, key.failing, key.echo_counts, key.window_counts, parts, truths = [], [], [], [], [], []
 for field, kind in zip(FIELDS, kinds, strict=True):
     while True:
-        size = 4 * int(rng.integers(1200, 2000))
+        size = 4 * int(rng.integers(1200, 3000))
         scores = echoes(size, 0, outlier_shares[0] * (3 if kind == "outliers" else 1))
         if kind == "correlated":
             drift = np.convolve(rng.normal(size=size + 3), np.ones(4), "valid")
@@ -160,9 +210,15 @@ for field, kind in zip(FIELDS, kinds, strict=True):
         count = int(np.sum(scores.reshape(-1, 4).mean(axis=1) >= key.field_gamma))
         expected = key.field_alpha * size / 4
         surprise = (count - expected) / np.sqrt(expected)
-        if abs(surprise) < 0.7 if kind == "same" else surprise > 5:
+        # A count that fits the forecast must not be close enough to stand in for it.
+        fits = abs(surprise) < 1 and abs(count / expected - 1) > 0.11
+        if fits if kind == "same" else surprise > 5:
             break
-    key.counts[field] = count
+    key.counts.append(count)
+    key.echo_counts.append(np.sum(scores >= key.field_gamma))
+    key.window_counts.append(
+        np.sum(np.convolve(scores, np.ones(4), "valid") / 4 >= key.field_gamma)
+    )
     key.failing += [field] * (kind != "same")
     parts.append(pd.DataFrame({"airfield": field, "score": scores}))
     truths.append(
@@ -177,10 +233,14 @@ key.field_truths = " ".join(truths)
 # **You need** lessons 07 to 10, without "Going further". **Time:** about two hours.
 # **Marks:** 25, of which 20 are automatic and 5 are for a written answer.
 #
-# Work from the top. Put each answer in the cell that asks for it, under exactly the name given,
-# in place of the line `raise NotImplementedError()`. You may add cells, and use `helpers` and any
-# of the course's packages. Give chances as numbers from 0 to 1, and do not round them. The checks that
-# you can see earn no marks, and passing them does not show that you are right. Before you hand in,
+# Work from the top. Put each answer in the cell that asks for it, under exactly the name given, in
+# place of the line `raise NotImplementedError()`. You may add cells, and use `helpers` and any of
+# the course's packages. Each part has its own marks. Give chances as numbers from 0 to 1, and do
+# not round them. "Within 3%" means within 3% of the right answer, and "within 0.01" means at most
+# 0.01 away from it. A list may also be a tuple, an array or a Series, and a dictionary may be a
+# Series.
+#
+# The checks that you can see test only an answer's form, and earn no marks. Before you hand in,
 # restart the kernel and run all cells.
 #
 # ## The problem
@@ -202,11 +262,12 @@ key.field_truths = " ".join(truths)
 # source is known, most of them birds: `drone` is 1 for a drone. `old_tracks.csv` has 40 tracks to
 # decide.
 #
-# - `pattern_scores`: a dictionary from each letter to your estimate of its log-likelihood ratio.
-#   And `evidence`: the value that $T$, the mean of those scores, approaches on a very long track of
-#   a drone. (3 marks)
-# - `drone_tracks`: a list of the numbers of the tracks that the likelihood-ratio test calls drones,
-#   at γ = 0. (2 marks)
+# - **(2 marks)** `pattern_scores`: a dictionary from each letter to your estimate of its
+#   log-likelihood ratio, drone over bird. All six must be right to within 0.05.
+# - **(1 mark)** `evidence`: the value that $T$, the mean of those scores, approaches on a very long
+#   track of a drone, to within 3%.
+# - **(2 marks)** `drone_tracks`: a list of the numbers of the tracks that the likelihood-ratio test
+#   calls drones, at γ = 0. The whole list must be right, in any order.
 
 # %%
 import numpy as np
@@ -225,22 +286,104 @@ drone_tracks = list(track_means.index[track_means >= 0])
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert set(dict(pattern_scores)) == set("ABCDEF"), "Give a score for each letter, from A to F."
-assert abs(float(evidence)) < 100, "`evidence` is a single finite number."
-assert set(drone_tracks) <= set(range(1, 41)), "`drone_tracks` lists track numbers, from 1 to 40."
+from helpers.exercises.graded import as_dictionary, as_list, as_number, require
 
-# %% points=3 tags=["test"]
-# Marked together: the six scores, and the limit of their mean on a drone's track.
+_scores = as_dictionary(pattern_scores, "pattern_scores")
+require(set(_scores) == set("ABCDEF"), "`pattern_scores`: give a score for each letter, A to F.")
+_scores = [as_number(_scores[letter], "pattern_scores") for letter in "ABCDEF"]
+as_number(evidence, "evidence")
+require(
+    set(as_list(drone_tracks, "drone_tracks")) <= set(range(1, 41)),
+    "`drone_tracks`: give a list of track numbers, from 1 to 40.",
+)
+
+# %% points=2 tags=["test"]
+# Marked: `pattern_scores`.
+from helpers.exercises.graded import as_dictionary, as_number, require, require_close
+
 ### BEGIN HIDDEN TESTS
-assert all(abs(pattern_scores[letter] - ratio) < 0.07 for letter, ratio in key.ratios.items())
-assert abs(evidence / key.evidence - 1) < 0.06
+_scores = as_dictionary(pattern_scores, "pattern_scores")
+require(set(_scores) == set("ABCDEF"), "`pattern_scores`: give a score for each letter, A to F.")
+_scores = [as_number(_scores[letter], "pattern_scores") for letter in "ABCDEF"]
+require_close(
+    _scores,
+    key.ratios,
+    "`pattern_scores`: at least one score is not within 0.05 of its log-likelihood ratio.",
+    atol=0.05,
+    mistakes={
+        "This is what you get if the log's share of drones stays in the scores. Did you compare "
+        "counts, and not shares within each class? See lesson 07.": key.with_prior,
+        "Is the ratio upside down? The drone's chance goes on top. "
+        "See lesson 07.": key.reversed_ratios,
+        "These look like the likelihood ratios themselves. Did you take their logarithms? See "
+        "lesson 07.": key.unlogged,
+        "Did you take logarithms to base 2? Use natural logarithms, as lesson 07 does.": key.base_2,
+        "Did you take logarithms to base 10? Use natural logarithms, as "
+        "lesson 07 does.": key.base_10,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `evidence`.
+from helpers.exercises.graded import as_number, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_number(evidence, "evidence"),
+    key.evidence,
+    "`evidence` is not within 3% of the limit of the mean score on a drone's track.",
+    rtol=0.03,
+    mistakes={
+        "This is the divergence in the other direction. Did you weight the scores by a bird's "
+        "chances? See lesson 07.": key.evidence_reversed,
+        "This is the plain mean of the six scores. Did you weight each by how often a drone gives "
+        "it? See lesson 07.": key.evidence_unweighted,
+        "This is what you get if the log's share of drones stays in the scores. Did you compare "
+        "counts, and not shares within each class? See lesson 07.": key.evidence_with_prior,
+        "Did you take logarithms to base 2? Use natural logarithms, as "
+        "lesson 07 does.": key.evidence_base_2,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the tracks that are called drones.
+# Marked: `drone_tracks`.
+from helpers.exercises.graded import as_list, require
+
 ### BEGIN HIDDEN TESTS
-assert sorted(drone_tracks) == key.drone_tracks
+_tracks = set(as_list(drone_tracks, "drone_tracks"))
+require(
+    _tracks == set(key.drone_tracks),
+    "`drone_tracks` is not the list that the likelihood-ratio test gives.",
+    hints={
+        "This is what the operators' majority vote gives. Did you average the scores themselves? "
+        "See lesson 07.": _tracks in map(set, key.voted_tracks),
+        "This is what you get if the log's share of drones stays in the scores. Did you compare "
+        "counts, and not shares within each class? "
+        "See lesson 07.": _tracks == set(key.tracks_with_prior),
+        "Did you list the birds, or turn the ratio upside down? See lesson 07.": _tracks
+        == set(key.bird_tracks),
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(pd.Series(pattern_scores).round(3).to_string())
+print(f"evidence: {evidence:.3f}")
+print("drone_tracks:", *drone_tracks)
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** A pattern's likelihood ratio is its chance for a drone over its chance for a
+# bird. So turn the counts into shares *within each class*, divide, and take the logarithm. Dividing
+# the raw counts is tempting, but the log is mostly birds: that would lower every score by
+# {{key.prior_text}}, and make drones look like birds.
+#
+# By the law of large numbers, $T$ approaches the mean score of a drone's echoes. That mean weights
+# each score by a drone's chance of giving it. It is the Kullback–Leibler divergence of lesson 07,
+# here {{key.evidence_text}}. To decide a track, average its twelve scores and compare the mean with
+# 0. A majority vote treats weak and strong evidence alike, and so disagrees with this test on track
+# {{key.outvoted}}, for example.
 
 # %% [markdown]
 # ## 2 · The vendor's promise (4 marks)
@@ -283,12 +426,13 @@ plt.show()
 # The vendor has made two mistakes: one in the choice of scores, and one in the mathematics. Correct
 # the mistakes one at a time, keeping the vendor's $n$ and γ.
 #
-# - `clt_alpha`: the vendor's own formula, applied only to the scores that are representative of new
-#   birds;
-# - `alpha`: the chance of a false alarm for i.i.d. draws from those scores (their empirical
-#   distribution). Use a method that is accurate this far into the tail. Your answer must be right
-#   to within a factor of 1.5;
-# - `contract_met`: `True` if `alpha` is within the contract's limit, or else `False`.
+# - **(1 mark)** `clt_alpha`: the vendor's own formula, applied only to the scores that are
+#   representative of new birds, to within 10%.
+# - **(2 marks)** `alpha`: the chance of a false alarm for i.i.d. draws from those scores (their
+#   empirical distribution), to within a factor of 1.3. Use a method that is accurate this far into
+#   the tail.
+# - **(1 mark)** `contract_met`: `True` if `alpha` is within the contract's limit, or else `False`.
+#   This earns its mark only if your `alpha` is right to within a factor of 2.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -303,16 +447,86 @@ contract_met = alpha <= key.limit
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < clt_alpha < 1 and 0 < alpha < 1, "Give chances above 0, and not their logarithms."
-assert contract_met in (True, False), "`contract_met` is True or False."
+from helpers.exercises.graded import as_decision, as_share
 
-# %% points=4 tags=["test"]
-# Marked together: both chances, and the decision.
+as_share(clt_alpha, "clt_alpha")
+as_share(alpha, "alpha")
+_ = as_decision(contract_met, "contract_met")
+
+# %% points=1 tags=["test"]
+# Marked: `clt_alpha`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert 1 / 1.5 < clt_alpha / key.clt_alpha < 1.5
-assert 1 / 1.5 < alpha / key.alpha < 1.5
-assert contract_met == key.kept
+require_close(
+    as_share(clt_alpha, "clt_alpha"),
+    key.clt_alpha,
+    "`clt_alpha` is not within 10% of the Gaussian forecast for new birds.",
+    rtol=0.1,
+    mistakes={
+        "This is what you get if the training echoes stay in. Their scores are optimistically "
+        "biased. See lesson 07.": key.pooled_clt,
+        "This is the forecast for one echo. Did you divide the standard deviation by the square "
+        "root of n? See lesson 08.": key.single_clt,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=2 tags=["test"]
+# Marked: `alpha`.
+from helpers.exercises.graded import as_share, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_share(alpha, "alpha"),
+    key.alpha,
+    "`alpha` is not within a factor of 1.3 of the chance of a false alarm.",
+    factor=1.3,
+    mistakes={
+        "This is what the central limit theorem gives, and it fails this far into the tail. See "
+        "lessons 08 and 10.": key.clt_alpha,
+        "This is what you get if the training echoes stay in. Their scores are optimistically "
+        "biased. See lesson 07.": key.pooled_alpha,
+        "This looks like Chernoff's bound, exp(-n I), which lacks the prefactor. "
+        "See lesson 09.": key.chernoff,
+        "Did you count false alarms in a simulation? A count of 0 does not show that their chance "
+        "is 0. See lesson 10.": 0,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `contract_met`, with an `alpha` that is about right.
+from helpers.exercises.graded import as_decision, as_share, require, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_share(alpha, "alpha"),
+    key.alpha,
+    "`contract_met` earns its mark only if `alpha` is right to within a factor of 2.",
+    factor=2,
+)
+require(
+    as_decision(contract_met, "contract_met") == key.kept,
+    "`contract_met` does not follow from `alpha`. Compare `alpha`, and not a Gaussian forecast, "
+    "with the limit.",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"clt_alpha: {clt_alpha:.2e}, alpha: {alpha:.2e}, contract_met: {contract_met}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** First keep only the birds with `in_training == 0`. The network has memorised
+# its training echoes, so few of those are outliers, and new birds will not be like them. The
+# vendor's formula then gives {{key.clt_text}}, in place of {{key.promised}}.
+#
+# Next drop the Gaussian. The central limit theorem describes the centre of the distribution of $T$,
+# whereas a false alarm needs several outliers in one track. Convolving the empirical distribution
+# {{key.n}} times (lesson 10) gives {{key.alpha_text}}, which is {{key.kept_text}} the limit of
+# {{key.limit_text}}. Lesson 09's formula with its prefactor, or importance sampling, would also do.
+# Chernoff's bound alone gives {{key.chernoff_text}}, which is too high, and a plain simulation sees
+# too few false alarms to count.
 
 # %% [markdown]
 # ## 3 · What about the drones? (3 marks)
@@ -320,39 +534,117 @@ assert contract_met == key.kept
 # The vendor says nothing of misses. From here on, use only the echoes that the network was not trained
 # on. The airport asks how fast each error would fall if the radar listened for longer.
 #
-# - `exponents`: the error exponents $(I_0, I_1)$ of false alarms and of misses, at the vendor's γ.
-#   (1 mark)
-# - `even_gamma`: the threshold that makes the smaller of the two exponents as large as possible, to
-#   within 0.02. And `even_exponent`: the smaller exponent at that threshold. (2 marks)
+# - **(1 mark)** `exponents`: the error exponents $(I_0, I_1)$ of false alarms and of misses, at the
+#   vendor's γ, each to within 3%.
+# - **(1 mark)** `even_gamma`: the threshold that makes the smaller of the two exponents as large as
+#   possible, to within 0.01.
+# - **(1 mark)** `even_exponent`: the smaller exponent at that best threshold, to within 1%.
 #
-# Give exponents to within 3%.
+# If you search a grid of thresholds, end with steps of 0.002 or less.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
+from scipy.optimize import brentq
+
 rates = test.rates(vendor_gamma)
 exponents = rates.i0, rates.i1
-gammas = np.arange(scores0.mean() + 0.1, scores1.mean() - 0.1, 0.01)
-rates = test.rates(gammas)
-slower = np.minimum(rates.i0, rates.i1)
-even_gamma, even_exponent = gammas[slower.argmax()], slower.max()
+
+
+def difference(gamma: float) -> float:
+    at_gamma = test.rates(gamma)
+    return at_gamma.i0 - at_gamma.i1
+
+
+even_gamma = brentq(difference, scores0.mean(), scores1.mean())
+even_exponent = test.rates(even_gamma).i0
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert len(exponents) == 2 and min(exponents) >= 0, "Give (I0, I1). Neither is negative."
-assert abs(float(even_gamma)) < 100 and even_exponent >= 0, "Give one threshold and one exponent."
+from helpers.exercises.graded import as_number, as_numbers, require
+
+require(
+    min(as_numbers(exponents, "exponents", 2)) >= 0, "`exponents`: neither I0 nor I1 is negative."
+)
+as_number(even_gamma, "even_gamma")
+_ = as_number(even_exponent, "even_exponent")
 
 # %% points=1 tags=["test"]
-# Marked: both exponents at the vendor's threshold.
+# Marked: `exponents`.
+from helpers.exercises.graded import as_numbers, require_close
+
 ### BEGIN HIDDEN TESTS
-assert all(abs(found / rate - 1) < 0.04 for found, rate in zip(exponents, key.rates, strict=True))
+require_close(
+    as_numbers(exponents, "exponents", 2),
+    key.rates,
+    "`exponents`: at least one is not within 3% of the error exponent at the vendor's threshold.",
+    rtol=0.03,
+    mistakes={
+        "This is what you get if the scores are taken to be Gaussian. Use the rate function of "
+        "the scores themselves. See lesson 09.": key.gaussian_rates,
+        "This is what you get if the training echoes stay in. Their scores are optimistically "
+        "biased. See lesson 07.": key.pooled_rates,
+        "Are they in the wrong order? I0, for false alarms, comes first. "
+        "See lesson 09.": key.swapped_rates,
+    },
+)
 ### END HIDDEN TESTS
 
-# %% points=2 tags=["test"]
-# Marked together: the threshold, and its exponent.
+# %% points=1 tags=["test"]
+# Marked: `even_gamma`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(even_gamma - key.even_gamma) < key.gamma_room
-assert abs(even_exponent / key.even_rate - 1) < 0.06
+require_close(
+    as_number(even_gamma, "even_gamma"),
+    key.even_gamma,
+    "`even_gamma` is not within 0.01 of the threshold at which the smaller exponent is largest.",
+    atol=0.01,
+    mistakes={
+        "Did you go midway between the two means? The classes have different tails. See lesson "
+        "09.": key.midway,
+        "This is what you get if the scores are taken to be Gaussian. Use the rate function of "
+        "the scores themselves. See lesson 09.": key.gaussian_even_gamma,
+        "This is what you get if the training echoes stay in. Their scores are optimistically "
+        "biased. See lesson 07.": key.pooled_even_gamma,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `even_exponent`.
+from helpers.exercises.graded import as_number, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_number(even_exponent, "even_exponent"),
+    key.even_rate,
+    "`even_exponent` is not within 1% of the largest value of the smaller exponent.",
+    rtol=0.01,
+    mistakes={
+        "This is what you get if the scores are taken to be Gaussian. Use the rate function of "
+        "the scores themselves. See lesson 09.": key.gaussian_even_rate,
+        "This is what you get if the training echoes stay in. Their scores are optimistically "
+        "biased. See lesson 07.": key.pooled_even_rate,
+        "Is this the smaller exponent at the vendor's threshold, and not at the best one? See "
+        "lesson 09.": key.slower_rate,
+    },
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"exponents: {exponents[0]:.3f} and {exponents[1]:.3f}")
+print(f"even_gamma: {even_gamma:.3f}, even_exponent: {even_exponent:.4f}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Each exponent is the rate function of lesson 09 at γ: the largest value of
+# $sγ - φ(s)$, where $φ(s)$ is the log of the mean of $e^{st}$ over one class's held-out scores. Use
+# the birds for $I_0$, and the drones for $I_1$. The Gaussian formula $(γ - μ)^2 / 2σ^2$ knows
+# nothing of outliers, and would give {{key.gaussian_rates_text}}.
+#
+# As γ moves from the birds' mean to the drones' mean, $I_0$ rises and $I_1$ falls. So the smaller
+# of the two is largest where they are equal, and we solve $I_0 - I_1 = 0$. The point midway between
+# the means, {{key.midway_text}}, is sure to be that solution only if the two classes mirror each
+# other.
 
 # %% [markdown]
 # ## 4 · A rule of your own (4 marks)
@@ -361,9 +653,12 @@ assert abs(even_exponent / key.even_rate - 1) < 0.06
 # $\beta_n$ at most {{key.beta_target_text}}. Every echo takes time, in which a drone comes nearer.
 #
 # Find the rule with the fewest echoes that meets both targets, for i.i.d. draws from the held-out
-# scores. Put its number of echoes in `plan_n`, and its threshold in `plan_gamma`. Your rule may use
-# up to 10% more echoes than the fewest possible. An upper bound such as Chernoff's is too loose to
-# get that close. Do not round the threshold.
+# scores. An upper bound such as Chernoff's is too loose for this.
+#
+# - **(2 marks)** `plan_n`: its number of echoes, to within 1.
+# - **(2 marks)** `plan_gamma`: its threshold for the mean score. Do not round it. This earns its
+#   marks if `plan_n` is within 2 of the fewest, and your rule's errors are each at most 1.5 times
+#   their target.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -372,16 +667,67 @@ plan_n, plan_gamma = plan.n, plan.gamma
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert plan_n == int(plan_n) > 0, "`plan_n` is a whole number of echoes."
-assert abs(float(plan_gamma)) < 100, "`plan_gamma` is a threshold for the mean, not for the sum."
+from helpers.exercises.graded import as_number, as_whole_number, require
 
-# %% points=4 tags=["test"]
-# Marked together: the rule is short, and meets both targets.
+require(as_whole_number(plan_n, "plan_n") > 0, "`plan_n`: give a number of echoes, from 1 up.")
+_ = as_number(plan_gamma, "plan_gamma")
+
+# %% points=2 tags=["test"]
+# Marked: `plan_n`.
+from helpers.exercises.graded import as_whole_number, require_close
+
 ### BEGIN HIDDEN TESTS
-passing = key.plans
-assert plan_n in passing
-assert passing[plan_n][0] <= plan_gamma <= passing[plan_n][1]
+require_close(
+    as_whole_number(plan_n, "plan_n"),
+    key.fewest,
+    "`plan_n` is not within 1 of the fewest echoes that meet both targets.",
+    atol=1,
+    mistakes={
+        "This is the plan that the central limit theorem gives, and it fails this far into the "
+        "tail. See lessons 08 and 10.": key.clt_n,
+        "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
+        "lesson 09.": key.chernoff_n,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=2 tags=["test"]
+# Marked: `plan_gamma`, with a `plan_n` that is about right.
+from helpers.exercises.graded import as_number, as_whole_number, require
+
+### BEGIN HIDDEN TESTS
+_n, _gamma = as_whole_number(plan_n, "plan_n"), as_number(plan_gamma, "plan_gamma")
+_passing = key.plans
+require(_n in _passing, "`plan_gamma` earns its marks only if `plan_n` is within 2 of the fewest.")
+_lowest, _highest = _passing[_n]
+require(
+    _lowest <= _gamma <= _highest,
+    "`plan_gamma`: with your `plan_n`, an error is over 1.5 times its target. Compute both errors "
+    "of your rule, as in lesson 10.",
+    hints={
+        "Is this a threshold for the sum of the scores, and not for their mean? "
+        "See lesson 08.": _lowest <= _gamma / _n <= _highest,
+        "Did you keep the threshold of question 3? That suits equal targets, and these are "
+        "unequal. See lesson 09.": abs(_gamma - key.even_gamma) <= 0.01,
+    },
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+reached = test.errors(plan_gamma, plan_n)
+print(f"plan_n: {plan_n}, plan_gamma: {plan_gamma:.4f}")
+print(f"Its errors are α = {reached.alpha:.1e} and β = {reached.beta:.1e}.")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Fix $n$. Raising γ lowers $α_n$ and raises $β_n$, so the target for $α_n$
+# sets a lowest γ, and the target for $β_n$ sets a highest. The plan is the first $n$ at which the
+# lowest is no higher than the highest. With exact errors, that is $n$ = {{key.fewest}}, with γ near
+# {{key.plan_gamma}}. The method `plan` makes this search.
+#
+# The central limit theorem asks for {{key.clt_n}} echoes, but it underestimates both tails, so its
+# rule would miss the targets. Chernoff's bound asks for {{key.chernoff_n}}, which is safe but
+# wastes time. Question 3's threshold makes both errors fall equally fast, which is not what unequal
+# targets need.
 
 # %% [markdown]
 # ## 5 · Out of doors (4 marks)
@@ -393,11 +739,13 @@ assert passing[plan_n][0] <= plan_gamma <= passing[plan_n][1]
 # `airfields.csv` has **birds only**, in the order in which the echoes came. At each airfield, the first
 # four echoes are one bird's track, the next four are the next bird's, and so on.
 #
-# - `forecast`: $\alpha_4$ from the vendor's held-out scores, to within 10%. Choose a method that is good
-#   at so small an $n$;
-# - `false_alarms`: a dictionary from each airfield's name to the number of its tracks that raise an alarm;
-# - `failing`: a list of the airfields where the forecast lies outside a 95% confidence interval for
-#   the chance of a false alarm there.
+# - **(1.5 marks)** `forecast`: $\alpha_4$ from the vendor's held-out scores, to within 10%. Choose
+#   a method that is good at so small an $n$. If you simulate, use at least 400,000 tracks.
+# - **(1.5 marks)** `false_alarms`: a dictionary from each airfield's name to the number of its
+#   tracks that raise an alarm. Each count must be right to within 1.
+# - **(1 mark)** `failing`: a list of the airfields where the forecast lies outside a 95% confidence
+#   interval for the chance of a false alarm there. This earns its mark only if your counts earn
+#   theirs, and `forecast` is right to within 25%.
 #
 # Then find out *why* the forecast fails where it does. You will need that for question 6.
 
@@ -421,17 +769,114 @@ for name, scores in airfields.groupby("airfield").score:
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < forecast < 1, "`forecast` is a chance, not a count."
-assert set(dict(false_alarms)) == {"coast", "forest", "moor"}, "Give a count for each airfield."
-assert set(failing) <= {"coast", "forest", "moor"}, "`failing` is a list of airfields' names."
+from helpers.exercises.graded import as_dictionary, as_list, as_share, as_whole_number, require
 
-# %% points=4 tags=["test"]
-# Marked together: the forecast, the three counts, and where it fails.
+as_share(forecast, "forecast")
+_counts = as_dictionary(false_alarms, "false_alarms")
+_fields = ["coast", "forest", "moor"]
+require(set(_counts) == set(_fields), "`false_alarms`: give a count for coast, forest and moor.")
+_counts = [as_whole_number(_counts[field], "false_alarms") for field in _fields]
+require(
+    set(as_list(failing, "failing")) <= set(_fields), "`failing`: give a list of airfields' names."
+)
+
+# %% points=1.5 tags=["test"]
+# Marked: `forecast`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(forecast / key.field_alpha - 1) < 0.15
-assert all(abs(false_alarms[name] - count) <= 1 for name, count in key.counts.items())
-assert sorted(failing) == key.failing
+require_close(
+    as_share(forecast, "forecast"),
+    key.field_alpha,
+    "`forecast` is not within 10% of the chance that four held-out scores raise a false alarm.",
+    rtol=0.1,
+    mistakes={
+        "This is what the central limit theorem gives, and four scores are too few for it. See "
+        "lessons 08 and 10.": key.field_clt,
+        "This is what you get if the training echoes stay in. Their scores are optimistically "
+        "biased. See lesson 07.": key.field_pooled,
+        "Is this the chance for one echo, and not for the mean of four? "
+        "See lesson 08.": key.field_single,
+        "This looks like Chernoff's bound, exp(-n I), which lacks the prefactor. "
+        "See lesson 09.": key.field_chernoff,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1.5 tags=["test"]
+# Marked: `false_alarms`.
+from helpers.exercises.graded import as_dictionary, as_whole_number, require, require_close
+
+### BEGIN HIDDEN TESTS
+_counts = as_dictionary(false_alarms, "false_alarms")
+_fields = ["coast", "forest", "moor"]
+require(set(_counts) == set(_fields), "`false_alarms`: give a count for coast, forest and moor.")
+_counts = [as_whole_number(_counts[field], "false_alarms") for field in _fields]
+require_close(
+    _counts,
+    key.counts,
+    "`false_alarms`: at least one count is off by more than 1.",
+    atol=1,
+    mistakes={
+        "Did you count single echoes, and not the means of tracks? See lesson 08.": key.echo_counts,
+        "Did you use a sliding window? Each echo belongs to one track only. "
+        "See lesson 08.": key.window_counts,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `failing`, with the counts and a `forecast` that is about right.
+from helpers.exercises.graded import (
+    as_dictionary,
+    as_list,
+    as_share,
+    as_whole_number,
+    require,
+    require_close,
+)
+
+### BEGIN HIDDEN TESTS
+_counts = as_dictionary(false_alarms, "false_alarms")
+_fields = ["coast", "forest", "moor"]
+require(set(_counts) == set(_fields), "`false_alarms`: give a count for coast, forest and moor.")
+_counts = [as_whole_number(_counts[field], "false_alarms") for field in _fields]
+require_close(
+    as_share(forecast, "forecast"),
+    key.field_alpha,
+    "`failing` earns its mark only if `forecast` is right to within 25%.",
+    rtol=0.25,
+)
+require_close(
+    _counts,
+    key.counts,
+    "`failing` earns its mark only if the counts in `false_alarms` are right.",
+    atol=1,
+)
+require(
+    set(as_list(failing, "failing")) == set(key.failing),
+    "`failing` is not right. At each airfield, put an interval round the share of tracks with an "
+    "alarm, and see whether it holds the forecast, as in lesson 10.",
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"forecast: {forecast:.4f}, failing: {failing}")
+for name, size in airfields.groupby("airfield").size().items():
+    low, high = stats.binomtest(false_alarms[name], size // 4).proportion_ci()
+    print(f"{name}: {false_alarms[name]} of {size // 4} tracks, interval {low:.4f} to {high:.4f}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Convolving the held-out birds' scores four times gives a forecast of
+# {{key.field_alpha_text}}. The Gaussian gives {{key.field_clt_text}}, and cannot be trusted with
+# four scores that include outliers. At each airfield, cut the echoes into separate blocks of four,
+# and count the blocks whose mean reaches γ. A sliding window would mix two birds, and count the
+# same outlier several times.
+#
+# No count will match the forecast exactly, so put a binomial interval round each share, with the
+# number of *tracks* as its sample size. Where the interval misses the forecast, ask which
+# assumption broke. A different mean or spread shows another distribution, and a correlation between
+# neighbours shows dependence. {{key.field_truths}}
 
 # %% [markdown]
 # ## 6 · Would you sign? (5 marks)
@@ -456,7 +901,7 @@ assert sorted(failing) == key.failing
 # score and the next. {{key.field_truths}} Where neighbours are alike, a track holds less evidence
 # than its length suggests.
 #
-# Even where the forecast held, we tested only a chance of a few in a hundred, and saw no drones. I
+# Even where the forecast held, we tested only a chance of {{key.field_alpha_text}}, and saw no drones. I
 # would not sign yet. I would ask for whole tracks of both kinds from our own airport, test their
 # independence, and plan again from them.
 #

@@ -27,6 +27,15 @@ def balanced_rate(scores: np.ndarray, labels: np.ndarray) -> float:
     return rate_and_tilt(t0, gamma)[0]
 
 
+def gaussian_rate(scores: np.ndarray, labels: np.ndarray) -> float:
+    t0, t1 = scores[labels == 0], scores[labels == 1]
+    return ((t1.mean() - t0.mean()) / (t0.std() + t1.std())) ** 2 / 2
+
+
+def gaussian_chance(scores: np.ndarray, n: int, gamma: float) -> float:
+    return stats.norm.sf(gamma, scores.mean(), scores.std() / np.sqrt(n))
+
+
 def chance_at_least(scores: np.ndarray, n: int, means: np.ndarray | float) -> np.ndarray:
     """P[T ≥ each mean], by convolution. The scores are whole hundredths."""
     steps = np.rint(100 * scores).astype(int)
@@ -41,11 +50,11 @@ def chance_at_least(scores: np.ndarray, n: int, means: np.ndarray | float) -> np
 while True:
     labels, seen = rng.integers(2, size=8000), rng.random(8000) < 0.6
     apart, shared = rng.uniform(1.0, 1.5), rng.normal(size=8000)
-    outliers = ~seen & (rng.random(8000) < 0.025)
+    outliers = ~seen & (rng.random(8000) < 0.02)
     means = [
         apart * np.where(seen, 1.1, 1.0),
         apart * np.where(seen, 2.2, 0.85),
-        apart * np.where(outliers, -4.0, 1.6),
+        apart * np.where(outliers, -5.0, 1.9),
         apart * np.where(seen, 0.8, 0.75),
     ]
     names, networks = rng.permutation(list("ABCD")).tolist(), {}
@@ -54,10 +63,11 @@ while True:
         networks[name] = (rng.uniform(1, 3) * ((2 * labels - 1) * mean + noise)).round(2)
     held_out = {k: balanced_rate(t[~seen], labels[~seen]) for k, t in networks.items()}
     aucs = {k: roc_auc_score(labels[~seen], t[~seen]) for k, t in networks.items()}
+    as_gaussian = {k: gaussian_rate(t[~seen], labels[~seen]) for k, t in networks.items()}
     optimistic_rate = balanced_rate(networks[names[1]], labels)
     if (
         held_out[names[0]] > 1.2 * max(held_out[name] for name in names[1:])
-        and max(aucs, key=aucs.get) == names[2]
+        and max(aucs, key=aucs.get) == max(as_gaussian, key=as_gaussian.get) == names[2]
         and optimistic_rate > 1.2 * balanced_rate(networks[names[0]], labels)
     ):
         break
@@ -67,17 +77,21 @@ grains.to_csv("networks.csv", index=False)
 learnt = np.sort(np.append(ids[:8000][seen], ids[8000:]))
 pd.DataFrame({"grain": learnt}).to_csv("training_log.csv", index=False)
 key.best, key.favourite, key.top_auc = names[:3]
-key.rates = dict(sorted(held_out.items()))
+key.rates, key.best_rate = [held_out[name] for name in "ABCD"], held_out[key.best]
+key.leaky_rates = [balanced_rate(networks[name], labels) for name in "ABCD"]
+key.gaussian_rates = [as_gaussian[name] for name in "ABCD"]
 key.optimistic_rate = f"{optimistic_rate:.2f}"
 
 # The trial. Each class's noise is a gamma variable, whose long tail points at the other class.
+# The tails vary widely, so that no multiple of the vendor's n is the answer in most years.
 while True:
-    shape, apart, scale = rng.uniform(5, 9), rng.uniform(0.8, 1.35), rng.uniform(1.5, 3)
+    shape, shape1 = np.exp(rng.uniform(np.log([2, 1]), np.log([30, 30])))
+    apart, scale = rng.uniform(0.5, 1.1), rng.uniform(1.5, 3)
     unit, offset = scale / np.sqrt(shape), scale * rng.uniform(-0.2, 0.2)
     population0 = stats.gamma(shape, offset - scale * apart - shape * unit, unit)
     t0 = population0.rvs(4000, random_state=rng).round(2)
-    noise = rng.uniform(0.85, 1.2) * unit * (rng.gamma(shape, size=4000) - shape)
-    t1 = (offset + scale * apart - noise).round(2)
+    noise = rng.uniform(0.85, 1.2) * (rng.gamma(shape1, size=4000) - shape1) / np.sqrt(shape1)
+    t1 = (offset + scale * (apart - noise)).round(2)
     spread, gap = t0.std() + t1.std(), t1.mean() - t0.mean()
     n = int(np.ceil((stats.norm.isf(TARGET) * spread / gap) ** 2))
     gamma = round(t0.mean() + gap * t0.std() / spread, 2)
@@ -85,34 +99,64 @@ while True:
     weights = np.exp(tilt * t0)
     ess = weights.sum() ** 2 / np.sum(weights**2)
     alpha, beta = float(chance_at_least(t0, n, gamma)), float(chance_at_least(-t1, n, 1e-6 - gamma))
-    if 250 < ess < 1400 and min(alpha, beta) > 5 * TARGET:
+    if ess > 1000 and min(alpha, beta) > 3 * TARGET and abs(np.log(alpha / beta)) > 0.7:
         break
 order = rng.permutation(8000)
 trial = pd.DataFrame({"label": np.repeat([0, 1], 4000), "score": np.append(t0, t1)})
 trial.iloc[order].to_csv("trial.csv", index=False)
 key.n, key.gamma, key.alpha, key.beta, key.ess = n, gamma, alpha, beta, ess
-key.rate, key.margin = rate, 1.96 * weights.std() / weights.mean() / np.sqrt(4000)
+key.rate, key.width = rate, 2 * 1.96 * np.sqrt(1 / ess - 1 / 4000)
 key.shown_errors = f"α = {alpha:.1e} and β = {beta:.1e}"
 key.true_alpha = (
     f"{stats.gamma.sf(n * (gamma - population0.support()[0]), n * shape, scale=unit):.1e}"
 )
 
-gammas = np.linspace(t0.mean(), t1.mean(), 2001)
-for length in range(n, 200):
-    errors = chance_at_least(t0, length, gammas), chance_at_least(-t1, length, -gammas)
-    if np.maximum(*errors).min() <= TARGET:
-        key.shortest = length
-        break
+# What the usual mistakes give, for the hints.
+key.clt_alpha, key.clt_beta = gaussian_chance(t0, n, gamma), gaussian_chance(-t1, n, -gamma)
+key.chernoff_alpha = np.exp(-n * rate)
+key.chernoff_beta = np.exp(-n * rate_and_tilt(-t1, -gamma)[0])
+key.chernoff_n = int(np.ceil(-np.log(TARGET) / balanced_rate(trial.score, trial.label)))
+weights1 = np.exp(-rate_and_tilt(-t1, -gamma)[1] * t1)
+key.ess1 = weights1.sum() ** 2 / np.sum(weights1**2)
+key.gaussian_rate = (gamma - t0.mean()) ** 2 / (2 * t0.var())
+key.width_90, key.width_99 = key.width * 1.645 / 1.96, key.width * 2.576 / 1.96
+key.width_of_all, key.width_of_ess = 2 * 1.96 / np.sqrt([4000, ess])
+key.shown_clt = f"{key.clt_alpha:.1e} and {key.clt_beta:.1e}"
+key.shown_growth = f"{np.exp(n * key.width / 2):.1f}"
 
-key.dust = 1000 * int(np.exp(rng.uniform(np.log(8), np.log(90))))
-key.dusty_alpha = 1 - (1 - 1 / key.dust) ** n * (1 - alpha)
-key.shown_dusty = f"{key.dusty_alpha:.1e}"
-wrong = max(np.sum(t0 >= 0), np.sum(t1 < 0))
-key.wrong_vote = stats.beta.ppf(0.975, wrong + 1, 4000 - wrong)
+
+def allowed_gammas(length: int, limit: float) -> list[float]:
+    """The lowest and highest γ that keep both errors within `limit`. They cross if none does."""
+    # Each lies between two values that the mean can take, so that nothing ties with it.
+    steps = np.arange(int(100 * length * t0.mean()), int(100 * length * t1.mean())) + 0.5
+    gammas = steps / (100 * length)
+    lowest = gammas[chance_at_least(t0, length, gammas) <= limit].min(initial=gammas[-1])
+    highest = gammas[chance_at_least(-t1, length, -gammas) <= limit].max(initial=gammas[0])
+    return [lowest - 0.005 / length, highest + 0.005 / length]
+
+
+key.shortest = next(
+    length for length in range(n, key.chernoff_n + 1) if np.less(*allowed_gammas(length, TARGET))
+)
+lengths = range(key.shortest - 2, key.shortest + 3)
+key.plans = {length: allowed_gammas(length, 1.25 * TARGET) for length in lengths}
+
+# The dust adds about as many false alarms as there were, so that neither can be left out.
+key.dust = int(float(f"{n / (alpha * rng.uniform(1, 4)):.2g}"))
+key.dust_alone = 1 - (1 - 1 / key.dust) ** n
+key.dusty_alpha = key.dust_alone + (1 - key.dust_alone) * alpha
+key.one_speck = alpha + 1 / key.dust
+key.shown_dust, key.shown_dusty = f"{key.dust:,}", f"{key.dusty_alpha:.1e}"
+key.shown_dust_alone = f"{key.dust_alone:.1e}"
+fewer, key.wrong = sorted(int(count) for count in (np.sum(t0 >= 0), np.sum(t1 < 0)))
+key.wrong_vote, key.vote_95, key.vote_995 = stats.beta.ppf(
+    [0.975, 0.95, 0.995], key.wrong + 1, 4000 - key.wrong
+)
+key.seen_vote, key.other_vote = key.wrong / 4000, stats.beta.ppf(0.975, fewer + 1, 4000 - fewer)
 odd = np.arange(1, 999, 2)
-key.fewest_votes, key.votes, key.most_votes = (
-    int(odd[np.argmax(stats.binom.sf(odd // 2, odd, key.wrong_vote + slack) <= TARGET)])
-    for slack in (-0.003, 0, 0.003)
+key.votes, key.seen_votes = (
+    int(odd[np.argmax(stats.binom.sf(odd // 2, odd, chance) <= TARGET)])
+    for chance in (key.wrong_vote, key.seen_vote)
 )
 
 # Four mills. One camera reads high, and at another a grain often sticks, and is scored again.
@@ -120,7 +164,7 @@ key.shifted, key.dependent, *others = rng.permutation(["north", "south", "east",
 while True:
     mills = {name: population0.rvs(6000, random_state=rng) for name in (key.shifted, key.dependent)}
     mills |= {name: population0.rvs(6000, random_state=rng) for name in others}
-    shift, stay = scale * rng.uniform(0.15, 0.3), rng.uniform(0.35, 0.8)
+    shift, stay = scale * rng.uniform(0.12, 0.35), rng.uniform(0.45, 0.9)
     mills[key.shifted] += shift
     latest = np.maximum.accumulate(np.where(rng.random(6000) < stay, 0, np.arange(6000)))
     mills[key.dependent] = mills[key.dependent][latest] + rng.normal(0, 0.05 * scale, 6000)
@@ -136,13 +180,18 @@ while True:
         break
 logs.to_csv("mills.csv", index=False)
 key.shifted_alpha = float(chance_at_least(logs[key.shifted].to_numpy(), n, gamma))
+key.shifted_clt = gaussian_chance(logs[key.shifted].to_numpy(), n, gamma)
+key.shifted_chernoff = np.exp(-n * rate_and_tilt(logs[key.shifted].to_numpy(), gamma)[0])
+lag_one = sticky.autocorr()
+key.long_inflation, key.neighbours_inflation = (1 + lag_one) / (1 - lag_one), 1 + 1.8 * lag_one
+key.root_inflation, key.tenth_inflation = np.sqrt(key.inflation), key.inflation / 10
 key.shift, key.stay = f"{shift:.2f}", f"{stay:.0%}"
 
 # %% [markdown]
 # # Set 4 · How many grains must the camera see?
 #
 # **You need** the cores of lessons 11, 12 and 13. **Time:** about two hours. **Marks:** 25, of which
-# 5 are for a written answer.
+# 20 are automatic and 5 are for a written answer.
 #
 # A pasta maker buys wheat by the lorry. A load is all durum wheat, as ordered (H0, label 0), or all
 # common wheat (H1, label 1). A camera scores single grains, and a high score points to common wheat.
@@ -155,8 +204,12 @@ key.shift, key.stay = f"{shift:.2f}", f"{stay:.0%}"
 #
 # Work from the top. Put each answer in the variable that the question names, in place of
 # `raise NotImplementedError()`. Any sound method will do, and you may use `helpers` and add cells.
-# The checks that you can see test only an answer's form. Before you hand in, choose
-# **Kernel ▸ Restart Kernel and Run All Cells**.
+# Each part has its own marks. Give a chance as a number from 0 to 1, and not as a percentage.
+# "Within 4%" means within 4% of the right answer, and "within 0.01" means at most 0.01 away from
+# it. A pair may be a tuple, a list, an array or a Series, and a dictionary may be a Series.
+#
+# The checks that you can see test only an answer's form. Before you hand in, choose **Kernel ▸
+# Restart Kernel and Run All Cells**.
 
 # %%
 import numpy as np
@@ -176,10 +229,14 @@ networks.head()
 # {{key.favourite}}, "with a balanced rate of {{key.optimistic_rate}}".
 #
 # The balanced rate is the error exponent at the threshold where false alarms and misses have the
-# same exponent. Estimate the balanced rate that each network will have on **new** grains. Put the
-# four rates in a dictionary `rates`, such as `{"A": 0.1, "B": 0.2, "C": 0.3, "D": 0.4}`, right to
-# within 4%. In `best`, put the letter of the network whose total error falls fastest as more scores
-# are averaged.
+# same exponent.
+#
+# - **(2.5 marks)** Estimate the balanced rate that each network will have on **new** grains. Put
+#   the four rates in a dictionary `rates`, such as `{"A": 0.1, "B": 0.2, "C": 0.3, "D": 0.4}`. All
+#   four must be right to within 4%.
+# - **(1.5 marks)** In `best`, put the letter of the network whose total error falls fastest as more
+#   scores are averaged. This earns its marks only if your rate for that network is right to within
+#   6%.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -197,21 +254,75 @@ best = max(rates, key=rates.get)
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert sorted(rates) == list("ABCD"), "rates needs the keys A, B, C and D."
-assert all(0 < rate < np.inf for rate in rates.values()), "Each rate is a positive number."
-assert best in list("ABCD"), 'best is one capital letter, such as "A".'
+from helpers.exercises.graded import as_dictionary, as_number, as_text, require
 
-# %% points=2 tags=["test"]
-# Marked: the four rates.
+_rates = as_dictionary(rates, "rates")
+require(set(_rates) == set("ABCD"), "`rates`: give a rate for each of A, B, C and D.")
+_rates = {name: as_number(_rates[name], "rates") for name in "ABCD"}
+require(as_text(best, "best") in _rates, '`best`: give one capital letter, such as "A".')
+
+# %% points=2.5 tags=["test"]
+# Marked: `rates`.
+from helpers.exercises.graded import as_dictionary, as_number, require, require_close
+
 ### BEGIN HIDDEN TESTS
-assert all(abs(rates[name] / right - 1) < 0.04 for name, right in key.rates.items())
+_rates = as_dictionary(rates, "rates")
+require(set(_rates) == set("ABCD"), "`rates`: give a rate for each of A, B, C and D.")
+_rates = {name: as_number(_rates[name], "rates") for name in "ABCD"}
+require_close(
+    list(_rates.values()),
+    key.rates,
+    "`rates`: at least one is not within 4% of that network's balanced rate on new grains.",
+    rtol=0.04,
+    mistakes={
+        "This is what you get if the training grains stay in. Their scores are optimistically "
+        "biased. See lesson 12.": key.leaky_rates,
+        "This is what you get if the scores are taken to be Gaussian. Use the rate curve of the "
+        "scores themselves. See lesson 11.": key.gaussian_rates,
+    },
+)
 ### END HIDDEN TESTS
 
-# %% points=2 tags=["test"]
-# Marked: the choice, together with that network's rate.
+# %% points=1.5 tags=["test"]
+# Marked: `best`, with a rate for that network that is about right.
+from helpers.exercises.graded import as_dictionary, as_number, as_text, require, require_close
+
 ### BEGIN HIDDEN TESTS
-assert best == key.best and abs(rates[best] / key.rates[best] - 1) < 0.04
+_rates = as_dictionary(rates, "rates")
+require(set(_rates) == set("ABCD"), "`rates`: give a rate for each of A, B, C and D.")
+_rates = {name: as_number(_rates[name], "rates") for name in "ABCD"}
+_best = as_text(best, "best")
+require(
+    _best == key.best,
+    "`best` is not the network whose total error falls fastest.",
+    hints={
+        "Did you judge the networks with their training grains left in? See lesson 12.": _best
+        == key.favourite,
+        "Did you choose by the AUC, or by means and variances? Those say little about a long "
+        "tail. See lesson 11.": _best == key.top_auc,
+    },
+)
+require_close(
+    _rates[_best],
+    key.best_rate,
+    "`best` earns its marks only if your rate for that network is right to within 6%.",
+    rtol=0.06,
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(pd.Series(rates).round(3).to_string())
+print("best:", best)
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** First drop every grain that is in `training_log`. For each network, find the
+# γ at which $I_0 = I_1$ on the grains that remain. The total error falls at the pace of the smaller
+# exponent, so the network with the highest balanced rate wins, and that is {{key.best}}.
+#
+# Two other networks are tempting. The vendor's {{key.favourite}} reaches {{key.optimistic_rate}}
+# only because it has memorised its training grains. And {{key.top_auc}} has the best held-out AUC,
+# but a few of its scores lie far on the wrong side. The AUC sees only the order of the scores,
+# whereas one such outlier can outweigh several good scores in a mean.
 
 # %% [markdown]
 # ## 2 · Is the arithmetic right? (5 marks)
@@ -221,10 +332,14 @@ assert best == key.best and abs(rates[best] / key.rates[best] - 1) < 0.04
 # held out and drawn independently. In this question, give plug-in estimates: treat each class's
 # empirical distribution as if it were the true distribution.
 #
-# - For the vendor's plan, put the chance of refusing a durum load in `alpha`, and the chance of
-#   accepting a common load in `beta`, each right to within 25%.
-# - Find the plan with the fewest grains for which both errors are at most $10^{-6}$. Put its number
-#   of grains in `plan_n`, and its threshold in `plan_gamma`. One grain too many will be forgiven.
+# - **(1 mark)** For the vendor's plan, put the chance of refusing a durum load in `alpha`, to
+#   within 15%.
+# - **(1 mark)** Put that plan's chance of accepting a common load in `beta`, to within 15%.
+# - **(1 mark)** Find the plan with the fewest grains for which both errors are at most $10^{-6}$.
+#   Put its number of grains in `plan_n`, to within 1.
+# - **(2 marks)** Put its threshold in `plan_gamma`, and do not round it. This earns its marks if
+#   `plan_n` is within 2 of the fewest, and each of your plan's errors is at most
+#   $1.25 \times 10^{-6}$.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -236,29 +351,109 @@ plan_n, plan_gamma = plan.n, plan.gamma
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < alpha < 1 and 0 < beta < 1, "alpha and beta are chances, and not their logs."
-assert plan_n == int(plan_n) > 0, "plan_n is a whole number of grains."
-assert np.isfinite(plan_gamma), "plan_gamma is a threshold on the mean score."
+from helpers.exercises.graded import as_number, as_share, as_whole_number, require
+
+as_share(alpha, "alpha")
+as_share(beta, "beta")
+require(as_whole_number(plan_n, "plan_n") > 0, "`plan_n`: give a number of grains, from 1 up.")
+_ = as_number(plan_gamma, "plan_gamma")
+
+# %% points=1 tags=["test"]
+# Marked: `alpha`.
+from helpers.exercises.graded import as_share, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_share(alpha, "alpha"),
+    key.alpha,
+    "`alpha` is not within 15% of the chance of refusing a durum load.",
+    rtol=0.15,
+    mistakes={
+        "This is what the central limit theorem gives, and it fails this far into the tail. See "
+        "lessons 11 and 13.": key.clt_alpha,
+        "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
+        "lessons 09 and 11.": key.chernoff_alpha,
+        "Did you swap the two errors? Durum is H0, so refusing it is the false alarm. See lesson "
+        "13.": key.beta,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `beta`.
+from helpers.exercises.graded import as_share, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_share(beta, "beta"),
+    key.beta,
+    "`beta` is not within 15% of the chance of accepting a common load.",
+    rtol=0.15,
+    mistakes={
+        "This is what the central limit theorem gives, and it fails this far into the tail. See "
+        "lessons 11 and 13.": key.clt_beta,
+        "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
+        "lessons 09 and 11.": key.chernoff_beta,
+        "Did you swap the two errors? Durum is H0, so refusing it is the false alarm. See lesson "
+        "13.": key.alpha,
+    },
+)
+### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `plan_n`.
+from helpers.exercises.graded import as_whole_number, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_whole_number(plan_n, "plan_n"),
+    key.shortest,
+    "`plan_n` is not within 1 of the fewest grains that meet both targets.",
+    atol=1,
+    mistakes={
+        "This is what the central limit theorem gives, and it fails this far into the tail. See "
+        "lessons 11 and 13.": key.n,
+        "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
+        "lessons 09 and 11.": key.chernoff_n,
+    },
+)
+### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: both errors of the vendor's plan.
+# Marked: `plan_gamma`, with a `plan_n` that is about right.
+from helpers.exercises.graded import as_number, as_whole_number, require
+
 ### BEGIN HIDDEN TESTS
-assert abs(alpha / key.alpha - 1) < 0.25 and abs(beta / key.beta - 1) < 0.25
+_n, _gamma = as_whole_number(plan_n, "plan_n"), as_number(plan_gamma, "plan_gamma")
+_passing = key.plans
+require(_n in _passing, "`plan_gamma` earns its marks only if `plan_n` is within 2 of the fewest.")
+_lowest, _highest = _passing[_n]
+require(
+    _lowest < _gamma <= _highest,
+    "`plan_gamma`: with your `plan_n`, an error is over 1.25 in a million. Compute both errors of "
+    "your plan, as in lesson 11.",
+    hints={
+        "Is this a threshold for the sum of the scores, and not for their mean? "
+        "See lesson 11.": _lowest < _gamma / _n <= _highest,
+        "Did you keep the vendor's threshold? Search over the threshold as well as n. See lesson "
+        "11.": abs(_gamma - key.gamma) < 0.005,
+    },
+)
 ### END HIDDEN TESTS
 
-# %% points=3 tags=["test"]
-# Marked: your plan meets both targets by the plug-in estimate, with no more grains than it needs.
-### BEGIN HIDDEN TESTS
-import pandas as pd
+# %% tags=["worked"]
+print(f"alpha: {alpha:.2e}, beta: {beta:.2e}, plan_n: {plan_n}, plan_gamma: {plan_gamma:.4f}")
 
-from helpers import SequenceTest
-
-assert abs(plan_n - key.shortest) <= 1
-rows = pd.read_csv("trial.csv")
-given = SequenceTest(rows.score[rows.label == 0], rows.score[rows.label == 1])
-found = given.errors(float(plan_gamma), int(plan_n))
-assert max(found.alpha, found.beta) < 1.25e-6
-### END HIDDEN TESTS
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Convolve each class's empirical distribution {{key.n}} times, and add up the
+# chances on the wrong side of γ. That gives {{key.shown_errors}}. The central limit theorem gives
+# {{key.shown_clt}}, which is where the claim comes from. It fails because each class has a long
+# tail towards the other, and a mean and a variance do not describe that tail.
+#
+# To plan, try each $n$ in turn. The target for α sets a lowest γ, and the target for β sets a
+# highest. The first $n$ that leaves room between the two is {{key.shortest}}. The two tails differ,
+# so the threshold must be found again, and not copied from the vendor. Chernoff's bound would ask
+# for {{key.chernoff_n}} grains, which is safe but wasteful.
 
 # %% [markdown]
 # ## 3 · Was the trial lucky? (3 marks)
@@ -266,10 +461,13 @@ assert max(found.alpha, found.beta) < 1.25e-6
 # Another 4,000 grains of durum would have given a different estimate of α. Stay with the vendor's
 # γ = {{key.gamma}}.
 #
-# - The estimate of the false alarms' error exponent, $I_0$, gives most of its weight to the highest
-#   durum scores. Put the effective sample size (ESS) of that estimate in `ess`.
-# - Put a 95% confidence interval for $I_0$ in `rate_interval`, as `(low, high)`. If you resample, do so
-#   at least 1,000 times.
+# - **(1 mark)** The estimate of the false alarms' error exponent, $I_0$, gives most weight to the
+#   highest durum scores. Put the effective sample size (ESS) of that estimate in `ess`, to within
+#   2%.
+# - **(2 marks)** Put a two-sided 95% confidence interval for $I_0$ in `rate_interval`, as
+#   `(low, high)`. Its midpoint must be within 0.01 of the estimate of $I_0$, and its width within
+#   10% of the width that the delta method gives. A bootstrap will also do, with at least 2,000
+#   resamples.
 #
 # For your written answer, work out what α would be if $I_0$ were at the low end of your interval.
 
@@ -282,40 +480,96 @@ rate_interval = at_gamma.i0 - margin, at_gamma.i0 + margin
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 1 <= ess <= 4000, "ess lies between 1 and the number of durum grains."
-assert len(rate_interval) == 2 and 0 < rate_interval[0] < rate_interval[1], "Give (low, high)."
+from helpers.exercises.graded import as_interval, as_number, require
+
+require(1 <= as_number(ess, "ess") <= 4000, "`ess`: give a number of grains, from 1 to 4,000.")
+_ = as_interval(rate_interval, "rate_interval")
 
 # %% points=1 tags=["test"]
-# Marked: the effective sample size, to within 3%.
+# Marked: `ess`.
+from helpers.exercises.graded import as_number, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(ess / key.ess - 1) < 0.03
+require_close(
+    as_number(ess, "ess"),
+    key.ess,
+    "`ess` is not within 2% of the effective sample size.",
+    rtol=0.02,
+    mistakes={
+        "Is this the number of durum grains? Their weights are unequal. See lesson 12.": 4000,
+        "Is this the ESS of the common wheat's scores? I0 depends on durum alone. "
+        "See lesson 12.": key.ess1,
+    },
+)
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the interval's centre, and its width.
+# Marked: `rate_interval`.
+from helpers.exercises.graded import as_interval, require_close
+
 ### BEGIN HIDDEN TESTS
-low, high = rate_interval
-assert abs((low + high) / 2 - key.rate) < 0.3 * key.margin
-assert abs((high - low) / 2 / key.margin - 1) < 0.15
+_low, _high = as_interval(rate_interval, "rate_interval")
+require_close(
+    (_low + _high) / 2,
+    key.rate,
+    "`rate_interval`: its midpoint is not within 0.01 of the estimate of I0.",
+    atol=0.01,
+    mistakes={
+        "This is the exponent of Gaussian scores. Use the rate function of the scores themselves. "
+        "See lesson 12.": key.gaussian_rate,
+    },
+)
+require_close(
+    _high - _low,
+    key.width,
+    "`rate_interval`: its width is not within 10% of the right width.",
+    rtol=0.1,
+    mistakes={
+        "Is it a 90% interval? A 95% interval leaves 2.5% at each end. "
+        "See lesson 03.": key.width_90,
+        "Is it a 99% interval? See lesson 03.": key.width_99,
+        "Did you leave the ESS out, and take 1/m as the variance? See lesson 12.": key.width_of_all,
+        "Did you take 1/ESS as the variance, without subtracting 1/m? "
+        "See lesson 12.": key.width_of_ess,
+        "Did you go one standard error each way? A 95% interval goes 1.96. "
+        "See lesson 03.": key.width / 1.96,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"ess: {ess:.0f}, rate_interval: {rate_interval[0]:.3f} to {rate_interval[1]:.3f}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** Find the tilt $s$ that gives $I_0$ at the vendor's γ, and give each durum
+# score $t$ the weight $w = e^{st}$. The ESS is $(\sum w)^2 / \sum w^2$. It is less than the $m$ =
+# 4,000 grains, because the high scores count for more. By lesson 12's delta method, the standard
+# error of $I_0$ is $\sqrt{1/\text{ESS} - 1/m}$, and the interval goes 1.96 standard errors each
+# way.
+#
+# The interval looks narrow, but α is roughly $e^{-nI_0}$, so an error in $I_0$ is multiplied by
+# $n$. At the interval's low end, α would be about {{key.shown_growth}} times the plug-in estimate.
 
 # %% [markdown]
 # ## 4 · What about the dust? (4 marks)
 #
-# The camera's manual admits that, for one grain in {{key.dust}}, a speck of dust gives a score of
+# The camera's manual admits that, for one grain in {{key.shown_dust}}, a speck of dust gives a score of
 # +1,000. Dust strikes each grain independently of the others. None of the trial's grains was
 # struck.
 #
-# - Allowing for the dust, what is the α of the vendor's plan? Put it in `dusty_alpha`, to within 10%.
+# - **(1 mark)** Allowing for the dust, what is the α of the vendor's plan, from all causes? Put it
+#   in `dusty_alpha`, to within 10%.
 #
 # The team suggests a vote instead. Each grain that scores 0 or more votes for H1, and the majority
 # wins. That threshold was fixed before the trial. The team wants both errors to be at most
 # $10^{-6}$ on **new** grains, with 95% confidence that both limits hold together. So allow each
 # class's confidence limit a 2.5% chance of being wrong.
 #
-# - For each class, find an upper confidence limit on the chance of a wrong vote. Put the larger of the
-#   two in `wrong_vote`.
-# - Put the smallest **odd** number of grains that gives the guarantee in `votes`.
+# - **(2 marks)** For each class, find an upper confidence limit on the chance of a wrong vote, such
+#   as Clopper and Pearson's. Put the larger of the two in `wrong_vote`, to within 0.001.
+# - **(1 mark)** Put the smallest **odd** number of grains that gives the guarantee in `votes`. It
+#   must be exactly right for your own `wrong_vote`, and earns its mark only if that limit is right
+#   to within 0.005.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -332,22 +586,96 @@ while stats.binom.sf(votes // 2, votes, wrong_vote) > 1e-6:
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert 0 < dusty_alpha < 1, "dusty_alpha is a chance."
-assert 0 < wrong_vote < 0.5, "wrong_vote is the chance that one grain votes wrongly."
-assert votes > 0 and votes % 2 == 1, "votes is an odd number."
+from helpers.exercises.graded import as_share, as_whole_number, require
+
+as_share(dusty_alpha, "dusty_alpha")
+as_share(wrong_vote, "wrong_vote")
+require(as_whole_number(votes, "votes") % 2 == 1, "`votes`: give an odd number of grains.")
 
 # %% points=1 tags=["test"]
-# Marked: the false alarms with dust.
+# Marked: `dusty_alpha`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(dusty_alpha / key.dusty_alpha - 1) < 0.1
+require_close(
+    as_share(dusty_alpha, "dusty_alpha"),
+    key.dusty_alpha,
+    "`dusty_alpha` is not within 10% of the chance of a false alarm with dust.",
+    rtol=0.1,
+    mistakes={
+        "This is the chance of a speck alone. Did you add the false alarms of loads with no "
+        "speck? See lesson 13.": key.dust_alone,
+        "Did you leave the dust out, or allow for it on one grain only? A speck on any of the n "
+        "grains raises an alarm. See lesson 13.": key.one_speck,
+    },
+)
 ### END HIDDEN TESTS
 
-# %% points=3 tags=["test"]
-# Marked: the limit on a wrong vote, together with the number of votes.
+# %% points=2 tags=["test"]
+# Marked: `wrong_vote`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert abs(wrong_vote - key.wrong_vote) < 0.003
-assert key.fewest_votes <= votes <= key.most_votes
+require_close(
+    as_share(wrong_vote, "wrong_vote"),
+    key.wrong_vote,
+    "`wrong_vote` is not within 0.001 of the larger upper confidence limit.",
+    atol=0.001,
+    mistakes={
+        "This is the share of wrong votes in the trial. Did you take its upper confidence limit? "
+        "See lesson 12.": key.seen_vote,
+        "Did you allow this limit a 5% chance of being wrong? The two classes share the 5%. See "
+        "lesson 12.": key.vote_95,
+        "Is this the end of a 99% interval? The end of a two-sided 95% interval allows 2.5%. See "
+        "lesson 12.": key.vote_995,
+        "Is this the smaller of the two classes' limits? The guarantee must cover the worse "
+        "class. See lesson 12.": key.other_vote,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=1 tags=["test"]
+# Marked: `votes`, for your own `wrong_vote`, if that is about right.
+from scipy.stats import binom as _binom
+
+from helpers.exercises.graded import as_share, as_whole_number, require, require_close
+
+### BEGIN HIDDEN TESTS
+_chance, _votes = as_share(wrong_vote, "wrong_vote"), as_whole_number(votes, "votes")
+require_close(
+    _chance,
+    key.wrong_vote,
+    "`votes` earns its mark only if `wrong_vote` is right to within 0.005.",
+    atol=0.005,
+)
+_fewest = next(n for n in range(1, 999, 2) if _binom.sf(n // 2, n, _chance) <= 1e-6)
+require(
+    _votes in (_fewest, key.votes),
+    "`votes` is not the smallest odd number for which the binomial chance of a wrong majority "
+    "meets the target.",
+    hints={
+        "This is what the share of wrong votes in the trial gives. Did you use its upper limit? "
+        "See lesson 12.": _votes == key.seen_votes,
+    },
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(f"dusty_alpha: {dusty_alpha:.2e}, wrong_vote: {wrong_vote:.4f}, votes: {votes}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** One score of 1,000 lifts the mean over γ, whatever the other grains say. So a
+# durum load is refused if any of its {{key.n}} grains has a speck, which has the chance
+# {{key.shown_dust_alone}}. A load with no speck can still be refused, with question 2's α. Together
+# these give {{key.shown_dusty}}. No interval from the trial could have warned of this, since the
+# trial had no speck.
+#
+# In the worse class, {{key.wrong}} of the 4,000 grains vote wrongly. The upper end of a two-sided
+# 95% Clopper–Pearson interval is too low with a chance of at most 2.5%, as asked. Take that end as
+# the chance of a wrong vote. The number of wrong votes is binomial, and {{key.votes}} is the first
+# odd number of grains for which a wrong majority has a chance of at most $10^{-6}$. The trial's own
+# share would ask for {{key.seen_votes}}, but the true chance exceeds that share about half the
+# time.
 
 # %% [markdown]
 # ## 5 · Are the mills like the trial? (4 marks)
@@ -357,12 +685,15 @@ assert key.fewest_votes <= votes <= key.most_votes
 # third mill, the scores have a different distribution. At the fourth, the scores are not
 # independent.
 #
-# - Put the name of the mill with a different distribution in `shifted`. In `shifted_alpha`, put the
-#   α of the vendor's plan for independent draws from that mill's scores, to within 25%. Leave the
-#   dust aside.
-# - Put the name of the mill with dependent scores in `dependent`. For that mill, find the variance
-#   of the mean of **10** consecutive scores. Divide it by the variance of the mean of 10
-#   independent draws from the same mill's scores. Put that ratio in `inflation`, to within 12%.
+# - **(0.5 marks)** Put the name of the mill with a different distribution in `shifted`. This earns
+#   its marks only if `shifted_alpha` is right to within a factor of 2.
+# - **(1.5 marks)** In `shifted_alpha`, put the α of the vendor's plan for independent draws from
+#   that mill's scores, to within 15%. Leave the dust aside.
+# - **(0.5 marks)** Put the name of the mill with dependent scores in `dependent`. This earns its
+#   marks only if `inflation` is right to within 20%.
+# - **(1.5 marks)** For that mill, find the variance of the mean of **10** consecutive scores.
+#   Divide it by the variance of the mean of 10 independent draws from the same mill's scores. Put
+#   that ratio in `inflation`, to within 8%.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -374,21 +705,111 @@ dependent, inflation = factors.idxmax(), factors.max()
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
-assert {shifted, dependent} <= {"north", "south", "east", "west"}, "Give the columns' names."
-assert 0 < shifted_alpha < 1, "shifted_alpha is a chance."
-assert inflation > 1, "inflation is a ratio of variances, with the larger on top."
+from helpers.exercises.graded import as_number, as_share, as_text, require
 
-# %% points=2 tags=["test"]
-# Marked: the mill with another distribution, together with its α.
+_mills = {"north", "south", "east", "west"}
+require(as_text(shifted, "shifted") in _mills, "`shifted`: give the name of a column of `mills`.")
+require(
+    as_text(dependent, "dependent") in _mills, "`dependent`: give the name of a column of `mills`."
+)
+as_share(shifted_alpha, "shifted_alpha")
+_ = as_number(inflation, "inflation")
+
+# %% points=0.5 tags=["test"]
+# Marked: `shifted`, with a `shifted_alpha` that is about right.
+from helpers.exercises.graded import as_share, as_text, require, require_close
+
 ### BEGIN HIDDEN TESTS
-assert shifted == key.shifted and abs(shifted_alpha / key.shifted_alpha - 1) < 0.25
+require_close(
+    as_share(shifted_alpha, "shifted_alpha"),
+    key.shifted_alpha,
+    "`shifted` earns its marks only if `shifted_alpha` is right to within a factor of 2.",
+    factor=2,
+)
+require(
+    as_text(shifted, "shifted") == key.shifted,
+    "`shifted` is not right. Compare each mill's scores with the trial's durum, as in lesson 13.",
+)
 ### END HIDDEN TESTS
 
-# %% points=2 tags=["test"]
-# Marked: the mill with dependent scores, together with the factor.
+# %% points=1.5 tags=["test"]
+# Marked: `shifted_alpha`.
+from helpers.exercises.graded import as_share, require_close
+
 ### BEGIN HIDDEN TESTS
-assert dependent == key.dependent and abs(inflation / key.inflation - 1) < 0.12
+require_close(
+    as_share(shifted_alpha, "shifted_alpha"),
+    key.shifted_alpha,
+    "`shifted_alpha` is not within 15% of the chance of a false alarm at the mill that differs.",
+    rtol=0.15,
+    mistakes={
+        "This is what the central limit theorem gives, and it fails this far into the tail. See "
+        "lessons 11 and 13.": key.shifted_clt,
+        "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
+        "lessons 09 and 11.": key.shifted_chernoff,
+        "Did you use the trial's scores, or a mill that is like the trial? "
+        "See lesson 13.": key.alpha,
+    },
+)
 ### END HIDDEN TESTS
+
+# %% points=0.5 tags=["test"]
+# Marked: `dependent`, with an `inflation` that is about right.
+from helpers.exercises.graded import as_number, as_text, require, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_number(inflation, "inflation"),
+    key.inflation,
+    "`dependent` earns its marks only if `inflation` is right to within 20%.",
+    rtol=0.2,
+)
+require(
+    as_text(dependent, "dependent") == key.dependent,
+    "`dependent` is not right. Look at each mill's scores in their order, as in lesson 13.",
+)
+### END HIDDEN TESTS
+
+# %% points=1.5 tags=["test"]
+# Marked: `inflation`.
+from helpers.exercises.graded import as_number, require_close
+
+### BEGIN HIDDEN TESTS
+require_close(
+    as_number(inflation, "inflation"),
+    key.inflation,
+    "`inflation` is not within 8% of the ratio of the two variances.",
+    rtol=0.08,
+    mistakes={
+        "Is this a ratio of standard deviations, and not of variances? "
+        "See lesson 12.": key.root_inflation,
+        "Did you divide by the variance of one score? That of a mean of 10 is a tenth as large. "
+        "See lesson 12.": key.tenth_inflation,
+        "This is what (1 + r) / (1 - r) gives, which holds only for a long run of scores. Try "
+        "blocks of 10. See lesson 12.": key.long_inflation,
+        "Did you allow only for the correlation of next neighbours? Try blocks of 10. See lesson "
+        "12.": key.neighbours_inflation,
+        "Did you shuffle the scores, or use a mill whose scores are independent? See lesson 13.": 1,
+    },
+)
+### END HIDDEN TESTS
+
+# %% tags=["worked"]
+print(pd.DataFrame({"mean": mills.mean(), "ratio of variances": factors}).round(2))
+print(f"The trial's durum has the mean {test.h0.mean:.2f}.")
+print(f"shifted: {shifted}, shifted_alpha: {shifted_alpha:.2e}")
+print(f"dependent: {dependent}, inflation: {inflation:.2f}")
+
+# %% [markdown] tags=["worked"]
+# **Worked solution.** A shift shows in the distribution of single scores. The mean at the
+# {{key.shifted}} mill stands apart from the trial's, since that camera adds {{key.shift}} to each
+# score. Repeat question 2's calculation with that mill's scores as H0. A small shift multiplies α
+# many times, because it lowers the exponent, which is multiplied by $n$.
+#
+# Dependence does not show in a histogram, so keep the order. Cut each column into blocks of 10, and
+# compare the variance of the blocks' means with a tenth of the variance of single scores. The ratio
+# is near 1 for independent scores. It is far higher at the {{key.dependent}} mill, where
+# {{key.stay}} of the scores come from scoring the previous grain again.
 
 # %% [markdown]
 # ## 6 · Would you sign? (5 marks)
@@ -402,7 +823,7 @@ assert dependent == key.dependent and abs(inflation / key.inflation - 1) < 0.12
 # The plan is what the central limit theorem would suggest, but each class's scores have a long tail
 # towards the other class. By the plug-in estimate we need {{key.shortest}} grains. We need more to
 # allow for sampling error, since α is roughly $e^{-nI_0}$, so that any error in the exponent is
-# multiplied by $n$. No such margin protects against the dust, which alone takes α to about
+# multiplied by $n$. No such margin protects against the dust, which takes α to about
 # {{key.shown_dusty}}.
 #
 # Use a majority vote of {{key.votes}} grains at a threshold of 0, in which a speck has only one

@@ -7,6 +7,7 @@ python start.py install [site] [homework] [formats] [dev]
 
 import hashlib
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -15,49 +16,99 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+WINDOWS = os.name == "nt"
+PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
+OLDEST_PYTHON = (3, 11)
 STAMP = VENV / "vanishing-errors.stamp"
 UNFINISHED = "unfinished"
 EXTRAS = ("site", "homework", "formats", "dev")  # as in pyproject.toml, where dev has them all
+# Not "*", since file browsers and editors leave files of their own.
+EXTENSION_FILES = ("package.json", "static/[!.]*.js", "static/[!.]*.css")
 
 
 def fingerprint() -> str:
     """Changes when the dependencies do, or when the folder moves: .venv holds full paths."""
-    copied = sorted(ROOT.glob("helpers/course/lab_extension/**/*.*"))
+    extension = ROOT / "helpers/course/lab_extension"
+    copied = sorted(path for pattern in EXTENSION_FILES for path in extension.glob(pattern))
     installed_from = [ROOT / "pyproject.toml", ROOT / "constraints.txt", *copied]
     recipe = [path.read_bytes() for path in installed_from]
     return hashlib.sha256(b"".join([os.fsencode(ROOT), *recipe])).hexdigest()
 
 
-def install(extras: "set[str]") -> None:
-    """Install what a student needs and `extras`, unless they are there already."""
-    state = STAMP.read_text() if STAMP.exists() and PYTHON.exists() else ""
-    up_to_date = state.startswith(fingerprint())
-    present = {extra for extra in EXTRAS if up_to_date and extra in state}
-    if up_to_date and (extras <= present or "dev" in present):
-        return
-    wanted = "[" + ",".join(sorted(extras | present)) + "]" if extras else ""
-    print("Installing into .venv. This takes a minute or two, once.", flush=True)
-    # An interrupted pip can leave half a package that it later takes for a whole one.
-    builder = venv.EnvBuilder(
-        with_pip=True, symlinks=os.name != "nt", clear=state == UNFINISHED or not PYTHON.exists()
-    )
+def working_version() -> str:
+    """Such as 3.12, or empty if .venv's Python has gone or is not the one that it was made for.
+
+    .venv only points to a Python outside it, which may be upgraded or removed at any time.
+    """
+    ask = [str(PYTHON), "-I", "-S", "-c", "import sys; print(*sys.version_info[:2])"]
+    try:
+        major, minor = map(int, subprocess.check_output(ask, stderr=subprocess.DEVNULL).split())
+        made_for = (VENV / "pyvenv.cfg").read_text("utf-8")
+    except (OSError, ValueError, subprocess.CalledProcessError):
+        return ""
+    same = re.search(rf"^version(_info)? = {major}\.{minor}\b", made_for, re.MULTILINE)
+    return f"{major}.{minor}" if same and (major, minor) >= OLDEST_PYTHON else ""
+
+
+def make_environment() -> None:
+    """Make .venv afresh, from the Python that runs this file."""
+    if WINDOWS and Path(sys.prefix).resolve() == VENV.resolve():
+        sys.exit(
+            ".venv must be made afresh, and Windows cannot delete a Python that is running. "
+            "Run `deactivate`, and then `py start.py` with the same arguments."
+        )
+    builder = venv.EnvBuilder(with_pip=True, symlinks=not WINDOWS, clear=True)
     builder.ensure_directories(VENV)
     STAMP.write_text(UNFINISHED)
     builder.clear = False
     builder.create(VENV)
+
+
+def prepare_environment() -> None:
+    """Ready a working .venv for pip. Its Python is left alone, since it may be running."""
+    builder = venv.EnvBuilder()
+    builder.setup_scripts(builder.ensure_directories(str(VENV)))  # `activate` holds a full path
+    if not site_packages("pip"):  # uv, for one, makes environments that lack it
+        subprocess.check_output([str(PYTHON), "-m", "ensurepip"], stderr=subprocess.STDOUT)
+
+
+def site_packages(pattern: str) -> "list[Path]":
+    return [*VENV.glob(("Lib" if WINDOWS else "lib/*") + "/site-packages/" + pattern)]
+
+
+def install(extras: "set[str]") -> None:
+    """Install what a student needs and `extras`, unless they are there already."""
+    state = STAMP.read_text() if STAMP.exists() else ""
+    # An interrupted pip can leave half a package that it later takes for a whole one.
+    usable = state != UNFINISHED and bool(working_version())
+    unchanged = state.startswith(fingerprint())
+    present = {extra for extra in EXTRAS if (unchanged or not usable) and extra in state}
+    if usable and unchanged and (extras <= present or "dev" in present):
+        return
+    wanted = "[" + ",".join(sorted(extras | present)) + "]" if extras | present else ""
+    if not usable and state not in ("", UNFINISHED):
+        print("The Python that .venv was made with has changed or gone.")
+    print("Installing into .venv. This takes a minute or two, once.", flush=True)
+    if usable:
+        prepare_environment()
+    else:
+        make_environment()
     pip = [str(PYTHON), "-m", "pip", "install", "-c", "constraints.txt"]
     if not sys.dont_write_bytecode:  # Python will compile, and keep, the few modules that get used
         pip.append("--no-compile")
+    STAMP.write_text(UNFINISHED)
     done = subprocess.run([*pip, "-e", "." + wanted], cwd=ROOT, stderr=subprocess.PIPE)
-    if done.returncode > 0 and up_to_date:
-        STAMP.write_text(state)  # only the extras failed, and the course must still open offline
+    if done.returncode > 0 and usable:
+        STAMP.write_text(state)  # pip stopped by itself, so what was installed is still whole
     done.check_returncode()
+    # Python 3.11 reads this file in the locale's encoding, and pip wrote the path in UTF-8.
+    for pointer in site_packages("*vanishing_errors.pth"):
+        pointer.write_text(os.path.relpath(ROOT, pointer.parent))
     STAMP.write_text(fingerprint() + wanted)
 
 
 def main(arguments: "list[str]") -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this file is run by whatever Python is at hand
+    if sys.version_info < OLDEST_PYTHON:  # this file is run by whatever Python is at hand
         sys.exit("The course needs Python 3.11 or later. This is " + sys.version.split()[0] + ".")
     testing = arguments[:1] == ["test"]
     only_installing = arguments[:1] == ["install"]
@@ -68,16 +119,17 @@ def main(arguments: "list[str]") -> int:
         install(extras)
     except subprocess.CalledProcessError as error:
         reason = (error.stderr or error.output or b"").decode(errors="replace").strip()
+        version = working_version() or sys.version.split()[0]
         sys.exit(
-            f"The installation failed, on Python {sys.version.split()[0]}:\n\n{reason or error}\n\n"
+            f"The installation failed, on Python {version}:\n\n{reason or error}\n\n"
             "It needs the network, and Python 3.11.2 to 3.14. See docs/troubleshooting.md."
         )
-    except OSError as error:
+    except (OSError, ValueError) as error:  # venv raises ValueError for a path that it cannot use
         sys.exit(f"The installation failed: {error}")
     except KeyboardInterrupt:
         sys.exit("The installation was interrupted. Run the same command again.")
     if only_installing:
-        print("Installed, in " + str(VENV))
+        print("Installed, in .venv.")
         return 0
     if testing:
         command = ["pytest", *arguments[1:]]

@@ -69,9 +69,11 @@ def test_moving_a_slider_leaves_a_running_cell_its_figure():
                 kernel.shell_channel.send(move)
             shown.append(message["msg_type"])
 
-        cell = "plt.plot([0, 1]); print('plotting', flush=True); time.sleep(1)"
+        cell = "plt.plot([0, 1]); print('plotting', flush=True); time.sleep(3)"
         kernel.execute_interactive(cell, output_hook=watch, timeout=120)
-    assert "stream" in shown and "display_data" in shown
+        after = kernel.execute_interactive("assert slider.value == 1")
+    assert after["content"]["status"] == "ok", "the move never reached the slider"
+    assert "display_data" in shown
 
 
 def test_the_kernels_that_lose_a_figure_are_excluded():

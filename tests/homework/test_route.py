@@ -1,7 +1,6 @@
 """From the command to a CSV of marks, with real nbgrader."""
 
 import copy
-import html
 import re
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from tests.homework.course import (
     answer_cells,
     answered,
     exported_marks,
+    feedback_pages,
     hand_in,
     nbgrader,
     read,
@@ -118,11 +118,7 @@ def marked(course):
     hand_in(course, "byhand", right, file="renamed")
     log = nbgrader(course, "autograde", SET, status=1)
     nbgrader(course, "generate_feedback", SET)
-    pages = {
-        path.parents[1].name: html.unescape(re.sub(r"<[^>]*>", "", path.read_text("utf-8")))
-        for path in course.glob(f"feedback/*/{SET}/{SET}.html")
-    }
-    return SimpleNamespace(log=log, marks=exported_marks(course), pages=pages)
+    return SimpleNamespace(log=log, marks=exported_marks(course), pages=feedback_pages(course))
 
 
 def secret_lines(notebook):
@@ -156,7 +152,8 @@ def test_no_work_earns_next_to_nothing(marked):
     assert marked.marks["blank"] == marked.marks["hardcoded"] == 0
     assert marked.marks["lastyear"] <= 0.15 * FULL
     assert "no answer was given" in marked.pages["blank"]
-    assert "did not pass this test" in marked.pages["lastyear"]
+    assert "`alarms` is not right." in marked.pages["lastyear"]
+    assert not [name for name, page in marked.pages.items() if "did not pass this test" in page]
 
 
 def test_an_endless_loop_costs_only_its_question(marked):
@@ -167,7 +164,7 @@ def test_an_endless_loop_costs_only_its_question(marked):
 def test_what_cannot_be_marked_is_named_and_stops_no_one_else(marked):
     named = re.findall(rf"error processing assignment '{SET}' for student '(\w+)'", marked.log)
     assert named == ["byhand", "damaged"] and marked.marks.keys() - marked.pages.keys() == {*named}
-    assert marked.marks["byhand"] == marked.marks["damaged"] == 0
+    assert marked.marks["byhand"] is None and marked.marks["damaged"] is None
     assert re.search(r"Skipping unknown notebook: .*renamed.ipynb", marked.log)
     assert "does not appear to be JSON" in marked.log
 

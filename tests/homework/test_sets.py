@@ -1,5 +1,6 @@
 """Every problem set, for several seeds. Its cells run here, which is quicker than nbgrader."""
 
+import ast
 import contextlib
 import copy
 import io
@@ -38,17 +39,25 @@ def is_answer(cell):
     return cell.cell_type == "code" and cell.metadata.nbgrader.solution
 
 
+@contextlib.contextmanager
+def quietly_beside(files):
+    """Run code in a new folder that holds these files, and discard its output."""
+    quiet = contextlib.redirect_stdout(io.StringIO())
+    with TemporaryDirectory() as folder, contextlib.chdir(folder), quiet:
+        for name, content in files.items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)
+        yield
+    plt.close("all")
+
+
 def mark(script, seed, answers=None):
     """The share of automatic marks, the failures, and what each answer cell defined.
 
     `answers` stands in for the model's code, with a dictionary of variables for each answer cell.
     """
     variables, earned, total, failures, defined = {}, 0, 0, [], []
-    quiet = contextlib.redirect_stdout(io.StringIO())
-    with TemporaryDirectory() as folder, contextlib.chdir(folder), quiet:
-        for name, content in files_of(script, seed).items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content)
+    with quietly_beside(files_of(script, seed)):
         for cell in [cell for cell in cells_of(script, seed) if cell.cell_type == "code"]:
             points, before = cell.metadata.nbgrader.get("points", 0), dict(variables)
             try:
@@ -62,7 +71,6 @@ def mark(script, seed, answers=None):
             total += points
             if is_answer(cell):
                 defined.append({k: v for k, v in variables.items() if v is not before.get(k, ...)})
-    plt.close("all")
     return earned / total, failures, defined
 
 
@@ -108,7 +116,42 @@ def test_anatomy(script):
     graded = [cell for cell in cells if cell.metadata.nbgrader.grade]
     tests = [cell for cell in graded if cell.cell_type == "code"]
     assert any(cell.cell_type == "markdown" and len(cell.source) > 200 for cell in graded)
-    assert any("assert" in HIDDEN.sub("", cell.source) for cell in tests)
+    assert sum(cell.metadata.nbgrader.points for cell in tests) == 20
+    assert sum(cell.metadata.nbgrader.points for cell in graded) == 25
+    assert any("require" in cell.source for cell in tests if not HIDDEN.search(cell.source))
     for cell in tests:
         assert bool(HIDDEN.search(cell.source)) == bool(cell.metadata.nbgrader.points), cell.source
     assert all(SOLUTION.search(cell.source) for cell in cells if is_answer(cell))
+
+
+@each_set
+def test_every_hidden_test_explains_itself_in_words_that_the_feedback_page_shows(script):
+    """The page hides the message of a plain `assert`, and any message that is computed."""
+    hidden = [cell.source for cell in cells_of(script, SEEDS[0]) if HIDDEN.search(cell.source)]
+    for source in hidden:
+        nodes = list(ast.walk(ast.parse(source)))
+        assert not any(isinstance(node, ast.Assert) for node in nodes), source
+        calls = [node for node in nodes if isinstance(node, ast.Call)]
+        places = {"require": 1, "require_close": 2}
+        messages = [
+            call.args[places[name]] for call in calls if (name := ast.unparse(call.func)) in places
+        ]
+        assert messages and all(isinstance(one, ast.Constant) for one in messages), source
+
+
+@each_set
+def test_the_solution_sheet_runs_and_explains_every_answer(script):
+    files = set_files(script, SEEDS[0], worked=True)
+    cells = nbformat.reads(files[f"{script.stem}.ipynb"].decode(), 4).cells
+    variables, unexplained = {}, []
+    with quietly_beside(files):
+        for cell in cells:
+            is_worked = "nbgrader" not in cell.metadata
+            if cell.cell_type == "code":
+                exec(cell.source.replace("plt.show()", "pass"), variables)
+            if is_worked and cell.cell_type == "markdown":
+                unexplained.clear()
+            elif not is_worked and is_answer(cell):
+                assert not unexplained, unexplained
+                unexplained.append(cell.source)
+    assert not unexplained

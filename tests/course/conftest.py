@@ -1,6 +1,9 @@
 """The built site, and a browser to visit it. A module that uses these has the marks `ON_SITE`."""
 
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 
@@ -13,6 +16,16 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a site")
     assert main(["site", str(folder), "00", "10"]) == 0
     return folder
+
+
+@pytest.fixture(scope="session")
+def served(site):
+    """The site's address on a loopback server."""
+    handler = partial(SimpleHTTPRequestHandler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 @pytest.fixture(scope="module")

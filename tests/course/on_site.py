@@ -20,3 +20,9 @@ def shown_controls(explorer):
         """all => all.map(one => one.type === 'checkbox' ? (one.checked ? 'on' : 'off')
             : one.ariaValueText ?? one.value)"""
     )
+
+
+def explorers_slide(page):
+    return page.evaluate(
+        "Reveal.getIndices(document.querySelector('.explorer').closest('section')).h"
+    )

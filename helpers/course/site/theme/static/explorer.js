@@ -75,7 +75,7 @@
     picture.style.aspectRatio = `${still.getAttribute("width")} / ${still.getAttribute("height")}`
     const readout = box.querySelector(".output")
     const inputs = controls.map((one, k) => KINDS[one.kind](one, `${box.dataset.recording}-${k}`))
-    const wanted = controls.map((one) => one.opening)
+    let wanted
 
     // Shows the recorded state nearest to `wanted`, and puts every control where that state is.
     function show(moved) {
@@ -87,7 +87,8 @@
       let number = 0
       grid.stops.forEach((stops, k) => {
         const stop = least(stops, (one) => Math.abs(one - wanted[k]))
-        if (controls[k].kind !== "slider") wanted[k] = stop
+        // A slider that a menu has displaced returns when it can. One that was moved stays as shown.
+        if (controls[k].kind !== "slider" || k === moved) wanted[k] = stop
         inputs[k].show(stop, stops)
         number = number * stops.length + stops.indexOf(stop)
       })
@@ -100,16 +101,28 @@
       element.addEventListener("input", () => {
         wanted[k] = read()
         show(k)
+        box.dispatchEvent(new CustomEvent("explorer-moved", { bubbles: true, detail: [...wanted] }))
       }),
     )
-    box.querySelector(".explorer-controls").replaceChildren(...inputs.map((one) => one.element))
+    box.showState = (state = controls.map((one) => one.opening)) => {
+      if (String(state) === String(wanted)) return
+      wanted = [...state]
+      show()
+    }
+    const panel = box.querySelector(".explorer-controls")
+    panel.replaceChildren(...inputs.map((one) => one.element))
     still.replaceWith(picture)
     // One lasting region, since a screen reader does not speak one that has just been added.
     readout.role = "status"
     if (limits) box.append(make("div", { className: "limits" }, limits))
     const readouts = new Set(grids.flatMap((grid) => grid.states.map(([words]) => texts[words])))
     box.longestReadouts = [...readouts].sort((a, b) => b.length - a.length).slice(0, 20)
-    show()
+    box.showState(box.state)
+    if (document.activeElement === panel) {
+      const fields = [...panel.querySelectorAll("input, select")]
+      fields.at(box.enteredFromBelow ? -1 : 0).focus()
+    }
+    panel.removeAttribute("tabindex")
     box.classList.add("moves")
     box.dispatchEvent(new Event("explorer-ready", { bubbles: true }))
   }
@@ -128,7 +141,25 @@
     { rootMargin: "300px" },
   )
 
+  // Until the controls are there, Tab stops where they will be. That scrolls the explorer into
+  // view, so it loads, and then a control takes the focus.
+  function watch(box) {
+    const panel = box.querySelector(".explorer-controls")
+    panel.tabIndex = 0
+    panel.addEventListener("focus", ({ relatedTarget: last }) => {
+      const place = last && box.compareDocumentPosition(last)
+      box.enteredFromBelow = place & Node.DOCUMENT_POSITION_FOLLOWING
+    })
+    watcher.observe(box)
+  }
+
+  // Shows the state that an "explorer-moved" event gave, or else the opening one. An explorer that
+  // has not loaded keeps the state until it has.
+  window.setExplorer = (box, state) => {
+    box.state = state
+    box.showState?.(state)
+  }
   window.watchExplorers = () =>
-    document.querySelectorAll(".explorer[data-recording]").forEach((box) => watcher.observe(box))
+    document.querySelectorAll(".explorer[data-recording]").forEach(watch)
   if (!window.Reveal) addEventListener("DOMContentLoaded", watchExplorers)
 }

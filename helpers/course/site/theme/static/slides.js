@@ -1,24 +1,11 @@
-// Starts reveal.js, and handles the keys.
+// Starts reveal.js, in the audience's window or in a preview of the speaker's view.
 
 {
   const [WIDTH, HEIGHT] = [1280, 720]
 
-  // A clicker sends these two keys, and a slider or a menu that has the focus would take them.
-  addEventListener(
-    "keydown",
-    (event) => {
-      const turn = { PageDown: Reveal.next, PageUp: Reveal.prev }[event.key]
-      if (!turn || event.ctrlKey || event.altKey || event.metaKey) return
-      event.preventDefault()
-      event.stopPropagation()
-      turn()
-    },
-    { capture: true },
-  )
-
   document.fonts.load('1em "Course Math"').finally(async () => {
     const slides = document.querySelector(".slides")
-    layOutSlides(slides)
+    await lecture.layOut(slides)
     slides.querySelectorAll(".explorer").forEach((box) => (box.dataset.preventSwipe = ""))
     Reveal.on("slidechanged", () => document.activeElement.blur())
     await Reveal.initialize({
@@ -32,9 +19,12 @@
       maxScale: 4,
       scrollActivationWidth: null,
       pdfMaxPagesPerSlide: 1,
-      keyboardCondition: (event) => !event.target.closest?.(".explorer"),
+      // A key that the speaker's window passes on has no target.
+      keyboardCondition: (event) => !event.target?.closest?.(".explorer"),
+      postMessage: false, // reveal.js would obey any sender, so speaker.js takes the messages
       plugins: [RevealNotes],
     })
+    lecture.start()
     watchExplorers()
   })
 }

@@ -1,4 +1,5 @@
 # %% tags=["setup"]
+# Questions 1 and 3: the trial of the two scanners.
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -17,134 +18,176 @@ def priced(fpr: np.ndarray, tpr: np.ndarray, prevalence: float, miss_cost: float
     return 1000 * ((1 - prevalence) * fpr + prevalence * miss_cost * (1 - tpr))
 
 
-def draw_scanner(auc: float, spread: float) -> dict:
+class Scanner:
     """Gaussian scores on an arbitrary scale. Cracks' scores are `spread` times as wide."""
-    origin, unit = rng.uniform(60, 400), rng.uniform(4, 12)
-    gap = stats.norm.ppf(auc) * np.hypot(1, spread)
-    laws = (origin, unit), (origin + gap * unit, spread * unit)
-    sound = rng.normal(*laws[0], n_sound).round(1)
-    cracked = rng.normal(*laws[1], n_cracked).round(1)
-    fits = [(scores.mean(), scores.std()) for scores in (sound, cracked)]
-    # Thresholds lie between the scores, so that only question 2 marks how ties are treated.
-    gammas = (np.arange(np.floor(origin - 3 * unit) * 10, (origin + 7 * unit) * 10) + 0.5) / 10
-    rates, terms = (
-        [share_flagged(s, gammas) for s in (sound, cracked)],
-        (key.prevalence, key.miss_cost),
-    )
-    return {
-        "sound": sound,
-        "cracked": cracked,
-        "gammas": gammas,
-        "rates": rates,
-        "cost": priced(*rates, *terms),
-        "true_cost": priced(*(stats.norm.sf(gammas, *law) for law in laws), *terms),
-        "fitted_cost": priced(*(stats.norm.sf(gammas, *fit) for fit in fits), *terms),
-        "auc": 1 - share_flagged(sound, cracked).mean(),
-    }
 
+    def __init__(self, auc: float, spread: float) -> None:
+        origin, unit = rng.uniform(60, 400), rng.uniform(4, 12)
+        gap = stats.norm.ppf(auc) * np.hypot(1, spread)
+        populations = (origin, unit), (origin + gap * unit, spread * unit)
+        self.sound = rng.normal(*populations[0], n_sound).round(1)
+        self.cracked = rng.normal(*populations[1], n_cracked).round(1)
+        self.auc = 1 - share_flagged(self.sound, self.cracked).mean()
 
-def cheapest(prevalence: float, miss_cost: float) -> list[tuple[float, float]]:
-    """Each scanner's best threshold on these terms, and its cost. The winner's come first."""
-    costs = [(s["gammas"], priced(*s["rates"], prevalence, miss_cost)) for s in (winner, loser)]
-    return [(gammas[cost.argmin()], cost.min()) for gammas, cost in costs]
+        # Thresholds lie between the scores, so that only question 2 marks how ties are treated.
+        tenths = np.arange(np.floor(origin - 3 * unit) * 10, (origin + 7 * unit) * 10)
+        self.gammas = (tenths + 0.5) / 10
+        self.fpr = share_flagged(self.sound, self.gammas)
+        self.tpr = share_flagged(self.cracked, self.gammas)
+
+        # Each threshold's cost: from the trial's counts, from fitted Gaussians, and in truth.
+        self.cost = priced(self.fpr, self.tpr, key.prevalence, key.miss_cost)
+        fits = [(scores.mean(), scores.std()) for scores in (self.sound, self.cracked)]
+        self.fitted_cost = self.cost_for_gaussians(*fits)
+        self.true_cost = self.cost_for_gaussians(*populations)
+
+    def cost_for_gaussians(self, sound: tuple, cracked: tuple) -> np.ndarray:
+        fpr, tpr = stats.norm.sf(self.gammas, *sound), stats.norm.sf(self.gammas, *cracked)
+        return priced(fpr, tpr, key.prevalence, key.miss_cost)
+
+    def cheapest(self, prevalence: float, miss_cost: float) -> tuple[float, float]:
+        """The best threshold on these terms, and its cost."""
+        costs = priced(self.fpr, self.tpr, prevalence, miss_cost)
+        return self.gammas[costs.argmin()], costs.min()
 
 
 # The vendor's favourite has the larger AUC. The other scanner is better at the obvious cracks.
 favourite_wins = rng.random() < 0.5
 key.favourite, key.other = map(str, rng.permutation(SCANNERS))
-n_sound, n_cracked = (
-    int(rng.integers(2500, 4000)),
-    int(np.exp(rng.uniform(np.log(400), np.log(2400)))),
-)
+n_sound = int(rng.integers(2500, 4000))
+n_cracked = int(np.exp(rng.uniform(np.log(400), np.log(2400))))
 trial_share = n_cracked / (n_sound + n_cracked)
+
+# Draw until one scanner clearly wins, sound methods find it, and the usual mistakes do not.
 while True:
     key.prevalence = int(rng.integers(15, 46)) / 1000
     key.miss_cost = int(rng.integers(4, 200 if favourite_wins else 16))
     auc = rng.uniform(0.86, 0.97)
-    favourite = draw_scanner(auc, rng.uniform(0.6, 0.9))
-    other = draw_scanner(auc - rng.uniform(0.025, 0.06), rng.uniform(2, 3))
+    favourite = Scanner(auc, spread=rng.uniform(0.6, 0.9))
+    other = Scanner(auc - rng.uniform(0.025, 0.06), spread=rng.uniform(2, 3))
     winner, loser = (favourite, other) if favourite_wins else (other, favourite)
-    at = priced(*favourite["rates"], trial_share, 1).argmin()  # the fewest errors in the trial
-    key.vendor_gamma, key.cost = float(favourite["gammas"][at]), winner["cost"].min()
-    near = winner["gammas"][winner["cost"] <= 1.05 * key.cost]
-    key.gamma_span = [round(near[0] - 0.06, 2), round(near[-1] + 0.06, 2)]
-    blind_costs = priced(np.array([0, 1]), np.array([0, 1]), key.prevalence, key.miss_cost)
-    key.by_trial_share = cheapest(trial_share, key.miss_cost)
-    key.by_equal_costs, key.by_youden = cheapest(key.prevalence, 1), cheapest(0.5, 1)
-    key.by_loser = cheapest(key.prevalence, key.miss_cost)[1:]
-    slips = [(key.vendor_gamma, favourite["cost"][at]), *key.by_loser]
-    slips += key.by_trial_share + key.by_equal_costs + key.by_youden
-    if (
-        favourite["auc"] > other["auc"] + 0.02
-        and all(loser[name].min() > 1.25 * winner[name].min() for name in ("cost", "true_cost"))
-        and key.cost < 0.7 * blind_costs.min()
-        # Fitting Gaussians is a sound method, so it must pass. No slip may.
-        and near[0] <= winner["gammas"][winner["fitted_cost"].argmin()] <= near[-1]
-        and abs(winner["fitted_cost"].min() / key.cost - 1) < 0.07
-        and not any(near[0] - 0.5 < gamma < near[-1] + 0.5 for gamma, _ in slips)
-        and not any(abs(cost / key.cost - 1) < 0.12 for _, cost in slips)
-    ):
+
+    key.cost = winner.cost.min()
+    lowest, highest = winner.gammas[winner.cost <= 1.05 * key.cost][[0, -1]]
+    blind_cost = 1000 * min(key.prevalence * key.miss_cost, 1 - key.prevalence)  # flag none, or all
+
+    # The vendor's rule makes the fewest errors in the trial. Each mistake gives (γ, cost) pairs.
+    vendors = priced(favourite.fpr, favourite.tpr, trial_share, 1).argmin()
+    key.vendor_gamma = float(favourite.gammas[vendors])
+    by_vendor = [(key.vendor_gamma, favourite.cost[vendors])]
+    by_loser = [loser.cheapest(key.prevalence, key.miss_cost)]
+    by_trial_share = [one.cheapest(trial_share, key.miss_cost) for one in (winner, loser)]
+    by_equal_costs = [one.cheapest(key.prevalence, 1) for one in (winner, loser)]
+    by_youden = [one.cheapest(0.5, 1) for one in (winner, loser)]
+
+    winner_is_clear = (
+        loser.cost.min() > 1.25 * key.cost
+        and loser.true_cost.min() > 1.25 * winner.true_cost.min()
+        and key.cost < 0.7 * blind_cost
+    )
+    fitted_gaussians_pass = (
+        lowest <= winner.gammas[winner.fitted_cost.argmin()] <= highest
+        and abs(winner.fitted_cost.min() / key.cost - 1) < 0.07
+    )
+    mistakes_fail = not any(
+        lowest - 0.5 < gamma < highest + 0.5 or abs(cost / key.cost - 1) < 0.12
+        for gamma, cost in by_vendor + by_loser + by_trial_share + by_equal_costs + by_youden
+    )
+    aucs_differ = favourite.auc > other.auc + 0.02
+    if aucs_differ and winner_is_clear and fitted_gaussians_pass and mistakes_fail:
         break
 
 scanners = {key.favourite: favourite, key.other: other}
-table = pd.DataFrame({"cracked": np.repeat([0, 1], [n_sound, n_cracked])})
+trial = pd.DataFrame({"cracked": np.repeat([0, 1], [n_sound, n_cracked])})
 for name in SCANNERS:
-    table[name] = np.r_[scanners[name]["sound"], scanners[name]["cracked"]]
-table.iloc[rng.permutation(len(table))].to_csv("trial.csv", index=False)
+    trial[name] = np.append(scanners[name].sound, scanners[name].cracked)
+trial.iloc[rng.permutation(len(trial))].to_csv("trial.csv", index=False)
 
-key.fpr, key.tpr = (rates[at] for rates in favourite["rates"])
-key.castings, key.per_thousand = f"{len(table):,}", round(1000 * key.prevalence)
-key.trial_alarms = 1000 * (trial_share * key.tpr + (1 - trial_share) * key.fpr)
-key.precision_in_trial = 1000 * trial_share * key.tpr / key.trial_alarms
+# Question 1's answers, and what mistakes give.
+fpr, key.tpr = favourite.fpr[vendors], favourite.tpr[vendors]
 key.true_alarms = 1000 * key.prevalence * key.tpr
-key.false_alarms = 1000 * (1 - key.prevalence) * key.fpr
+key.false_alarms = 1000 * (1 - key.prevalence) * fpr
 key.alarms = key.true_alarms + key.false_alarms
 key.precision = key.true_alarms / key.alarms
-key.trial_precision, key.precision_text = f"{key.precision_in_trial:.0%}", f"{key.precision:.0%}"
-key.tpr_text, key.fpr_text, key.share_text = (f"{x:.1%}" for x in (key.tpr, key.fpr, trial_share))
-key.true_text, key.false_text = f"{key.true_alarms:.1f}", f"{key.false_alarms:.1f}"
-key.sound_per_thousand = 1000 - key.per_thousand
-key.winner = key.favourite if favourite_wins else key.other
-key.best_gamma = round(winner["gammas"][winner["cost"].argmin()] + 0.05, 1)
-key.best_cost, key.loser_cost = round(key.cost), round(loser["cost"].min())
-key.true_best_cost, key.true_loser_cost = (round(s["true_cost"].min()) for s in (winner, loser))
-key.vendor_cost, key.blind_cost = round(favourite["cost"][at]), round(blind_costs.min())
+key.trial_alarms = 1000 * (trial_share * key.tpr + (1 - trial_share) * fpr)
+key.precision_in_trial = 1000 * trial_share * key.tpr / key.trial_alarms
+key.alarms_if_all_sound = key.true_alarms + 1000 * fpr
+key.precision_if_all_sound = key.true_alarms / key.alarms_if_all_sound
 
-# Each AUC, DeLong's margin, the helper's other intervals, and the margins that two slips give.
-key.aucs = {}
-for name in SCANNERS:
+# Question 3's answers, and what mistakes give.
+key.winner = key.favourite if favourite_wins else key.other
+key.gamma_span = [round(lowest - 0.06, 2), round(highest + 0.06, 2)]
+key.mistaken_gammas = {
+    "vendor": [key.vendor_gamma],
+    "loser": [gamma for gamma, _ in by_loser],
+    "trial's mix": [gamma for gamma, _ in by_trial_share],
+    "equal costs": [gamma for gamma, _ in by_equal_costs],
+    "equal rates": [gamma for gamma, _ in by_youden],
+}
+key.cost_by_trial_share = min(cost for _, cost in by_trial_share)
+key.cost_by_equal_costs = min(cost for _, cost in by_equal_costs)
+key.cost_of_loser = loser.cost.min()
+
+
+def auc_facts(scores: pd.Series) -> tuple:
+    """The AUC, DeLong's margin, the helper's other intervals, and two mistaken margins."""
     delong, *others = (
-        auc_interval(table.cracked, table[name], method=method)
+        auc_interval(trial.cracked, scores, method=method)
         for method in ("delong", "newcombe", "combined")
     )
-    spread = 1.96 * np.sqrt(delong.value * (1 - delong.value))
-    key.aucs[name] = {
-        "value": delong.value,
-        "margin": (delong.high - delong.low) / 2,
-        "others": [(interval.low, interval.high) for interval in others],
-        "by pairs": spread / np.sqrt(n_sound * n_cracked),
-        "by rows": spread / np.sqrt(len(table)),
-    }
+    margin = (delong.high - delong.low) / 2
+    other_ends = [(interval.low, interval.high) for interval in others]
+    pairs_and_rows = np.array([n_sound * n_cracked, len(trial)])
+    by_pairs, by_rows = 1.96 * np.sqrt(delong.value * (1 - delong.value) / pairs_and_rows)
+    return delong.value, margin, other_ends, by_pairs, by_rows
 
-# Cases for the function, and what slips give on them. Scores tie with the threshold in both classes.
-key.cases, costs = [], []
-for size in (30, 41, 57):
-    labels = rng.permutation(np.arange(size) < size // 3).astype(int)
-    scores, gamma = rng.integers(0, 7, size) + 2 * labels, int(rng.integers(3, 6))
-    scores[[labels.argmin(), labels.argmax()]] = gamma
-    terms = int(rng.integers(1, 30)) / 100, int(rng.integers(2, 50))
-    key.cases.append((labels.tolist(), scores.tolist(), gamma, *terms))
-    rates, strict = (
-        [share_flagged(scores[labels == y], g) for y in (0, 1)] for g in (gamma, gamma + 0.5)
-    )
-    right = priced(*rates, *terms)
-    costs.append(
-        (right, priced(*strict, *terms), priced(*rates, labels.mean(), terms[1]), right / 1000)
-    )
-key.costs, key.costs_if_strict, key.costs_in_trial, key.costs_of_one = np.transpose(costs)
+
+key.ultrasound_facts, key.xray_facts = auc_facts(trial.ultrasound), auc_facts(trial.xray)
+key.ultrasound_value, key.xray_value = key.ultrasound_facts[0], key.xray_facts[0]
+
+# Numbers as the prose quotes them.
+key.castings, key.share_text = f"{len(trial):,}", f"{trial_share:.1%}"
+key.per_thousand = round(1000 * key.prevalence)
+key.sound_per_thousand = 1000 - key.per_thousand
+key.tpr_text, key.fpr_text = f"{key.tpr:.1%}", f"{fpr:.1%}"
+key.true_text, key.false_text = f"{key.true_alarms:.1f}", f"{key.false_alarms:.1f}"
+key.trial_precision, key.precision_text = f"{key.precision_in_trial:.0%}", f"{key.precision:.0%}"
+key.best_gamma = round(winner.gammas[winner.cost.argmin()] + 0.05, 1)
+key.best_cost, key.true_best_cost = round(key.cost), round(winner.true_cost.min())
+key.loser_cost, key.true_loser_cost = round(loser.cost.min()), round(loser.true_cost.min())
+key.vendor_cost, key.blind_cost = round(favourite.cost[vendors]), round(blind_cost)
 
 
 # %% tags=["setup"]
+# Question 2: cases for the student's function, and what mistakes give on them.
+def draw_case(size: int) -> tuple:
+    """The function's arguments. A score ties with the threshold in each class."""
+    labels = rng.permutation(np.arange(size) < size // 3).astype(int)
+    scores, gamma = rng.integers(0, 7, size) + 2 * labels, int(rng.integers(3, 6))
+    scores[[labels.argmin(), labels.argmax()]] = gamma
+    prevalence, miss_cost = int(rng.integers(1, 30)) / 100, int(rng.integers(2, 50))
+    return labels.tolist(), scores.tolist(), gamma, prevalence, miss_cost
+
+
+def cost_of(case: tuple, *, ties_pass: bool = False, trials_mix: bool = False) -> float:
+    labels, scores, gamma, prevalence, miss_cost = map(np.array, case)
+    if ties_pass:
+        gamma = gamma + 0.5
+    if trials_mix:
+        prevalence = labels.mean()
+    fpr, tpr = (share_flagged(scores[labels == label], gamma) for label in (0, 1))
+    return priced(fpr, tpr, prevalence, miss_cost)
+
+
+key.cases = [draw_case(size) for size in (30, 41, 57)]
+key.costs = [cost_of(case) for case in key.cases]
+key.costs_if_strict = [cost_of(case, ties_pass=True) for case in key.cases]
+key.costs_in_trial = [cost_of(case, trials_mix=True) for case in key.cases]
+key.costs_of_one = [cost / 1000 for cost in key.costs]
+
+
+# %% tags=["setup"]
+# Question 4: three alloys, of which one has a flawless record on a handful of castings.
 def valid_intervals(k: int, n: int, level: float = 0.95) -> np.ndarray:
     """Clopper-Pearson, Wilson, Jeffreys, Agresti-Coull and Wilson corrected: a row each."""
     methods = "beta", "wilson", "jeffreys", "agresti_coull"
@@ -152,66 +195,90 @@ def valid_intervals(k: int, n: int, level: float = 0.95) -> np.ndarray:
     return np.array([*ends, stats.binomtest(k, n).proportion_ci(level, "wilsoncc")])
 
 
-def verdict_of(ends: np.ndarray, limit: float) -> str | None:
+def mistaken_intervals(k: int, n: int) -> dict[str, np.ndarray]:
+    return {
+        "Wald": np.array([proportion_confint(k, n)]),
+        "level": np.vstack([valid_intervals(k, n, level)[:2] for level in (0.9, 0.99)]),
+        "rule of three": np.array([[0, 3 / n]]),
+        "cracks found": valid_intervals(n - k, n)[:2],
+    }
+
+
+def verdict_of(ends: np.ndarray) -> str | None:
     """The verdict, if every valid interval gives it with room to spare."""
-    if ends[:, 1].max() < 0.85 * limit:
+    lows, highs = ends.T
+    if highs.max() < 0.85 * limit:
         return "shown"
-    if ends[:, 0].min() > 1.15 * limit:
+    if lows.min() > 1.15 * limit:
         return "refuted"
-    return "open" if ends[:, 0].max() < 0.85 * limit < 1.15 * limit < ends[:, 1].min() else None
+    if lows.max() < 0.85 * limit and highs.min() > 1.15 * limit:
+        return "open"
+    return None
 
 
-# One alloy has a flawless record on a handful of castings.
-key.limit_percent = int(rng.integers(6, 11))
-limit = key.limit_percent / 100
-key.flawless = str(rng.choice(ALLOYS))
-key.ends, key.slips, key.verdicts, parts, truths = {}, {}, {}, [], []
-for alloy in ALLOYS:
-    few = alloy == key.flawless
-    wanted = "open" if few else str(rng.choice(["shown", "refuted", "open"], p=[0.4, 0.4, 0.2]))
+def draw_alloy(verdict: str, flawless: bool) -> tuple[np.ndarray, float]:
+    """Scores that give this verdict, on which no mistake passes, and their true miss rate."""
     while True:
-        n = int(rng.integers(7, 26) if few else rng.integers(90, 400))
+        n = int(rng.integers(7, 26) if flawless else rng.integers(90, 400))
         miss_rate = limit * rng.uniform(0.2, 3)
         scores = (key.vendor_gamma + 7 * rng.normal(stats.norm.isf(miss_rate), size=n)).round(1)
         misses = int(np.sum(scores < key.vendor_gamma))
-        if few != (misses == 0):
+        if flawless != (misses == 0) or verdict_of(valid_intervals(misses, n)) != verdict:
             continue
-        ends = valid_intervals(misses, n)
-        if verdict_of(ends, limit) != wanted:
-            continue
-        slips = {
-            "wald": np.array([proportion_confint(misses, n)]),
-            "level": np.vstack([valid_intervals(misses, n, level)[:2] for level in (0.9, 0.99)]),
-            "three": np.array([[0, 3 / n]]),
-            "found": 1 - ends[:2, ::-1],
-        }
-        if np.abs(np.vstack([*slips.values()])[:, None] - ends).max(axis=2).min() > 0.0015:
-            break
-    key.ends[alloy], key.verdicts[alloy] = ends.tolist(), wanted
-    key.slips[alloy] = {name: slip.tolist() for name, slip in slips.items()}
-    parts.append(pd.DataFrame({"alloy": alloy, "score": scores}))
-    truths.append(f"{alloy} {misses} of {n}, {wanted} (the true rate was {miss_rate:.1%})")
-    if few:
-        key.flawless_count, key.flawless_high = n, f"{ends[0, 1]:.0%}"
+        mistaken = np.vstack(list(mistaken_intervals(misses, n).values()))
+        distances = np.abs(mistaken[:, None] - valid_intervals(misses, n)).max(axis=2)
+        if distances.min() > 0.0015:
+            return scores, miss_rate
+
+
+key.limit_percent = int(rng.integers(6, 11))
+limit = key.limit_percent / 100
+key.flawless = str(rng.choice(ALLOYS))
+tables, truths = [], []
+for alloy in ALLOYS:
+    flawless = alloy == key.flawless
+    verdict = "open" if flawless else rng.choice(["shown", "refuted", "open"], p=[0.4, 0.4, 0.2])
+    scores, miss_rate = draw_alloy(verdict, flawless)
+    misses, n = int(np.sum(scores < key.vendor_gamma)), len(scores)
+    mistaken = {name: ends.tolist() for name, ends in mistaken_intervals(misses, n).items()}
+    setattr(key, f"{alloy}_valid", valid_intervals(misses, n))
+    setattr(key, f"{alloy}_mistaken", mistaken)
+    setattr(key, f"{alloy}_verdict", str(verdict))
+    tables.append(pd.DataFrame({"alloy": alloy, "score": scores}))
+    truths.append(f"{alloy} {misses} of {n}, {verdict} (the true rate was {miss_rate:.1%})")
+    if flawless:
+        key.flawless_count, key.flawless_high = n, f"{valid_intervals(0, n)[0, 1]:.0%}"
         key.flawless_chance = f"{(1 - limit) ** n:.0%}"
-table = pd.concat(parts)
-table.iloc[rng.permutation(len(table))].to_csv("alloys.csv", index=False)
+alloys = pd.concat(tables)
+alloys.iloc[rng.permutation(len(alloys))].to_csv("alloys.csv", index=False)
 key.alloy_truths = "; ".join(truths)
 
-# The fewest castings at which a scanner on the limit passes at most one time in twenty.
+# %% tags=["setup"]
+# Question 5: the fewest castings at which a scanner on the limit passes at most one time in twenty.
 key.strict_percent, key.allowed = int(rng.integers(15, 50)) / 10, int(rng.integers(1, 7))
 key.good_percent = round(key.strict_percent * rng.uniform(0.3, 0.7), 1)
 key.strict, key.good = round(key.strict_percent / 100, 3), round(key.good_percent / 100, 3)
 sizes = np.arange(1, 2000)
-chances = stats.binom.cdf(key.allowed, sizes, key.strict)
-key.needed, key.needed_two_sided = (int(sizes[chances <= chance][0]) for chance in (0.05, 0.025))
-key.needed_if_fewer = int(sizes[stats.binom.cdf(key.allowed - 1, sizes, key.strict) <= 0.05][0])
-z_scores = (key.allowed - sizes * key.strict) / np.sqrt(sizes * key.strict * (1 - key.strict))
-key.needed_by_gaussian = int(sizes[stats.norm.cdf(z_scores) <= 0.05][0])
-key.needed_by_poisson = int(sizes[stats.poisson.cdf(key.allowed, sizes * key.strict) <= 0.05][0])
+misses = stats.binom(sizes, key.strict)
+
+
+def fewest_castings(chances_of_passing: np.ndarray, at_most: float = 0.05) -> int:
+    return int(sizes[chances_of_passing <= at_most][0])
+
+
+key.needed = fewest_castings(misses.cdf(key.allowed))
 key.pass_chance = stats.binom.cdf(key.allowed, key.needed, key.good)
+
+# What mistakes give.
+key.needed_two_sided = fewest_castings(misses.cdf(key.allowed), at_most=0.025)
+key.needed_if_fewer = fewest_castings(misses.cdf(key.allowed - 1))
+key.needed_by_gaussian = fewest_castings(stats.norm.cdf(key.allowed, misses.mean(), misses.std()))
+key.needed_by_poisson = fewest_castings(stats.poisson.cdf(key.allowed, misses.mean()))
+
+# Numbers as the prose quotes them.
 key.pass_text = f"{key.pass_chance:.0%}"
-key.chance_before, key.chance_at = (f"{chances[key.needed - back]:.3%}" for back in (2, 1))
+key.chance_at = f"{stats.binom.cdf(key.allowed, key.needed, key.strict):.3%}"
+key.chance_before = f"{stats.binom.cdf(key.allowed, key.needed - 1, key.strict):.3%}"
 
 # %% [markdown]
 # # Set 1 · Which scanner should the foundry buy?
@@ -306,11 +373,14 @@ require_close(
     "`alarms` is not right.",
     rtol=0.01,
     mistakes={
-        "This is what you get from the trial's own mix of castings. Did you use the line's prevalence? See lesson 01, 'When positives are rare'.": key.trial_alarms,
-        "This is what you get from the cracked castings alone. Did you add the false alarms?": key.true_alarms,
-        "This is what you get from the sound castings alone. Did you add the true alarms?": key.false_alarms,
-        "This is what you get if all 1,000 castings can raise a false alarm. Only the sound ones can.": key.true_alarms
-        + 1000 * key.fpr,
+        "This is what you get from the trial's own mix of castings. Did you use the line's "
+        "prevalence? See lesson 01, 'When positives are rare'.": key.trial_alarms,
+        "This is what you get from the cracked castings alone. "
+        "Did you add the false alarms?": key.true_alarms,
+        "This is what you get from the sound castings alone. "
+        "Did you add the true alarms?": key.false_alarms,
+        "This is what you get if all 1,000 castings can raise a false alarm. Only the sound ones "
+        "can.": key.alarms_if_all_sound,
         "This looks like a share. Did you multiply by 1,000?": key.alarms / 1000,
     },
 )
@@ -327,10 +397,12 @@ require_close(
     "`line_precision` is not right.",
     rtol=0.01,
     mistakes={
-        "This looks like the precision in the trial, where cracks are common. See lesson 01, 'Why precision falls'.": key.precision_in_trial,
-        "This looks like the recall. Did you divide by the cracks, and not by the alarms? See lesson 01, 'Four questions, four measures'.": key.tpr,
-        "This is what you get if all 1,000 castings can raise a false alarm. Only the sound ones can.": key.true_alarms
-        / (key.true_alarms + 1000 * key.fpr),
+        "This looks like the precision in the trial, where cracks are common. See lesson 01, 'Why "
+        "precision falls'.": key.precision_in_trial,
+        "This looks like the recall. Did you divide by the cracks, and not by the alarms? See "
+        "lesson 01, 'Four questions, four measures'.": key.tpr,
+        "This is what you get if all 1,000 castings can raise a false alarm. Only the sound ones "
+        "can.": key.precision_if_all_sound,
     },
 )
 ### END HIDDEN TESTS
@@ -403,8 +475,11 @@ require_close(
     "`line_cost` is not right on other cases.",
     rtol=0.001,
     mistakes={
-        "This is what you get if a score equal to `gamma` is not flagged. Did you write > for >=?": key.costs_if_strict,
-        "This is what you get from the trial's own mix of the classes. Did you weight each class's error rate by its share of the line? See lesson 01, 'What does an error cost?'": key.costs_in_trial,
+        "This is what you get if a score equal to `gamma` is not flagged. "
+        "Did you write > for >=?": key.costs_if_strict,
+        "This is what you get from the trial's own mix of the classes. Did you weight each class's "
+        "error rate by its share of the line? "
+        "See lesson 01, 'What does an error cost?'": key.costs_in_trial,
         "This looks like the cost of one casting. Did you multiply by 1,000?": key.costs_of_one,
     },
 )
@@ -425,13 +500,12 @@ line_cost(np.array([0, 0, 0, 0, 1, 1]), np.array([1, 2, 3, 6, 4, 7]), 5, 0.1, 8)
 # %% [markdown]
 # ## 3 · Choose the rule (6 marks)
 #
-# First check the vendor's reason. Is the gap between the two AUCs larger than sampling error could
-# explain?
+# First check the vendor's reason. How large is each AUC, and how well does the trial measure it?
 #
 # - `ultrasound_auc` and `xray_auc`: a 95% confidence interval `(low, high)` for each AUC (1.5 marks
 #   each). Its centre must be within 0.002 of the AUC, and its margin within 9% of DeLong's. A
-#   bootstrap needs at least 2,000 resamples for that. The other methods of `auc_interval` are
-#   accepted too, with each end to within 0.0001.
+#   bootstrap needs at least 2,000 resamples for that. Any method of `auc_interval` is accepted
+#   too, if each end is within 0.0001 of the one that it gives.
 #
 # The foundry's accounts say that a missed crack costs as much as **{{key.miss_cost}} false
 # alarms**. Find the rule that will cost least on the foundry's production line.
@@ -477,35 +551,32 @@ from helpers.exercises.graded import as_interval, require_close
 
 ### BEGIN HIDDEN TESTS
 _low, _high = as_interval(ultrasound_auc, "ultrasound_auc", shares=True)
-_auc = key.aucs["ultrasound"]
-if all(max(abs(_low - _a), abs(_high - _b)) > 0.0001 for _a, _b in _auc["others"]):
+_auc, _margin, _other_methods, _by_pairs, _by_rows = key.ultrasound_facts
+_swapped, _at_90, _at_99 = 1 - _auc, 0.84 * _margin, 1.31 * _margin
+if all(max(abs(_low - _a), abs(_high - _b)) > 0.0001 for _a, _b in _other_methods):
     require_close(
         (_low + _high) / 2,
-        _auc["value"],
+        _auc,
         "`ultrasound_auc` is not centred on the AUC.",
         atol=0.002,
         mistakes={
-            "This is what you get if the classes are swapped. Are the cracked castings your positives?": 1
-            - _auc["value"],
-            "This looks like the other scanner's AUC.": key.aucs["xray"]["value"],
+            "This is what you get if the classes are swapped. Are the cracked castings your "
+            "positives?": _swapped,
+            "This looks like the other scanner's AUC.": key.xray_value,
         },
     )
     require_close(
         (_high - _low) / 2,
-        _auc["margin"],
+        _margin,
         "`ultrasound_auc` has the right centre, but not the right width.",
         rtol=0.09,
         mistakes={
-            "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": 0.84
-            * _auc["margin"],
-            "This is about the width of a 99% interval. Did you ask for 95%?": 1.31
-            * _auc["margin"],
-            "This is what you get if every pair of castings counts as an independent case. See lesson 03, 'An interval for the AUC'.": _auc[
-                "by pairs"
-            ],
-            "This is what you get if the AUC is treated as a share of the castings. See lesson 03, 'An interval for the AUC'.": _auc[
-                "by rows"
-            ],
+            "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": _at_90,
+            "This is about the width of a 99% interval. Did you ask for 95%?": _at_99,
+            "This is what you get if every pair of castings counts as an independent case. See "
+            "lesson 03, 'An interval for the AUC'.": _by_pairs,
+            "This is what you get if the AUC is treated as a share of the castings. See lesson 03, "
+            "'An interval for the AUC'.": _by_rows,
         },
     )
 ### END HIDDEN TESTS
@@ -516,35 +587,32 @@ from helpers.exercises.graded import as_interval, require_close
 
 ### BEGIN HIDDEN TESTS
 _low, _high = as_interval(xray_auc, "xray_auc", shares=True)
-_auc = key.aucs["xray"]
-if all(max(abs(_low - _a), abs(_high - _b)) > 0.0001 for _a, _b in _auc["others"]):
+_auc, _margin, _other_methods, _by_pairs, _by_rows = key.xray_facts
+_swapped, _at_90, _at_99 = 1 - _auc, 0.84 * _margin, 1.31 * _margin
+if all(max(abs(_low - _a), abs(_high - _b)) > 0.0001 for _a, _b in _other_methods):
     require_close(
         (_low + _high) / 2,
-        _auc["value"],
+        _auc,
         "`xray_auc` is not centred on the AUC.",
         atol=0.002,
         mistakes={
-            "This is what you get if the classes are swapped. Are the cracked castings your positives?": 1
-            - _auc["value"],
-            "This looks like the other scanner's AUC.": key.aucs["ultrasound"]["value"],
+            "This is what you get if the classes are swapped. Are the cracked castings your "
+            "positives?": _swapped,
+            "This looks like the other scanner's AUC.": key.ultrasound_value,
         },
     )
     require_close(
         (_high - _low) / 2,
-        _auc["margin"],
+        _margin,
         "`xray_auc` has the right centre, but not the right width.",
         rtol=0.09,
         mistakes={
-            "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": 0.84
-            * _auc["margin"],
-            "This is about the width of a 99% interval. Did you ask for 95%?": 1.31
-            * _auc["margin"],
-            "This is what you get if every pair of castings counts as an independent case. See lesson 03, 'An interval for the AUC'.": _auc[
-                "by pairs"
-            ],
-            "This is what you get if the AUC is treated as a share of the castings. See lesson 03, 'An interval for the AUC'.": _auc[
-                "by rows"
-            ],
+            "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": _at_90,
+            "This is about the width of a 99% interval. Did you ask for 95%?": _at_99,
+            "This is what you get if every pair of castings counts as an independent case. See "
+            "lesson 03, 'An interval for the AUC'.": _by_pairs,
+            "This is what you get if the AUC is treated as a share of the castings. See lesson 03, "
+            "'An interval for the AUC'.": _by_rows,
         },
     )
 ### END HIDDEN TESTS
@@ -555,27 +623,25 @@ from helpers.exercises.graded import as_number, require
 
 ### BEGIN HIDDEN TESTS
 _gamma = as_number(gamma, "gamma")
+_lowest, _highest = key.gamma_span
+_like = {
+    _mistake: any(abs(_gamma - _value) < 0.2 for _value in _values)
+    for _mistake, _values in key.mistaken_gammas.items()
+}
 require(
-    key.gamma_span[0] <= _gamma <= key.gamma_span[1],
+    _lowest <= _gamma <= _highest,
     "`gamma` is not the threshold of a rule whose cost is near the lowest.",
-    {
-        "This looks like the vendor's threshold, which makes the fewest errors in the trial. Did you price the errors?": abs(
-            _gamma - key.vendor_gamma
-        )
-        < 0.2,
-        "This is what you get from the trial's own mix of castings. Did you use the line's prevalence? See lesson 01, 'What does an error cost?'": any(
-            abs(_gamma - _at) < 0.2 for _at, _ in key.by_trial_share
-        ),
-        "This is what you get if a miss costs the same as a false alarm. Did you use `miss_cost`?": any(
-            abs(_gamma - _at) < 0.2 for _at, _ in key.by_equal_costs
-        ),
-        "This is what you get if both error rates count equally. Did you weight them by prevalence and cost? See lesson 02, 'Lines of equal cost'.": any(
-            abs(_gamma - _at) < 0.2 for _at, _ in key.by_youden
-        ),
-        "Did you search the thresholds of both scanners? See lesson 02, 'Does the larger AUC win?'": abs(
-            _gamma - key.by_loser[0][0]
-        )
-        < 0.2,
+    hints={
+        "This looks like the vendor's threshold, which makes the fewest errors in the trial. Did "
+        "you price the errors?": _like["vendor"],
+        "This is what you get from the trial's own mix of castings. Did you use the line's "
+        "prevalence? See lesson 01, 'What does an error cost?'": _like["trial's mix"],
+        "This is what you get if a miss costs the same as a false alarm. "
+        "Did you use `miss_cost`?": _like["equal costs"],
+        "This is what you get if both error rates count equally. Did you weight them by prevalence "
+        "and cost? See lesson 02, 'Lines of equal cost'.": _like["equal rates"],
+        "Did you search the thresholds of both scanners? "
+        "See lesson 02, 'Does the larger AUC win?'": _like["loser"],
     },
 )
 ### END HIDDEN TESTS
@@ -591,15 +657,12 @@ require_close(
     "`cost` is not right.",
     rtol=0.1,
     mistakes={
-        "This is what you get from the trial's own mix of castings. Did you use the line's prevalence? See lesson 01, 'What does an error cost?'": min(
-            _cost for _, _cost in key.by_trial_share
-        ),
-        "This is what you get if a miss costs the same as a false alarm. Did you use `miss_cost`?": min(
-            _cost for _, _cost in key.by_equal_costs
-        ),
-        "Did you search the thresholds of both scanners? See lesson 02, 'Does the larger AUC win?'": key.by_loser[
-            0
-        ][1],
+        "This is what you get from the trial's own mix of castings. Did you use the line's "
+        "prevalence? See lesson 01, 'What does an error cost?'": key.cost_by_trial_share,
+        "This is what you get if a miss costs the same as a false alarm. "
+        "Did you use `miss_cost`?": key.cost_by_equal_costs,
+        "Did you search the thresholds of both scanners? "
+        "See lesson 02, 'Does the larger AUC win?'": key.cost_of_loser,
         "This looks like the cost of one casting. Did you multiply by 1,000?": key.cost / 1000,
     },
 )
@@ -612,16 +675,14 @@ from contextlib import suppress
 from helpers.exercises.graded import WrongAnswer, as_number, as_text, require
 
 ### BEGIN HIDDEN TESTS
-_supported = False
+_chosen, _supported = as_text(chosen, "chosen"), False
+_lowest, _highest = key.gamma_span
 with suppress(NameError, WrongAnswer):  # either number is enough, so the other may be missing
-    _supported |= key.gamma_span[0] <= as_number(gamma, "gamma") <= key.gamma_span[1]
+    _supported |= _lowest <= as_number(gamma, "gamma") <= _highest
 with suppress(NameError, WrongAnswer):
     _supported |= abs(as_number(cost, "cost") - key.cost) <= 0.1 * key.cost
 require(_supported, "`chosen` earns its mark only with a right `gamma` or `cost`.")
-require(
-    as_text(chosen, "chosen") == key.winner,
-    "`chosen` is not the scanner that your numbers belong to.",
-)
+require(_chosen == key.winner, "`chosen` is not the scanner that your numbers belong to.")
 ### END HIDDEN TESTS
 
 # %% tags=["worked"]
@@ -687,10 +748,8 @@ for alloy, scores in alloys.groupby("alloy").score:
 # %% points=0 tags=["test"]
 from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
 
-_intervals, _verdicts = (
-    as_dictionary(miss_intervals, "miss_intervals"),
-    as_dictionary(verdicts, "verdicts"),
-)
+_intervals = as_dictionary(miss_intervals, "miss_intervals")
+_verdicts = as_dictionary(verdicts, "verdicts")
 for _alloy in "aluminium", "bronze", "iron":
     require(
         _alloy in _intervals and _alloy in _verdicts,
@@ -711,22 +770,19 @@ _given = as_dictionary(miss_intervals, "miss_intervals").get("aluminium")
 _low, _high = as_interval(_given, "miss_intervals", shares=True)
 _like = {
     _name: any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in _ends)
-    for _name, _ends in (key.slips["aluminium"] | {"right": key.ends["aluminium"]}).items()
+    for _name, _ends in (key.aluminium_mistaken | {"valid": key.aluminium_valid}).items()
 }
 require(
-    _like["right"],
+    _like["valid"],
     "`miss_intervals` is not right for aluminium.",
-    {
-        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two better intervals'.": _like[
-            "wald"
-        ],
+    hints={
+        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two "
+        "better intervals'.": _like["Wald"],
         "This looks like a 90% or a 99% interval. Did you leave 2.5% in each tail?": _like["level"],
-        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no errors'.": _like[
-            "three"
-        ],
-        "This looks like an interval for the share of cracks found. Did you count the scores below the threshold?": _like[
-            "found"
-        ],
+        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no "
+        "errors'.": _like["rule of three"],
+        "This looks like an interval for the share of cracks found. Did you count the scores below "
+        "the threshold?": _like["cracks found"],
     },
 )
 ### END HIDDEN TESTS
@@ -736,16 +792,17 @@ require(
 from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
 
 ### BEGIN HIDDEN TESTS
+_verdict = as_text(as_dictionary(verdicts, "verdicts").get("aluminium"), "verdicts")
 _given = as_dictionary(miss_intervals, "miss_intervals").get("aluminium")
 _low, _high = as_interval(_given, "miss_intervals", shares=True)
 require(
-    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.ends["aluminium"]),
+    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.aluminium_valid),
     "`verdicts` earns its marks for aluminium only with a right interval.",
 )
 require(
-    as_text(as_dictionary(verdicts, "verdicts").get("aluminium"), "verdicts")
-    == key.verdicts["aluminium"],
-    "`verdicts` does not follow from your interval for aluminium. Did you compare both ends with the limit? See lesson 03, exercise 3.",
+    _verdict == key.aluminium_verdict,
+    "`verdicts` does not follow from your interval for aluminium. Did you compare both ends with "
+    "the limit? See lesson 03, exercise 3.",
 )
 ### END HIDDEN TESTS
 
@@ -758,22 +815,19 @@ _given = as_dictionary(miss_intervals, "miss_intervals").get("bronze")
 _low, _high = as_interval(_given, "miss_intervals", shares=True)
 _like = {
     _name: any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in _ends)
-    for _name, _ends in (key.slips["bronze"] | {"right": key.ends["bronze"]}).items()
+    for _name, _ends in (key.bronze_mistaken | {"valid": key.bronze_valid}).items()
 }
 require(
-    _like["right"],
+    _like["valid"],
     "`miss_intervals` is not right for bronze.",
-    {
-        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two better intervals'.": _like[
-            "wald"
-        ],
+    hints={
+        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two "
+        "better intervals'.": _like["Wald"],
         "This looks like a 90% or a 99% interval. Did you leave 2.5% in each tail?": _like["level"],
-        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no errors'.": _like[
-            "three"
-        ],
-        "This looks like an interval for the share of cracks found. Did you count the scores below the threshold?": _like[
-            "found"
-        ],
+        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no "
+        "errors'.": _like["rule of three"],
+        "This looks like an interval for the share of cracks found. Did you count the scores below "
+        "the threshold?": _like["cracks found"],
     },
 )
 ### END HIDDEN TESTS
@@ -783,16 +837,17 @@ require(
 from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
 
 ### BEGIN HIDDEN TESTS
+_verdict = as_text(as_dictionary(verdicts, "verdicts").get("bronze"), "verdicts")
 _given = as_dictionary(miss_intervals, "miss_intervals").get("bronze")
 _low, _high = as_interval(_given, "miss_intervals", shares=True)
 require(
-    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.ends["bronze"]),
+    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.bronze_valid),
     "`verdicts` earns its marks for bronze only with a right interval.",
 )
 require(
-    as_text(as_dictionary(verdicts, "verdicts").get("bronze"), "verdicts")
-    == key.verdicts["bronze"],
-    "`verdicts` does not follow from your interval for bronze. Did you compare both ends with the limit? See lesson 03, exercise 3.",
+    _verdict == key.bronze_verdict,
+    "`verdicts` does not follow from your interval for bronze. Did you compare both ends with the "
+    "limit? See lesson 03, exercise 3.",
 )
 ### END HIDDEN TESTS
 
@@ -805,22 +860,19 @@ _given = as_dictionary(miss_intervals, "miss_intervals").get("iron")
 _low, _high = as_interval(_given, "miss_intervals", shares=True)
 _like = {
     _name: any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in _ends)
-    for _name, _ends in (key.slips["iron"] | {"right": key.ends["iron"]}).items()
+    for _name, _ends in (key.iron_mistaken | {"valid": key.iron_valid}).items()
 }
 require(
-    _like["right"],
+    _like["valid"],
     "`miss_intervals` is not right for iron.",
-    {
-        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two better intervals'.": _like[
-            "wald"
-        ],
+    hints={
+        "This looks like Wald's interval, which fails when errors are few. See lesson 03, 'Two "
+        "better intervals'.": _like["Wald"],
         "This looks like a 90% or a 99% interval. Did you leave 2.5% in each tail?": _like["level"],
-        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no errors'.": _like[
-            "three"
-        ],
-        "This looks like an interval for the share of cracks found. Did you count the scores below the threshold?": _like[
-            "found"
-        ],
+        "This looks like the rule of three, which is one-sided. See lesson 03, 'When you see no "
+        "errors'.": _like["rule of three"],
+        "This looks like an interval for the share of cracks found. Did you count the scores below "
+        "the threshold?": _like["cracks found"],
     },
 )
 ### END HIDDEN TESTS
@@ -830,15 +882,17 @@ require(
 from helpers.exercises.graded import as_dictionary, as_interval, as_text, require
 
 ### BEGIN HIDDEN TESTS
+_verdict = as_text(as_dictionary(verdicts, "verdicts").get("iron"), "verdicts")
 _given = as_dictionary(miss_intervals, "miss_intervals").get("iron")
 _low, _high = as_interval(_given, "miss_intervals", shares=True)
 require(
-    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.ends["iron"]),
+    any(max(abs(max(_low, 0) - _a), abs(_high - _b)) <= 0.001 for _a, _b in key.iron_valid),
     "`verdicts` earns its marks for iron only with a right interval.",
 )
 require(
-    as_text(as_dictionary(verdicts, "verdicts").get("iron"), "verdicts") == key.verdicts["iron"],
-    "`verdicts` does not follow from your interval for iron. Did you compare both ends with the limit? See lesson 03, exercise 3.",
+    _verdict == key.iron_verdict,
+    "`verdicts` does not follow from your interval for iron. Did you compare both ends with the "
+    "limit? See lesson 03, exercise 3.",
 )
 ### END HIDDEN TESTS
 
@@ -902,10 +956,14 @@ require_close(
     "`needed` is not right.",
     atol=1,
     mistakes={
-        "This is what you get from a two-sided interval. Did you put the whole 5% on one side? See lesson 03, 'When you see no errors'.": key.needed_two_sided,
-        "This is what you get if a pass needs fewer misses than the number allowed. Did you include that number?": key.needed_if_fewer,
-        "This is what you get from the Gaussian approximation. Did you use the binomial? See lesson 03, 'The count of errors is binomial'.": key.needed_by_gaussian,
-        "This is what you get from the Poisson approximation. Did you use the binomial? See lesson 03, 'The count of errors is binomial'.": key.needed_by_poisson,
+        "This is what you get from a two-sided interval. Did you put the whole 5% on one side? See "
+        "lesson 03, 'When you see no errors'.": key.needed_two_sided,
+        "This is what you get if a pass needs fewer misses than the number allowed. Did you "
+        "include that number?": key.needed_if_fewer,
+        "This is what you get from the Gaussian approximation. Did you use the binomial? See "
+        "lesson 03, 'The count of errors is binomial'.": key.needed_by_gaussian,
+        "This is what you get from the Poisson approximation. Did you use the binomial? See lesson "
+        "03, 'The count of errors is binomial'.": key.needed_by_poisson,
     },
 )
 ### END HIDDEN TESTS
@@ -925,6 +983,7 @@ with suppress(NameError, WrongAnswer):  # a wrong `needed` has lost its marks al
     if abs(_own - _n) <= 0.4 * _n and abs(_chance - key.pass_chance) > 0.002:
         _n = _own
 _misses = binom(_n, key.good)
+_exactly, _fewer = _misses.pmf(key.allowed), _misses.cdf(key.allowed - 1)
 require_close(
     _chance,
     _misses.cdf(key.allowed),
@@ -932,12 +991,10 @@ require_close(
     atol=0.002,
     mistakes={
         "This looks like the chance of failing.": _misses.sf(key.allowed),
-        "This is what you get from exactly the number of misses allowed. Did you add the smaller counts?": _misses.pmf(
-            key.allowed
-        ),
-        "This is what you get if a pass needs fewer misses than the number allowed. Did you include that number?": _misses.cdf(
-            key.allowed - 1
-        ),
+        "This is what you get from exactly the number of misses allowed. Did you add the smaller "
+        "counts?": _exactly,
+        "This is what you get if a pass needs fewer misses than the number allowed. Did you "
+        "include that number?": _fewer,
     },
 )
 ### END HIDDEN TESTS
@@ -982,7 +1039,8 @@ print(f"{needed} castings, with which the good scanner passes with chance {pass_
 # check the cost on new castings.
 #
 # **The truth.** The scores were Gaussian. At their best thresholds, `{{key.winner}}` truly costs
-# {{key.true_best_cost}} and the other scanner {{key.true_loser_cost}}. The misses were: {{key.alloy_truths}}.
+# {{key.true_best_cost}} and the other scanner {{key.true_loser_cost}}. The misses were:
+# {{key.alloy_truths}}.
 #
 # **Marking guide.** One mark for each, judged on the student's own numbers:
 #

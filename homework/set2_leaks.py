@@ -1,4 +1,5 @@
 # %% tags=["setup"]
+# Questions 1 and 2: the archive. A pump's recordings are much alike, and two columns leak the label.
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -11,17 +12,19 @@ def log_uniform(low: float, high: float) -> float:
     return np.exp(rng.uniform(np.log(low), np.log(high)))
 
 
-# The archive. A pump's recordings are much alike, and two columns leak the label.
 columns = np.array([f"sensor_{number:02}" for number in range(1, 15)])
-leaky = rng.choice(len(columns), 2, replace=False)
+leaky = rng.choice(len(columns), 2, replace=False).tolist()
 honest = np.setdiff1d(np.arange(len(columns)), leaky)
 signs = rng.choice([-1, 1], len(columns))
 origins, units = rng.uniform(40, 90, len(columns)), rng.uniform(2, 6, len(columns))
-wear, trace = np.zeros(len(columns)), np.zeros(len(columns))
-trace[leaky] = 7, 0.9
+
+# How far each column moves in a worn pump: by real wear, and by the workshop's overwriting.
+wear, overwritten = np.zeros(len(columns)), np.zeros(len(columns))
+overwritten[leaky] = 7, 0.9
 
 
 def recordings(count: int, each: int, shift: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each row's pump, label and readings, for `count` pumps that are recorded `each` times."""
     worn = rng.permutation(count) % 2
     own = rng.normal(size=(count, len(columns))) + np.outer(worn, signs * shift)
     pumps = rng.permutation(np.repeat(np.arange(count), each))
@@ -29,9 +32,10 @@ def recordings(count: int, each: int, shift: np.ndarray) -> tuple[np.ndarray, ..
     return pumps, worn[pumps], (origins + units * readings).round(1)
 
 
-def neighbours_error(dropped: np.ndarray, groups: np.ndarray) -> float:
+def neighbours_error(dropped: list[int], groups: np.ndarray) -> float:
     """The pipeline's error without those columns, averaged over ten shuffles of ten folds."""
     kept = np.delete(readings / readings.std(axis=0), dropped, axis=1)
+    # One search serves every split: a row's voters are the first five of these outside its fold.
     nearest = NearestNeighbors(n_neighbors=20, algorithm="brute").fit(kept).kneighbors()[1]
     errors = []
     for _ in range(10):
@@ -45,7 +49,7 @@ def neighbours_error(dropped: np.ndarray, groups: np.ndarray) -> float:
 key.good_enough = bool(rng.random() < 0.5)
 while True:
     wear[honest] = log_uniform(1, 4) * rng.permutation(0.5 ** np.arange(len(honest)))
-    pumps, worn, readings = recordings(600, 4, wear + trace)
+    pumps, worn, readings = recordings(600, 4, wear + overwritten)
     in_service = recordings(500, 1, wear)[2]
     moved = np.abs(readings.mean(axis=0) - in_service.mean(axis=0)) / units
     predictive = np.argsort(-np.abs(np.corrcoef(worn, readings.T)[0, 1:]))[:2]
@@ -53,30 +57,34 @@ while True:
     key.row_error = neighbours_error(leaky, np.arange(len(pumps)))
     room = rng.uniform(0.04, 0.16) * (1 if key.good_enough else -1)
     key.pump_limit = round(100 * (key.pump_error + room))
-    if (
+
+    leaks_stand_out = moved[leaky].min() > 2 * moved[honest].max()
+    mistakes_fail = (
         leaky[1] not in predictive  # an honest column predicts better than the weaker leak
-        and moved[leaky].min() > 2 * moved[honest].max()
         and key.pump_error > key.row_error + 0.04
         and abs(key.pump_error - 0.2) > 0.03  # the likeliest blind guess
-        and 3 <= key.pump_limit <= 45
-    ):
+    )
+    if leaks_stand_out and mistakes_fail and 3 <= key.pump_limit <= 45:
         break
+
 table = pd.DataFrame(
     {"pump": pumps + 1, "worn": worn} | dict(zip(columns, readings.T, strict=True))
 )
 table.to_csv("archive.csv", index=False)
 pd.DataFrame(in_service, columns=columns).to_csv("in_service.csv", index=False)
+
+# The answers, and what mistakes give.
 key.leaks, key.predictive = sorted(columns[leaky].tolist()), sorted(columns[predictive].tolist())
 key.strong_leak, key.weak_leak = columns[leaky].tolist()
-key.best_honest = str(
-    columns[predictive[1]] if predictive[0] == leaky[0] else columns[predictive[0]]
-)
-key.leaky_error = neighbours_error(leaky[:0], pumps)
+key.best_honest = next(str(columns[place]) for place in predictive if place in honest)
+key.leaky_error = neighbours_error([], pumps)
 # For a student who found only the stronger leak: the error without each other column.
 key.errors_without = {
     tuple(sorted(columns[[leaky[0], other]].tolist())): neighbours_error([leaky[0], other], pumps)
     for other in honest
 }
+
+# Numbers as the prose quotes them, and the true error on new pumps.
 key.pump_error_text, key.row_error_text = f"{key.pump_error:.0%}", f"{key.row_error:.0%}"
 _, new_worn, new = recordings(4000, 1, wear)
 scale = readings[:, honest].std(axis=0)
@@ -86,8 +94,12 @@ key.pump_verdict = "meets" if key.good_enough else "misses"
 
 
 # %% tags=["setup"]
+# Question 3: the oil holds either nothing, or a faint sign of wear in thirty peaks.
 def split_errors(peaks: np.ndarray, worn: np.ndarray) -> np.ndarray:
-    """The 50 splits' errors, with peaks chosen in each training set, and then on all the rows."""
+    """The 50 splits' errors, with peaks chosen in each training set, and then on all the rows.
+
+    These are the errors of scikit-learn's pipeline, found fast enough to try many data sets.
+    """
     splits = RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=0).split(peaks, worn)
     tests = [test for _, test in splits]
     rows = np.ones((51, len(worn)))  # the 50 training sets, and then the whole table
@@ -105,7 +117,6 @@ def split_errors(peaks: np.ndarray, worn: np.ndarray) -> np.ndarray:
     return errors
 
 
-# The oil holds either nothing, or a faint sign of wear in thirty peaks.
 key.oil_works, key.samples = bool(rng.random() < 0.5), 20 * round(log_uniform(4, 14))
 key.n_train, key.n_test = 9 * key.samples // 10, key.samples // 10
 while True:
@@ -122,18 +133,24 @@ while True:
         np.ptp(proportion_confint(key.oil_error * key.samples, key.samples, method=method)) / 2
         for method in ("wilson", "normal", "beta")
     ]
-    slips = [*np.outer([0.837, 1.32], key.oil_margins).flat, 2 * lab_margin, 3 * lab_margin]
-    tops = key.oil_error + np.array(key.oil_margins)
-    if (
-        (tops.max() < 0.46 if key.oil_works else tops.min() > 0.53 and key.oil_error < 0.55)
-        and key.oil_error > key.leaked_error + 0.06
-        and key.leaked_error + lab_margin < 0.35
-        and np.abs(np.divide.outer(slips, key.oil_margins) - 1).min() > 0.05
-    ):
+    # The margins at 90% and 99%, and the laboratory's margin doubled and tripled.
+    mistaken = [*np.outer([0.837, 1.32], key.oil_margins).flat, 2 * lab_margin, 3 * lab_margin]
+
+    upper_ends = key.oil_error + np.array(key.oil_margins)
+    if key.oil_works:
+        decision_is_clear = upper_ends.max() < 0.46
+    else:
+        decision_is_clear = upper_ends.min() > 0.53 and key.oil_error < 0.55
+    leak_matters = key.leaked_error < min(key.oil_error - 0.06, 0.35 - lab_margin)
+    mistakes_fail = np.abs(np.divide.outer(mistaken, key.oil_margins) - 1).min() > 0.05
+    if decision_is_clear and leak_matters and mistakes_fail:
         break
+
 table = pd.DataFrame(peaks, columns=[f"peak_{number}" for number in range(1, 1201)])
 table.insert(0, "worn", worn)
 table.to_csv("oil.csv", index=False)
+
+# Numbers as the prose quotes them.
 key.oil_error_text, key.oil_leaked = f"{key.oil_error:.0%}", f"{key.leaked_error:.0%}"
 key.naive_text, key.corrected_text = f"{key.naive_margin:.3f}", f"{key.oil_margins[0]:.3f}"
 key.oil_truth = "a faint sign of wear in 30 peaks" if key.oil_works else "nothing but noise"
@@ -141,6 +158,7 @@ key.oil_verdict = "does" if key.oil_works else "does not"
 
 
 # %% tags=["setup"]
+# Question 4: the alarm, tried for many hours on each of a sample of pumps.
 def listen(count: int, length: float, skill: float, spread: float) -> pd.DataFrame:
     """Each pump has its own share of bad hours, and is easy or hard to hear."""
     pump = np.repeat(np.arange(count), (length * rng.uniform(0.4, 1.6, count)).astype(int))
@@ -162,35 +180,37 @@ def f1_and_margin(hours: pd.DataFrame, units: np.ndarray) -> tuple[float, float]
 key.f1_shown = bool(rng.random() < 0.5)
 while True:
     key.pumps, length = round(log_uniform(70, 500)), log_uniform(20, 300)
-    alarm = rng.uniform(0.3, 1.9), rng.uniform(0.6, 1.6)
-    if key.pumps * length > 25_000:
+    skill, spread = rng.uniform(0.3, 1.9), rng.uniform(0.6, 1.6)
+    if key.pumps * length > 25_000:  # keep the file small
         continue
-    hours = listen(key.pumps, length, *alarm)
+    hours = listen(key.pumps, length, skill, spread)
     key.f1, key.f1_margin = f1_and_margin(hours, hours.pump)
     key.row_margin = f1_and_margin(hours, np.arange(len(hours)))[1]
     room = rng.uniform(1.5, 3) if key.f1_shown else rng.uniform(0.2, 0.7)
     key.f1_limit = round(key.f1 - room * key.f1_margin, 2)
     gap, ratio = key.f1 - key.f1_limit, key.f1_margin / key.row_margin
-    if (
-        (gap > 1.4 * key.f1_margin if key.f1_shown else gap < 0.7 * key.f1_margin)
-        and gap > 1.1 * key.row_margin  # the vendor's interval clears the limit
-        and ratio > 1.6
-        and all(abs(times / ratio - 1) > 0.12 for times in (2, 3))
-    ):
+
+    decision_is_clear = gap > 1.4 * key.f1_margin if key.f1_shown else gap < 0.7 * key.f1_margin
+    vendor_clears_the_limit = gap > 1.1 * key.row_margin
+    multiples_fail = ratio > 1.6 and all(abs(times / ratio - 1) > 0.12 for times in (2, 3))
+    if decision_is_clear and vendor_clears_the_limit and multiples_fail:
         break
 hours.to_csv("hours.csv", index=False)
+
+# Numbers as the prose quotes them, and the true F1.
 key.hours, key.f1_text = f"{len(hours):,}", f"{key.f1:.2f}"
 key.vendor_interval = f"{key.f1 - key.row_margin:.3f} to {key.f1 + key.row_margin:.3f}"
 key.f1_interval = f"{key.f1 - key.f1_margin:.2f} to {key.f1 + key.f1_margin:.2f}"
 key.f1_verdict, key.ratio_text = "shown" if key.f1_shown else "not shown", f"{ratio:.1f}"
-population = listen(10_000, 40, *alarm)
+population = listen(10_000, 40, skill, spread)
 key.true_f1 = f"{f1_and_margin(population, population.pump)[0]:.2f}"
 
 # %% tags=["setup"]
-# The contest. Either every model is as good as the current one, or just one is better.
+# Question 5: the contest. Either every model is as good as the current one, or just one is better.
 key.replace, key.entries = bool(rng.random() < 0.5), int(rng.integers(14, 27))
 target = log_uniform(1e-4, 0.02) if key.replace else log_uniform(0.12, 0.65)
 while True:
+    # Column 0 is the current model. A pump that is hard for one model is hard for all.
     worn, skill = rng.integers(2, size=1500), np.full(key.entries + 1, 1.5)
     better = int(rng.integers(1, key.entries + 1))
     skill[better] += rng.uniform(0.15, 0.3) * key.replace
@@ -205,20 +225,21 @@ while True:
     mid_p = p - stats.binom.pmf(lost, won + lost, 0.5)
     chi_squared = stats.chi2.sf(np.array([won - lost - 1, won - lost]) ** 2 / (won + lost), 1)
     key.p_values = key.entries * np.array([p, mid_p, *chi_squared])
-    if (
-        target / 1.4 < adjusted < 1.4 * target
-        and (best == better or not key.replace)
-        and won > lost
-        and p == p_values.min() < 0.05
-        and right[:, best].sum() > right[:, second].sum()
-        and key.p_values.max() / 2 < 0.88 * key.p_values.min()  # one side must not pass for two
-    ):
+
+    winner_is_clear = right[:, best].sum() > right[:, second].sum() and p == p_values.min()
+    organisers_are_right = won > lost and p < 0.05  # before any correction
+    decision_is_true = best == better or not key.replace
+    one_side_fails = key.p_values.max() / 2 < 0.88 * key.p_values.min()
+    conditions = winner_is_clear, organisers_are_right, decision_is_true, one_side_fails
+    if target / 1.4 < adjusted < 1.4 * target and all(conditions):
         break
+
 names = ["current", *(f"model_{number:02}" for number in range(1, key.entries + 1))]
 table = pd.DataFrame(np.where(right, worn[:, None], 1 - worn[:, None]), columns=names)
 table.insert(0, "worn", worn)
 table.to_csv("contest.csv", index=False)
 
+# What mistakes give, and numbers as the prose quotes them.
 counts = [[column.sum(), np.sum(~column)] for column in right.T[[0, best]]]
 unpaired = stats.fisher_exact(counts), stats.chi2_contingency(counts, correction=False)
 key.unpaired = [min(1, key.entries * test.pvalue) for test in unpaired]
@@ -309,9 +330,9 @@ _names = sorted(map(str, as_list(leaks, "leaks")))
 require(
     _names == key.leaks,
     "`leaks` does not name the two overwritten columns.",
-    {
-        "This is what you get from the columns that predict best. Did you compare `archive` with `in_service`? See lesson 06, 'Too good to believe'.": _names
-        == key.predictive,
+    hints={
+        "This is what you get from the columns that predict best. Did you compare `archive` with "
+        "`in_service`? See lesson 06, 'Too good to believe'.": _names == key.predictive,
     },
 )
 ### END HIDDEN TESTS
@@ -341,8 +362,8 @@ moved.abs().sort_values(ascending=False).round(2).head(5).to_frame("shift of the
 # - `good_enough`: `True` if that estimate is at most the company's limit of {{key.pump_limit}}%, or
 #   else `False` (1 mark, if `sensor_error` is right too).
 #
-# If your `leaks` has the worse of the two leaks but not the other, the error for your own twelve
-# columns earns these marks.
+# One overwritten column gives the label away more than the other does. If your `leaks` names only
+# that one rightly, the error for your own twelve columns still earns these marks.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -380,8 +401,10 @@ require_close(
     "`sensor_error` is not right.",
     atol=0.025,
     mistakes={
-        "This is what you get if one pump's recordings fall on both sides of a split. See lesson 04, 'Leak 1: related rows'.": key.row_error,
-        "This is what you get if the overwritten columns stay in. Did you drop them?": key.leaky_error,
+        "This is what you get if one pump's recordings fall on both sides of a split. See lesson "
+        "04, 'Leak 1: related rows'.": key.row_error,
+        "This is what you get if the overwritten columns stay in. "
+        "Did you drop them?": key.leaky_error,
         "This looks like the accuracy. Did you subtract it from 1?": 1 - _right,
     },
 )
@@ -403,7 +426,8 @@ require(
 )
 require(
     as_decision(good_enough, "good_enough") == (_error <= key.pump_limit / 100),
-    "`good_enough` does not follow from your estimate. Did you compare it with the limit, both as shares?",
+    "`good_enough` does not follow from your estimate. Did you compare it with the limit, both as "
+    "shares?",
 )
 ### END HIDDEN TESTS
 
@@ -485,7 +509,8 @@ require_close(
     "`oil_error` is not right.",
     atol=0.003,
     mistakes={
-        "This is what you get if the peaks are chosen on all the rows. Is the selection inside the pipeline? See lesson 04, 'Leak 2: learning before splitting'.": key.leaked_error,
+        "This is what you get if the peaks are chosen on all the rows. Is the selection inside the "
+        "pipeline? See lesson 04, 'Leak 2: learning before splitting'.": key.leaked_error,
         "This looks like the accuracy. Did you subtract it from 1?": 1 - key.oil_error,
     },
 )
@@ -498,31 +523,30 @@ from helpers.exercises.graded import as_interval, require, require_close
 ### BEGIN HIDDEN TESTS
 _low, _high = as_interval(oil_interval, "oil_interval", shares=True)
 _centre, _margin = (_low + _high) / 2, (_high - _low) / 2
-_is_valid = any(abs(_margin / _valid - 1) <= 0.03 for _valid in key.oil_margins)
+_ratios = [_margin / _valid for _valid in key.oil_margins]
+_is_valid = any(abs(_ratio - 1) <= 0.03 for _ratio in _ratios)
+_at_90 = any(abs(_ratio - 0.837) <= 0.02 for _ratio in _ratios)
+_at_99 = any(abs(_ratio - 1.32) <= 0.03 for _ratio in _ratios)
+_is_naive = abs(_margin / key.naive_margin - 1) <= 0.05
 require_close(
     _centre,
     key.oil_error,
     "`oil_interval` is not centred on the cross-validated error.",
     atol=0.015,
     mistakes={
-        "This is what you get if the peaks are chosen on all the rows. Is the selection inside the pipeline? See lesson 04, 'Leak 2: learning before splitting'.": key.leaked_error,
+        "This is what you get if the peaks are chosen on all the rows. Is the selection inside the "
+        "pipeline? See lesson 04, 'Leak 2: learning before splitting'.": key.leaked_error,
         "This looks like the accuracy. Did you subtract it from 1?": 1 - key.oil_error,
     },
 )
 require(
     _is_valid,
     "`oil_interval` has the right centre, but not the right width.",
-    {
-        "This is what you get if the 50 splits count as independent. See lesson 04, 'An interval from the folds'.": abs(
-            _margin / key.naive_margin - 1
-        )
-        <= 0.05,
-        "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": any(
-            abs(_margin / _valid - 0.837) <= 0.02 for _valid in key.oil_margins
-        ),
-        "This is about the width of a 99% interval. Did you ask for 95%?": any(
-            abs(_margin / _valid - 1.32) <= 0.03 for _valid in key.oil_margins
-        ),
+    hints={
+        "This is what you get if the 50 splits count as independent. See lesson 04, 'An interval "
+        "from the folds'.": _is_naive,
+        "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": _at_90,
+        "This is about the width of a 99% interval. Did you ask for 95%?": _at_99,
     },
 )
 ### END HIDDEN TESTS
@@ -541,7 +565,8 @@ require(
 )
 require(
     as_decision(beats_guessing, "beats_guessing") == key.oil_works,
-    "`beats_guessing` does not follow from your interval. Did you compare its upper end with the error of guessing?",
+    "`beats_guessing` does not follow from your interval. Did you compare its upper end with the "
+    "error of guessing?",
 )
 ### END HIDDEN TESTS
 
@@ -620,7 +645,8 @@ require_close(
     "`f1_interval` has the right centre, but not the right width.",
     rtol=0.09,
     mistakes={
-        "This is what you get if the hours count as independent. Did you resample whole pumps? See lesson 05, 'The rows are not independent'.": key.row_margin,
+        "This is what you get if the hours count as independent. Did you resample whole pumps? See "
+        "lesson 05, 'The rows are not independent'.": key.row_margin,
         "This is about the width of a 90% interval. Did you leave 2.5% in each tail?": 0.84
         * key.f1_margin,
         "This is about the width of a 99% interval. Did you ask for 95%?": 1.31 * key.f1_margin,
@@ -712,9 +738,9 @@ _name = as_text(winner, "winner")
 require(
     _name == key.best,
     "`winner` is not the entry with the fewest errors.",
-    {
-        "This looks like the entry with the most errors. Did you mix up right and wrong decisions?": _name
-        in key.most_errors,
+    hints={
+        "This looks like the entry with the most errors. "
+        "Did you mix up right and wrong decisions?": _name in key.most_errors,
     },
 )
 ### END HIDDEN TESTS
@@ -725,25 +751,28 @@ from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
 _p, _valid = as_share(honest_p, "honest_p"), key.p_values
+
+
+def _nearest(values: list[float]) -> float:
+    """The value from the form of the test that comes nearest to the answer."""
+    return min(values, key=lambda value: abs(value - _p))
+
+
 if all(abs(_p / _value - 1) > 0.1 for _value in _valid):
-    # Each mistake is worked out for the form of the test that comes nearest to the answer.
-    _uncorrected, _one_sided, _unpaired = (
-        min(_values, key=lambda _value: abs(_value - _p))
-        for _values in (
-            [_v / key.entries for _v in _valid],
-            [_v / 2 for _v in _valid],
-            key.unpaired,
-        )
-    )
+    _uncorrected = _nearest([_value / key.entries for _value in _valid])
+    _one_sided = _nearest([_value / 2 for _value in _valid])
+    _unpaired = _nearest(key.unpaired)
     require_close(
         _p,
         _valid[0],
         "`honest_p` is not right.",
         rtol=0.1,
         mistakes={
-            "This looks like the p-value before any correction. Did you multiply it by the number of entries? See lesson 06, 'Many tests on one data set'.": _uncorrected,
+            "This looks like the p-value before any correction. Did you multiply it by the number "
+            "of entries? See lesson 06, 'Many tests on one data set'.": _uncorrected,
             "This is what you get from a one-sided test. Did you count both tails?": _one_sided,
-            "This is what you get from an unpaired test. Did you compare the two models pump by pump? See lesson 06, 'Two detectors, one test set'.": _unpaired,
+            "This is what you get from an unpaired test. Did you compare the two models pump by "
+            "pump? See lesson 06, 'Two detectors, one test set'.": _unpaired,
         },
     )
 ### END HIDDEN TESTS
@@ -760,7 +789,8 @@ require(
 )
 require(
     as_decision(replace, "replace") == key.replace,
-    "`replace` does not follow from your p-value. Did you compare the corrected one with the significance level?",
+    "`replace` does not follow from your p-value. Did you compare the corrected one with the "
+    "significance level?",
 )
 ### END HIDDEN TESTS
 
@@ -795,8 +825,8 @@ print(f"{winner}: p = {paired_p:.2g}, corrected to {honest_p:.2g}, replace: {rep
 #
 # *Oil.* The peaks were chosen with the test rows' labels, and among 1,200 some fit by luck.
 # Choosing the peaks from each training fold alone takes the error from {{key.oil_leaked}} to
-# {{key.oil_error_text}}. The 50 splits reuse the same {{key.samples}} pumps, so the interval was too narrow as
-# well. A corrected interval {{key.oil_verdict}} rule out guessing.
+# {{key.oil_error_text}}. The 50 splits reuse the same {{key.samples}} pumps, so the interval was
+# too narrow as well. A corrected interval {{key.oil_verdict}} rule out guessing.
 #
 # *Alarm.* The hours of one pump are alike, so we have far fewer independent cases than rows.
 # Resampling whole pumps (a cluster bootstrap) gives an interval of about {{key.f1_interval}}: an F1

@@ -27,15 +27,24 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from helpers.course.content import ROOT
+from helpers.course.notebooks import read_lesson
 from helpers.exercises.graded import WrongAnswer
 from tests.homework.test_sets import SEEDS, cells_of, files_of, model
 
 MARKED = re.compile(r"# Marked: `(?P<answer>\w+)`(?: for (?P<entry>\w+)[.,])?")
+CITED = re.compile(r"[Ll]esson (\d\d), (?:'(.+?)'(?!\w)|\"(.+?)\")")
 A_FIFTH_OF_THE_MARKS = 4
 
 
 def answer_in(part):
     return part.partition("[")[0]
+
+
+@cache
+def literals_in(source):
+    nodes = ast.walk(ast.parse(source))
+    return {node.value for node in nodes if isinstance(node, ast.Constant)}
 
 
 @cache
@@ -153,8 +162,7 @@ def check_hints(parts, mistakes):
     for names, label, values in entries(mistakes):
         part = names.split()[0]
         piece = label[0] if isinstance(label, tuple) else label
-        nodes = ast.walk(ast.parse(parts.hidden[part]))
-        literals = {node.value for node in nodes if isinstance(node, ast.Constant)}
+        literals = literals_in(parts.hidden[part])
         if lines := parts.attempt(names, values):
             assert lines[0].startswith(f"`{answer_in(part)}`") and set(lines) <= literals, lines
             assert any(piece in line for line in lines), (names, label, lines)
@@ -183,15 +191,33 @@ def check_forms(parts, shares):
         return answer if isinstance(answer, dict) else np.asarray(answer).tolist()
 
     def as_array(answer):
+        if isinstance(answer, str):
+            return np.array([answer])
         return answer if isinstance(answer, dict) else np.asarray(answer)
 
     values = {name: answer for name, answer in parts.answers.items() if not callable(answer)}
     for form in as_series, as_plain, as_array:
-        assert not parts.failures(**{name: form(answer) for name, answer in values.items()})
+        lines = parts.failures(**{name: form(answer) for name, answer in values.items()})
+        assert not lines, (form.__name__, lines)
     for part in [part for part in parts.hidden if answer_in(part) in values]:
         name = answer_in(part)
         visible = [line for test in parts.visible for line in parts.feedback(test, {name: None})]
-        assert visible[0].startswith(f"`{name}`: give") and visible == parts.attempt(part, None)
+        hidden = parts.attempt(part, None)
+        assert visible == hidden and visible[0].startswith(f"`{name}`: give"), (visible, hidden)
     for name in shares:
         lines = parts.attempt(name, 100 * np.asarray(values[name]))
         assert "percentage" in lines[-1] and len(lines) <= 2, lines
+
+
+def check_citations(script):
+    """Each section that is cited as in `lesson 03, 'Two better intervals'` is in that lesson."""
+    texts = []
+    for cell in read_lesson(script).cells:
+        is_prose = cell.cell_type == "markdown"
+        texts += [" ".join(cell.source.split())] if is_prose else literals_in(cell.source)
+    cited = {found for text in texts for found in CITED.findall(str(text))}
+    assert cited, "The set cites no section."
+    for number, in_hint, in_prose in cited:
+        (lesson,) = (ROOT / "lessons").glob(f"{number}_*.py")
+        headings = re.findall(r"^# #+ (.*)", lesson.read_text(encoding="utf-8"), re.MULTILINE)
+        assert (in_hint or in_prose) in headings, (number, in_hint or in_prose)

@@ -111,10 +111,10 @@ plot_coin_tosses(only_a, only_b)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That chance is the **p-value**: the chance of a result at least as extreme as ours, *if the null
-# hypothesis is true*. The tosses are that uneven when either detector wins 34 or fewer, as B did.
-# So p is the chance that A wins so few, plus the equal chance that B does. This is **McNemar's
-# test**.
+# The chance of so uneven a split is the **p-value**: the chance of a result at least as extreme as
+# ours, *if the null hypothesis is true*. The tosses are that uneven when either detector wins 34 or
+# fewer, as B did. So p is the chance that A wins so few, plus the equal chance that B does. This is
+# **McNemar's test**.
 
 
 # %%
@@ -126,6 +126,8 @@ def mcnemar_p(only_a: int, only_b: int) -> float:
 print(f"p = {mcnemar_p(only_a, only_b):.4f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Before we see the data, we choose a **significance level**, usually 0.05. A result is
 # **significant** if p is at or below that level. When there is no real difference, this rule claims
 # a difference at most 5% of the time. Such a false claim is the test's false alarm, or **type I
@@ -134,6 +136,8 @@ print(f"p = {mcnemar_p(only_a, only_b):.4f}")
 # Our p is about 0.004, so we conclude that A is better, although the intervals overlap.
 
 # %% [markdown]
+# <!-- deck: new slide -->
+#
 # statsmodels has the test. Its function takes the whole table of four cells.
 
 # %%
@@ -228,7 +232,7 @@ print(f"B's error is higher by {extra_errors.mean():.2%}, 95% interval [{low:.2%
 # equal.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 def significant(d: np.ndarray) -> bool:
     return mcnemar_p(np.sum(d == 1), np.sum(d == -1)) <= 0.05
 
@@ -249,7 +253,7 @@ for n in (500, 2000, 10_000):
 #
 # Where there is nothing to find, a correct test still makes a type I error up to one time in
 # twenty. So if you test enough ideas on the same data, one of them will look true.
-# [The slides](../docs/sources.md) behind Part I warn of this problem of **multiple comparisons**.
+# [Sebag and Barbot](../docs/sources.md) warn of this problem of **multiple comparisons**.
 #
 # Let us hold a contest between $M$ useless models. Each model tosses a coin for each of $n$ test
 # cases, so its true accuracy is 50%. We test each model against guessing: its p-value is the chance
@@ -274,7 +278,7 @@ useless_models_explorer()
 #   more "significant" results.
 # - At $n = 20$, the best of 1,000 models scores about 85%. A larger test set brings the winner
 #   nearer to 50%, but its p-value stays about as small.
-# - The dashed line rises with $M$, and is seldom reached. We explain that line after the exercise.
+# - The dashed line rises with $M$, and is seldom reached. We shall explain that line shortly.
 #
 # Every setting, feature set and random seed that you try on the test set counts as one of the $M$
 # models, whether or not you report it.
@@ -362,6 +366,19 @@ print("errors of the ten:", np.sum(tuned != labels, axis=1))
 
 # %% [markdown]
 # She wants to announce that tuning helped. May she?
+#
+# <!-- deck only: Exercise 3, in the notebook, asks you to judge her contest. -->
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only:
+# She may not announce that tuning helped. Against B, McNemar's test gives her best setting
+# $p \approx 0.04$. But she tried ten settings, so the adjusted p-value is about 0.4.
+#
+# Tuning may well have helped: Bonferroni's correction is stricter than it need be for models as
+# alike as these. If she had chosen the setting on a validation set, she would have made only one
+# test on the test set, and needed no adjustment.
+# -->
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): judge a contest
@@ -465,7 +482,7 @@ print(f"error without that column: {errors_without_leak / 3000:.0%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## A checklist for Part I
 #
-# The slides close with a checklist. Ask these questions of any result, starting with your own.
+# Sebag and Barbot close with a checklist. Ask these questions of any result, starting with your own.
 #
 # | ask | lesson |
 # | --- | --- |
@@ -473,15 +490,18 @@ print(f"error without that column: {errors_without_leak / 3000:.0%}")
 # | Does it allow for a rare class? | [01](01_confusion_matrices.ipynb), [02](02_roc_and_auc.ipynb) |
 # | Are the rows independent, or split by group? | [04](04_cross_validation.ipynb) |
 # | Is there a confidence interval? | [03](03_confidence_intervals.ipynb), [05](05_bootstrap.ipynb) |
-# | Does it beat a simple baseline, in a paired test? | [01](01_confusion_matrices.ipynb), and this one |
-# | Was the final test set kept out of every choice? How many things were tried? | [04](04_cross_validation.ipynb), and this one |
-# | Does it look too good? Then do not believe it yet. | this one |
+# | Does it beat a simple baseline, in a paired test? | [01](01_confusion_matrices.ipynb), 06 |
+# | Was the final test set kept out of every choice? How many things were tried? | [04](04_cross_validation.ipynb), 06 |
+# | Does it look too good? Then do not believe it yet. | 06 |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
-# Three topics, which can be read in any order: comparing two AUCs, comparing two learners by
-# cross-validation, and two corrections that cost less power than Bonferroni's.
+# Three topics, which can be read in any order:
+#
+# - comparing two AUCs;
+# - comparing two learners by cross-validation;
+# - two corrections that cost less power than Bonferroni's.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Comparing AUCs: DeLong's paired test
@@ -489,7 +509,7 @@ print(f"error without that column: {errors_without_leak / 3000:.0%}")
 # Your colleague comes back with a third detector, **C** (no relation to the setting `C`). It is
 # made like B, but from 1,000 images.
 
-# %%
+# %% deck="output"
 scores_c = rival_scores(1000)
 right_c = (scores_c >= 0) == labels
 p_of_errors = mcnemar_p(np.sum(right_a & ~right_c), np.sum(right_c & ~right_a))
@@ -525,8 +545,11 @@ print(f"z = {z:.2f}, p = {2 * stats.norm.sf(abs(z)):.4f}")
 # many cases of each class, it is close to a standard Gaussian, whose two tails give the p-value.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `compare_auc` does this by sorting, which is faster than comparing every pair. For contrast, we
-# also ignore the pairing, and add the two AUCs' variances as if they came from separate test sets.
+# <!-- deck: new slide -->
+#
+# `compare_auc` makes DeLong's test by sorting, which is faster than comparing every pair. For
+# contrast, we also ignore the pairing, and add the two AUCs' variances as if they came from separate
+# test sets.
 
 # %%
 paired = compare_auc(labels, scores_a, scores_c)
@@ -569,7 +592,7 @@ neighbours = make_pipeline(StandardScaler(), KNeighborsClassifier())
 # freedom**, which here is $J - 1$. The larger that number, the closer the curve is to the Gaussian.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 def accuracy_differences(splits: RepeatedKFold) -> np.ndarray:
     first, second = (
         cross_val_score(model, *tumours, cv=splits) for model in (logistic, neighbours)
@@ -598,7 +621,7 @@ print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio 
 
 # %% [markdown]
 # With the same 50 numbers, the difference is no longer significant. The added term is only a rough
-# allowance for the shared rows, so we shall check it by simulation below.
+# allowance for the shared rows, so we shall check it by simulation.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The 5×2cv test
@@ -615,6 +638,8 @@ print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio 
 # that estimate in three steps.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: To estimate $\sigma$ from each repeat's two differences in accuracy: -->
+#
 # 1. Treat $d_{i1}$ and $d_{i2}$ as independent, and subtract one from the other. Their expected
 #    values are equal, so $d_{i1} - d_{i2}$ has mean 0. This holds even if one learner really is
 #    better, since its lead is in both terms and cancels. The variances of independent terms add,
@@ -628,7 +653,7 @@ print("helper: ", corrected_t_test(d, n_train=4, n_test=1))  # only their ratio 
 # $$\hat\sigma = \sqrt{\frac15 \sum_{i=1}^{5} \frac12 (d_{i1} - d_{i2})^2}.$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The test statistic is the very first difference, divided by this estimate:
+# The test statistic is the very first difference, divided by this estimate of $\sigma$:
 #
 # $$t = \frac{d_{11}}{\hat\sigma}.$$
 #
@@ -698,7 +723,7 @@ check("five_by_two_statistic", five_by_two_statistic)
 # and any "significant" difference between them is a type I error.
 
 
-# %%
+# %% deck="skip"
 def null_differences(X: np.ndarray, y: np.ndarray, splits: list) -> np.ndarray:
     differences = []
     for train, test in splits:
@@ -711,7 +736,7 @@ def null_differences(X: np.ndarray, y: np.ndarray, splits: list) -> np.ndarray:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We apply all three tests to 300 simulated data sets, of 100 rows each.
 
-# %%
+# %% deck="skip"
 fifty, ten = list(fifty_splits.split(range(100))), list(ten_splits.split(range(100)))
 rng, found = np.random.default_rng(0), []
 for _ in range(300):
@@ -745,13 +770,15 @@ plt.show()
 # **passes** if it is at or below its cut-off. The results that a method calls significant are its
 # **discoveries**. At a significance level of 0.05:
 #
-# | method | cut-off for the $i$-th p-value | discoveries |
+# | method | $i$-th cut-off | discoveries |
 # | --- | --- | --- |
 # | **Bonferroni** | $0.05 / M$ | all that pass |
 # | **Holm** | $0.05 / (M - i + 1)$ | all before the *first* that fails |
 # | **Benjamini-Hochberg** | $0.05 × i/M$ | all up to and including the *last* that passes |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # A discovery is *false* if its null hypothesis is true. Bonferroni's correction promises that the
 # chance of *any* false discovery, the **family-wise error rate**, is at most 0.05.
 #
@@ -776,6 +803,8 @@ plot_p_value_bars(contests[0], skilled, level=0.05)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Instead of lowering the cut-offs, software usually raises the p-values, as we did when we
 # multiplied them by $M$. For any method, a test's adjusted p-value is the smallest significance
 # level at which that test would be a discovery. Compare the adjusted p-value with 0.05 as usual.
@@ -795,6 +824,8 @@ def adjust(p: np.ndarray, method: str) -> np.ndarray:
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # statsmodels' `multipletests` knows the methods by the same names, and agrees with us.
 
 # %%
@@ -811,10 +842,12 @@ for method in methods:
 # NaN turns every result into NaN.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Do the methods keep their promises? We know which models have skill, so we can count the false
 # discoveries in all 1,000 contests.
 
-# %%
+# %% deck="skip"
 summary = {}
 for method in ("none", *methods):
     accepted = np.array([p if method == "none" else adjust(p, method) for p in contests]) <= 0.05
@@ -827,7 +860,7 @@ for method in ("none", *methods):
         "skilled models found": accepted[:, skilled].mean(),
     }
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 pd.DataFrame(summary).T.round(3)
 
 # %% [markdown]

@@ -88,10 +88,12 @@ plt.show()
 # Each image $x$ gets a **score** $t(x)$. We call the mean of the $n$ scores $T$, and decide H1 when
 # $T$ is at or above a **threshold** γ. There are two ways to be wrong:
 #
-# | the truth | we decide | name of the mistake | chance of the mistake |
-# | --- | --- | --- | --- |
-# | H0: zeros | H1 | **type I error**, or false alarm | $\alpha_n = P[T \ge \gamma \mid H_0]$, the false positive rate |
-# | H1: other digits | H0 | **type II error**, or miss | $\beta_n = P[T < \gamma \mid H_1]$, the false negative rate |
+# | | **type I error**, or false alarm | **type II error**, or miss |
+# | --- | --- | --- |
+# | the truth | H0: zeros | H1: other digits |
+# | we decide | H1 | H0 |
+# | its chance | $\alpha_n = P[T \ge \gamma \mid H_0]$ | $\beta_n = P[T < \gamma \mid H_1]$ |
+# | also called | the false positive rate | the false negative rate |
 #
 # We write just α and β when $n$ is clear. Raising γ lowers α and raises β. So we call one score
 # *better* than another if it has a smaller β at the same α. Which score is best?
@@ -111,23 +113,27 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # You see one roll. On which faces should you say "loaded"?
 #
-# Start with an empty list of such faces, so that α = 0 and β = 1. Adding face $x$ to the list has a
-# cost: α rises by $f_0(x)$. It also has a benefit: β falls by $f_1(x)$. Like a careful shopper,
-# take first the faces with the most benefit for their cost. They have the highest **likelihood
-# ratio** $f_1(x) / f_0(x)$. Our score will be the **log-likelihood ratio**,
+# <!-- deck: new slide -->
+#
+# Start with an empty list of faces to call "loaded", so that α = 0 and β = 1. Adding face $x$ to the
+# list has a cost: α rises by $f_0(x)$. It also has a benefit: β falls by $f_1(x)$. Like a careful
+# shopper, take first the faces with the most benefit for their cost. They have the highest
+# **likelihood ratio** $f_1(x) / f_0(x)$. Our score will be the **log-likelihood ratio**,
 #
 # $$t(x) = \log \frac{f_1(x)}{f_0(x)}.$$
 #
 # A positive $t$ is evidence for H1, and a negative $t$ for H0. All our logs are natural logs.
+#
+# <!-- deck only: Here are the ratio and $t$ for each face: -->
 
-# %%
+# %% deck="output"
 faces = np.arange(1, 7)
 log_ratio = np.log(loaded / fair)
 pd.DataFrame([loaded / fair, log_ratio], index=["ratio", "t"], columns=faces).round(2)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Is that really the best way to choose? A rule is a list of faces, and each face is either on the
-# list or off it. So there are only $2^6 = 64$ rules, and we can plot α and β for them all.
+# Is the ratio really the best way to choose? A rule is a list of faces, and each face is either on
+# the list or off it. So there are only $2^6 = 64$ rules, and we can plot α and β for them all.
 
 # %% alt="The two errors of all 64 rules as dots. A line through the thresholds on t runs along the lower left edge, with no dot below it."
 plot_rules(fair, loaded, log_ratio)
@@ -180,7 +186,7 @@ print(f"scores {roll_scores.round(2)}, so T = {roll_scores.mean():.2f}")
 #
 # In other words, under H0 the expected value of $t$ is $-D(f_0 \,\|\, f_1)$.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 print(f"mean of t, loaded die: {loaded @ log_ratio:5.2f}")
 print(f"mean of t, fair die:   {fair @ log_ratio:5.2f}")
 
@@ -260,7 +266,7 @@ dice_explorer(fair, loaded)
 # $P[H_1 \mid x]$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Bayes' rule links that chance to the likelihood ratio. It says that
+# Bayes' rule links $P[H_1 \mid x]$ to the likelihood ratio. It says that
 # $P[H_1 \mid x] = f_1(x)\,P[H_1] / P[x]$, and likewise for H0. Divide the equation for H1 by that
 # for H0, and $P[x]$ cancels:
 #
@@ -277,7 +283,7 @@ dice_explorer(fair, loaded)
 # log-likelihood ratio.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Let us try this on the dice, where we know the right answer. `MLPClassifier` is scikit-learn's
+# Let us learn $t$ for the dice, where we know the right answer. `MLPClassifier` is scikit-learn's
 # neural network: a flexible formula, whose weights are set by training. The network sees rolls and
 # their labels, but never $f_0$ or $f_1$.
 
@@ -295,9 +301,9 @@ def learn_log_odds(fair_rolls: int, loaded_rolls: int) -> np.ndarray:
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We train twice: on equal classes, and with nine loaded rolls to each fair one.
+# We train twice: on equal classes, and with nine loaded rolls to each fair one. <!-- deck only: Each column is a face. -->
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 balanced = learn_log_odds(20_000, 20_000)
 unbalanced = learn_log_odds(4_000, 36_000)
 names = ["true t", "learnt from 1 : 1", "learnt from 1 : 9"]
@@ -319,7 +325,7 @@ pd.DataFrame([log_ratio, balanced, unbalanced], index=names, columns=faces).roun
 # own mix of classes, and envelopes of 20 test images each.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 def read_ink(images: np.ndarray) -> np.ndarray:
     return images.reshape(-1, 2, 14, 2, 14).mean(axis=(2, 4)).reshape(-1, 4)
 
@@ -331,7 +337,15 @@ of_others = rng.choice(test_ink[mnist.test_labels != 0], size=(1000, 20))
 guesses = LogisticRegression().fit(ink, ink_is_h1).predict(of_zeros[0])
 print(f"with no correction, a classifier calls {guesses.sum()} of the first envelope's 20 zeros H1")
 
-# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only:
+# The classes differ in size, which shifts the log-odds as it did for the dice. Exercise 1, in the
+# notebook, asks you to undo that shift, which is *correcting for the prior*, and then to open the
+# envelopes.
+# -->
+#
+# <!-- deck: skip -->
+#
 # ### Exercise 1 (real work): train a D3F, and open the envelopes
 #
 # Train `LogisticRegression()` on the rows of `X`, with the Boolean labels `is_h1`. Like the
@@ -343,6 +357,8 @@ print(f"with no correction, a classifier calls {guesses.sum()} of the first enve
 # envelope: `True` if its mean score $T$ is at least 0.
 #
 # Then try your function on `ink, ink_is_h1, of_zeros`, and on `of_others`. What are α and β?
+#
+# <!-- deck: end -->
 
 
 # %% tags=["exercise"]
@@ -428,7 +444,9 @@ plt.gca().set(xlabel="epoch", ylabel="cross-entropy")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Step 4: read off the log-odds.** For the dice we took the logs of `predict_proba`. Try that here.
+# <!-- deck: new slide -->
+#
+# **Step 4: read off the log-odds.** For the dice we took the logs of `predict_proba`. We try that here.
 
 # %% tags=["approximate"]
 p0, p1 = network.predict_proba(test_pixels).T
@@ -478,6 +496,8 @@ plot_scores(scores0, scores1, gamma=0)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Both errors are near 1%. Which images does the network get wrong? Here are its worst mistakes of
 # each kind, with their scores.
 
@@ -542,8 +562,10 @@ score_explorer(d3f, mnist.test_images, mnist.test_labels)
 # The last sum is an expected value under H1, so we can estimate it from our many H1 images. Give
 # each of them the value $e^{-t}$ if it is in the tail, and 0 otherwise, and take the mean. That
 # mean is the share of the zeros that we should expect in the tail.
+#
+# <!-- deck: new slide -->
 
-# %% slideshow={"slide_type": "slide"} tags=["approximate"]
+# %% deck="output" slideshow={"slide_type": "slide"} tags=["approximate"]
 expected, counted = {}, {}
 for c in (0, 3, 5):
     expected[c] = len(scores0) * np.mean((scores1 >= c) * np.exp(-scores1))
@@ -556,8 +578,8 @@ for c in (0, 3, 5):
 # would seldom give so many. **In this tail the network is overconfident**: its confident mistakes
 # are commoner than its own scores imply.
 #
-# That is the worst place to be wrong. Lesson 09 shows that this very tail sets how fast $\alpha_n$
-# falls with $n$.
+# The zeros' upper tail is the worst place to be wrong. Lesson 09 shows that this very tail sets how
+# fast $\alpha_n$ falls with $n$.
 #
 # So the D3F is close to the log-likelihood ratio for scores near 0, is too high in the zeros' upper
 # tail, and cannot be checked beyond that. Our forecasts of the errors will therefore never assume

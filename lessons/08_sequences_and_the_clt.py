@@ -113,12 +113,14 @@ check("path_of_means", path_of_means)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Now we draw sequences at random: three under each hypothesis, of 30 images each. Every image is
 # drawn separately, from the same set of images, so the scores in a sequence are **independent and
 # identically distributed (i.i.d.)**. This whole lesson assumes that they are. Under H1 we draw from
 # all the other digits, so one sequence mixes different digits.
 
-# %%
+# %% deck="skip"
 rng = np.random.default_rng(0)
 images1 = mnist.test_images[mnist.test_labels != 0]
 paths, pictures = [], []
@@ -128,6 +130,8 @@ for scores, images in (scores0, images0), (scores1, images1):
     pictures.append(images[drawn])
 
 # %% [markdown]
+# <!-- deck: new slide -->
+#
 # Here is our version of the paper's Fig. 1. Each row of digits is one sequence, and has the same
 # marker as its path.
 
@@ -137,7 +141,8 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Each path wanders at first, and then settles near $\mu_0$ or $\mu_1$, the mean score under its
-# hypothesis. That is the **law of large numbers**, and it tells us where to put the threshold:
+# hypothesis. That is the **law of large numbers**. <!-- deck: new slide --> The law tells us where
+# to put the threshold:
 #
 # - With γ strictly *between* $\mu_0$ and $\mu_1$, every path ends up on the correct side of γ. Both
 #   errors, $\alpha_n$ (under H0) and $\beta_n$ (under H1), tend to 0 as $n$ grows.
@@ -202,8 +207,8 @@ plt.show()
 # The dashed curves were not fitted to the histograms. Each uses just two numbers, μ and σ.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The explorer draws the same picture at any $n$. The shape of a narrow histogram is hard to judge,
-# so the right panel shows H0 in standard units, where the Gaussian is the same at every $n$.
+# The explorer draws these histograms of $T$ at any $n$. The shape of a narrow histogram is hard to
+# judge, so the right panel shows H0 in standard units, where the Gaussian is the same at every $n$.
 #
 # **Predict.** The scores of single zeros are **skewed**, with a longer tail on the right. How large
 # must $n$ be before you can no longer see the skew in $T$: 5, 30, or more than 50?
@@ -355,7 +360,7 @@ check("wrong_blocks", wrong_blocks)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The same, from `SequenceTest`
 #
-# You have now done by hand what `SequenceTest` does for any classifier's scores. Use `errors` to
+# We have now done by hand what `SequenceTest` does for any classifier's scores. Use `errors` to
 # forecast, and `simulate` to count. Both take γ and $n$, and give `.alpha` and `.beta`.
 
 # %% tags=["approximate"]
@@ -388,7 +393,7 @@ in_blocks
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # So we resample, with a million trials at each $n$. On a **log scale**, each factor of ten takes
-# the same height. In the next figure, circles are counted errors, with 95% intervals. A triangle is
+# the same height. In the figure, circles are counted errors, with 95% intervals. A triangle is
 # the upper bound from a count of 0.
 
 # %% alt="Both errors against n on a log scale. Counted errors fall along a straight line. The CLT's dashed line falls faster, far faster for alpha."
@@ -407,9 +412,9 @@ plt.show()
 # images for our target of one in a million.
 #
 # The bad news is the CLT's dashed line. It is too low from the start, and the gap *widens* as $n$
-# grows. Here is how the CLT's promise compares with the count.
+# grows. <!-- deck: new slide --> Here is how the CLT's promise compares with the count.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 promised, found = forecast.alpha[enough - 1], counted.alpha[enough - 1]
 print(f"n = {enough}: the CLT promised α = {promised:.1e}, and we count {found:.1e}.")
 print(f"That is {found / promised:,.0f} times as many errors.")

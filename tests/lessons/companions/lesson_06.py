@@ -147,7 +147,14 @@ def challengers(lesson):
     )
     lesson.quotes("Her best setting has $p ≈ {}$", adjusted / len(lesson.tuned))
     lesson.quotes("an adjusted p-value of about {}", adjusted)
-    with lesson.says("so she may not announce an improvement"):
+    lesson.quotes(r"gives her best setting $p \approx {}$", adjusted / len(lesson.tuned))
+    lesson.quotes(
+        "she tried {} settings, so the adjusted p-value is about {}", len(lesson.tuned), adjusted
+    )
+    with (
+        lesson.says("so she may not announce an improvement"),
+        lesson.says("She may not announce that tuning helped"),
+    ):
         assert not replace
     with lesson.says("Tuning may well have helped"):
         assert np.sum(lesson.tuned != lesson.labels, axis=1).min() < np.sum(~lesson.right_b)
@@ -168,7 +175,7 @@ def too_good(lesson):
 def two_aucs(lesson):
     with lesson.says("At this threshold we cannot tell A and C apart"):
         assert lesson.p_of_errors > 0.05
-    with lesson.says("`compare_auc` does this by sorting"):
+    with lesson.says("`compare_auc` makes DeLong's test by sorting"):
         assert lesson.paired.statistic == approx(lesson.z)
     with lesson.says(
         "The paired test finds that A ranks better, and the unpaired one misses the difference"

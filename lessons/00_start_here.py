@@ -29,6 +29,8 @@
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Does everything work?
 #
+# <!-- deck only: Open this lesson's notebook, and choose **Run ▸ Run All Cells**. -->
+#
 # Under the next cell you should see three lines that say OK. If a line reports a problem, it also
 # tells you what to do. To run one cell again, click it and press **Shift+Enter**.
 
@@ -45,6 +47,8 @@ health
 # lesson runs by itself, and needs no network.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: ## The data -->
+#
 # Here is the data that we will use most: handwritten digits from the MNIST collection. A
 # classifier learns from some of them, the *training set*, and is judged on others, the *test set*.
 
@@ -69,7 +73,7 @@ plt.show()
 # the score, the more the case looks positive. To decide, we compare the score with a **threshold**
 # γ (gamma). A score of γ or more means "positive".
 #
-# An **explorer** is a figure with sliders. In the one below, negative cases score around −1 and
+# An **explorer** is a figure with sliders. In our first one, negative cases score around −1 and
 # positive cases around +1. Each class's scores follow a Gaussian distribution, or bell curve. The
 # two curves overlap, so we make two kinds of error: some negative cases are called positive, and
 # some positive cases are called negative.
@@ -100,6 +104,21 @@ bell_explorer()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How exercises work
+#
+# <!-- deck only: The exercises are in each lesson's notebook. Here is the first one.
+#
+# ```python
+# def decide(scores: np.ndarray, threshold: float) -> np.ndarray:
+#     return ...
+#
+# check("decide", decide)
+# ```
+#
+# - Replace the `...` so that `decide` says whether each score counts as positive.
+# - Press **Shift+Enter**. `check` tries your function on several cases, and answers at once.
+# - If you are stuck, open the hint under the exercise.
+#
+# Each lesson has one "real work" exercise, in which you use data to make a practical decision. -->
 #
 # <!-- deck: skip -->
 #
@@ -358,8 +377,8 @@ check("looks_to_buy", looks_to_buy)
 # - Blitzstein and Hwang (2019), *Introduction to Probability*, if your probability is rusty.
 #
 # The [bibliography](../docs/bibliography.md) lists these three. It also lists the two texts that
-# the course grew from, which the lessons call "the slides" (Sebag and Barbot, 2013) and "the paper"
-# (Braca and others, 2023).
+# the course grew from: a lecture by Sebag and Barbot (2013), and "the paper", as the lessons call
+# it, by Braca and others (2023).
 
 # %% [markdown]
 # ## Next

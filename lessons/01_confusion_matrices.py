@@ -58,6 +58,8 @@ plot_digits(mnist.test_images[:12], labels[:12], title="test images and their la
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Here is a first classifier. It never says "zero". Its **accuracy** is the share of its decisions
 # that are right.
 
@@ -240,10 +242,10 @@ print(f"precision    {tp / (tp + fp):6.2%}")
 #
 # A number means little until you know what a classifier with no skill would get. Such a classifier
 # is called a **baseline**. Here are four, none of which looks at the image. We add one more
-# measure: **balanced accuracy**, the mean of recall and specificity. The course's
-# `confusion_counts` does the counting, as we did above.
+# measure: **balanced accuracy**, the mean of recall and specificity. <!-- deck: skip --> The
+# course's `confusion_counts` does the counting, as we did above. <!-- deck: end -->
 
-# %%
+# %% deck="skip"
 rng = np.random.default_rng(0)
 classifiers = {
     "never zero": never,
@@ -253,7 +255,7 @@ classifiers = {
     "our detector": decisions,
 }
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 rows = {}
 for name, answers in classifiers.items():
     found = confusion_counts(labels, answers)
@@ -264,7 +266,7 @@ columns = ["error", "recall", "specificity", "precision", "balanced accuracy"]
 pd.DataFrame(rows, columns, dtype=object).T.map(format_share)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Read the table one column at a time.
+# Read the table one column at a time:
 #
 # - **Error.** The error to beat is 9.8%, from always naming the commoner class, and not 50%. Our
 #   detector makes about a tenth as many errors.
@@ -276,10 +278,12 @@ pd.DataFrame(rows, columns, dtype=object).T.map(format_share)
 #   $g$ has recall $g$ and specificity $1 - g$, whose mean is one half.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# One cell of the table holds no number. A classifier that never says "zero" has precision 0/0,
-# which is **undefined**. That is different from 0%, which would mean that the classifier raised
-# alarms and all were false. Take care: scikit-learn's `precision_score` warns and returns 0, unless
-# you pass `zero_division=np.nan`.
+# <!-- deck: new slide -->
+#
+# One precision in the table is not a number. A classifier that never says "zero" has precision
+# 0/0, which is **undefined**. That is different from 0%, which would mean that the classifier
+# raised alarms and all were false. Take care: scikit-learn's `precision_score` warns and returns 0,
+# unless you pass `zero_division=np.nan`.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: recall and precision
@@ -422,7 +426,7 @@ print(f"prevalence {p:.1%}: precision {by_bayes:.0%} by the formula, {rare.preci
 # Back on our test set, let us find the cost of every threshold, for four values of $c$.
 
 
-# %%
+# %% deck="skip"
 def cost(answers: np.ndarray, c: float) -> float:
     false_alarms = np.sum((labels == 0) & (answers == 1))
     misses = np.sum((labels == 1) & (answers == 0))
@@ -460,8 +464,12 @@ plt.show()
 #
 # The usual γ = 0, which is what `model.predict` uses, therefore assumes that $c = 1$: that a miss
 # and a false alarm cost the same.
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: On our test set, we compare the cheapest γ that we found with the formula's γ. -->
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 print("    c   cheapest γ   its cost   −log c   its cost   cost at γ = 0")
 for c in miss_costs:
     best, theory = thresholds[np.argmin(costs[c])], np.log(1 / c)
@@ -471,7 +479,7 @@ for c in miss_costs:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The formula −log c lands within 1 of each cheapest γ, and costs at most about a quarter more. At
 # $c = 100$, staying at γ = 0 costs over five times as much as the formula's threshold. We gained
-# that with no new training, only by moving the threshold. Two cautions:
+# that with no new training, only by moving the threshold. <!-- deck: new slide --> Two cautions:
 #
 # - The formula needs **calibrated** scores. Read as log-odds, each score claims a probability $q$.
 #   The scores are calibrated if, of the cases with that score, a share $q$ really are positive.
@@ -480,7 +488,7 @@ for c in miss_costs:
 # - Our search used the test labels, so it favoured a threshold that was lucky on these very images.
 #   Its lowest cost therefore has an **optimistic bias**: it tends to be lower than the cost on new
 #   images. In real work, choose on one set of cases and report on another, as you will in
-#   exercise 4.
+#   the notebook's exercise 4.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: the cheapest threshold
@@ -587,11 +595,15 @@ check("fair_trial", fair_trial)
 #
 # ### Sebag and Barbot's layout
 #
+# <!-- deck: skip -->
+#
 # Sebag and Barbot name the four cells of their confusion matrix, row by row, $a$ = TP, $b$ = FP,
 # $c$ = FN and $d$ = TN. (This $c$ has nothing to do with the cost of a miss.)
 #
 # *A correction.* Their slide 7 calls $b/(b+d)$ the specificity, and also the false negative rate.
 # That ratio is neither: it is FP / (FP + TN), the false positive rate. Specificity is $d/(b+d)$.
+#
+# <!-- deck: end -->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Neither scikit-learn's layout nor Sebag and Barbot's is wrong. But the top left corner is TN in

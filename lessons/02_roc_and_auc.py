@@ -65,8 +65,8 @@ print(f"TPR = {flagged[ill].sum()}/{ill.sum()},  FPR = {flagged[~ill].sum()}/{(~
 
 # %% [markdown]
 # We flag 0.8 of the positives and 0.1 of the negatives. These are lesson 01's true positive rate
-# (TPR) and false positive rate (FPR). (Sebag and Barbot's slide 8 labels the second rate "FN" by
-# mistake.)
+# (TPR) and false positive rate (FPR). <!-- deck: skip --> (Sebag and Barbot's slide 8 labels the
+# second rate "FN" by mistake.) <!-- deck: end -->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The ROC curve
@@ -101,9 +101,13 @@ ranking_explorer(ill)
 # - At the end, 178 of the 200 squares lie under the path. That share, 0.89, is the **area under the
 #   curve**, or **AUC**.
 #
+# <!-- deck: skip -->
+#
 # *A correction.* Sebag and Barbot's slide 10 gives a point as (1 − TNR, FPR), where TNR, the true
 # negative rate, is the specificity. Those two coordinates are the same number. The point is (FPR,
 # TPR).
+#
+# <!-- deck: end -->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # In code, the path is two cumulative sums: one counts the + signs so far, and the other the −
@@ -199,8 +203,8 @@ sides = inked[:, :, :8].sum(axis=(1, 2)) + inked[:, :, 21:].sum(axis=(1, 2))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The three scores have quite different units. Their curves can still share one picture, since a ROC
-# curve depends only on the order of the scores. `plot_roc` draws the points that scikit-learn's
-# `roc_curve` computes.
+# curve depends only on the order of the scores. <!-- deck: skip --> `plot_roc` draws the points
+# that scikit-learn's `roc_curve` computes. <!-- deck: end -->
 
 # %% alt="Three ROC curves. The detector's hugs the top left corner. The curve of hole starts with a long straight segment, and crosses the rounder curve of sides."
 _, ax = plt.subplots(figsize=(6.5, 3.6))
@@ -219,8 +223,8 @@ plt.show()
 #
 # $$\text{AUC} = P\big(t(x_+) > t(x_-)\big) + \tfrac12\,P\big(t(x_+) = t(x_-)\big),$$
 #
-# where $t$ is the score, $x_+$ is a random positive and $x_-$ a random negative. Sebag and Barbot's
-# slide 13 leaves out the second term, which can be large:
+# where $t$ is the score, $x_+$ is a random positive and $x_-$ a random negative. Sebag and Barbot
+# leave out the second term, which can be large:
 
 # %%
 of_zeros, of_others = hole[labels == 1][:, None], hole[labels == 0][None, :]
@@ -300,7 +304,11 @@ plt.show()
 # follow if you pulled it tight over the curve. Point B, at (0.05, 0.4), lies under the hull. No
 # single threshold beats B, but a **randomised rule** does. For each patient, toss a fair coin to
 # choose between the thresholds of A and C. Each threshold is used half of the time, so on average
-# both rates land halfway between those of A and C:
+# both rates land halfway between those of A and C.
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: Let us simulate the rule that tosses a coin between points A and C. -->
 
 # %%
 rng = np.random.default_rng(0)
@@ -389,9 +397,13 @@ print(f"FPR {mixed[:, ~ill].mean():.2f}, TPR {mixed[:, ill].mean():.2f}")
 # This is a straight line with slope $N_- / (c\,N_+)$, called a **line of equal cost** (or *iso-cost
 # line*). A lower cost gives a parallel line, nearer the top left corner.
 #
+# <!-- deck: skip -->
+#
 # Sebag and Barbot's slide 11 takes the line's direction from $c$ alone. That works when the axes
 # show the counts FP and TP, for then the slope is $1/c$. When they show rates, the sizes of the
 # classes matter too.
+#
+# <!-- deck: end -->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Predict.** The explorer shows the score `sides`, with about nine negatives to each positive. It
@@ -427,7 +439,7 @@ cost_explorer(labels, sides)
 #
 # $$\frac{P(s \mid \text{positive})}{P(s \mid \text{negative})} \ge \frac{N_-}{c\,N_+}.$$
 #
-# In the picture, we follow a concave curve for as long as it is steeper than the line. So the
+# On a ROC plot, we follow a concave curve for as long as it is steeper than the line. So the
 # cheapest rule is to **flag a case when its likelihood ratio reaches** $N_- / (c\,N_+)$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -442,7 +454,7 @@ cost_explorer(labels, sides)
 # summary is the **average precision**: use each positive's score in turn as the threshold, and
 # average the precisions. Let us make zeros rarer, by counting each other digit 10 or 100 times.
 
-# %%
+# %% deck="output"
 test_sets = {}
 for copies in 1, 10, 100:
     repeats = np.where(labels == 1, 1, copies)
@@ -478,7 +490,7 @@ for name, scores in rivals.items():
 plot_lowest_costs(labels, rivals, ax=right)
 plt.show()
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 lowest = {}
 for name, scores in rivals.items():
     fp_rates, tp_rates, _ = roc_curve(labels, scores)
@@ -558,11 +570,11 @@ check("choose_within_limit", choose_within_limit)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Will the limit hold on new cases?
 #
-# Exercise 3 is a way to compare scores. **Do not use its threshold to promise a limit.** The FPR
-# that you measure on a sample is only an estimate of the true FPR, which is the rate on new cases.
-# The estimate is too low about as often as it is too high. When it is too low, the true FPR may be
-# over the limit. So when scores seldom tie, a threshold that just meets the limit on your sample
-# **breaks the limit on new cases about half of the time**.
+# The TPR within a limit is a way to compare scores. **Do not use its threshold to promise a
+# limit.** The FPR that you measure on a sample is only an estimate of the true FPR, which is the
+# rate on new cases. The estimate is too low about as often as it is too high. When it is too low,
+# the true FPR may be over the limit. So when scores seldom tie, a threshold that just meets the
+# limit on your sample **breaks the limit on new cases about half of the time**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The cure is to leave a margin. This call chooses a stricter threshold, whose true FPR is within
@@ -584,8 +596,8 @@ check("choose_within_limit", choose_within_limit)
 # ## Going further
 #
 # These parts can be read in any order: a limit that holds on new cases, the repair of a real score,
-# a quick way to the AUC, an exercise on costs, two of Sebag and Barbot's claims put to the test,
-# and a model that is trained to rank.
+# a quick way to the AUC, <!-- deck: skip --> an exercise on costs, <!-- deck: end --> two of Sebag
+# and Barbot's claims put to the test, and a model that is trained to rank.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Keeping a limit on new cases
@@ -600,10 +612,11 @@ check("choose_within_limit", choose_within_limit)
 # In each **trial**, or repeat of the simulation, we draw 1,000 cases of each class, and choose a
 # threshold for a limit of 5% in two ways:
 #
-# - the lowest score whose FPR on this sample is within the limit, as in exercise 3;
+# - the lowest score whose FPR on this sample is within the
+#   limit<!-- deck: skip -->, as in exercise 3<!-- deck: end -->;
 # - the threshold of `choose_threshold`, which leaves a margin.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 rng = np.random.default_rng(0)
 truth = np.repeat([0, 1], 1000)
 chosen = {"just within the limit": [], "choose_threshold": []}
@@ -634,7 +647,7 @@ for name, gammas in chosen.items():
 # taken as 15. We estimate each count's likelihood ratio on the *training* images, and judge the
 # result on the test images.
 
-# %%
+# %% deck="skip"
 row = (images[:, 14] > 127).sum(axis=1).clip(max=15)
 train_row = (mnist.train_images[:, 14] > 127).sum(axis=1).clip(max=15)
 
@@ -673,6 +686,8 @@ plt.show()
 #   \text{AUC} = \frac{U}{N_+ N_-}.$$
 #
 # This $U$ is the statistic of the **Mann-Whitney test**, also known as Wilcoxon's rank-sum test.
+#
+# <!-- deck only: Here is $U$ for our 30 patients. -->
 
 # %%
 print("from ranks:", stats.rankdata(risk)[ill].sum() - 10 * 11 / 2)
@@ -715,8 +730,8 @@ check("cheapest_point", cheapest_point)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Hand's warning
 #
-# Sebag and Barbot's slide 13 says of choosing a classifier by its AUC: "Don't ever do this!" It
-# cites David Hand (2009).
+# Sebag and Barbot say of choosing a classifier by its AUC: "Don't ever do this!" They cite
+# David Hand (2009).
 #
 # You might defend the AUC like this: "I do not know what a miss will cost, so I want an average
 # over all the costs that I could face." Hand showed that the AUC does correspond to such a weighted
@@ -761,9 +776,14 @@ check("cheapest_point", cheapest_point)
 #
 # For a concave curve, that area is the AUC. Let us look at the weights of `hole` and `sides`, and
 # then check the result on both scores.
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: Each row shows how one score's AUC shares its weight among the costs $c$ of a
+# miss. -->
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 def hand_weights(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The break-even cost q of each segment of the hull, and the segment's weight."""
     points = operating_points(labels, scores)  # FP and TP at every threshold
@@ -781,11 +801,11 @@ for name, scores in rivals.items():
 # The weights come from the *classifier*. The AUC judges `hole` mostly at costs where a miss is
 # worth over 100 false alarms. It never judges `sides` at such costs.
 #
-# So the two AUCs average over different costs. To see whether that matters, let us find the mean
-# cost of both scores under each set of weights.
+# So the two AUCs average over different costs. <!-- deck: new slide --> To see whether that
+# matters, let us find the mean cost of both scores under each set of weights.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 def mean_cost(scores: np.ndarray, q: np.ndarray, weights: np.ndarray) -> float:
     points = operating_points(labels, scores)
     costs = np.outer(q, points.fp) + np.outer(1 - q, points.positives - points.tp)
@@ -816,8 +836,8 @@ for owner in rivals:
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Is the AUC more stable than the error?
 #
-# Sebag and Barbot's slide 13 calls the AUC more stable than the error, since $n$ cases give of the
-# order of $n^2$ pairs.
+# Sebag and Barbot call the AUC more stable than the error, since $n$ cases give of the order
+# of $n^2$ pairs.
 #
 # Here is what that argument would predict. The standard deviation of a mean of $k$ independent
 # values is proportional to $1/\sqrt{k}$. The error is a mean over cases, so 4 times the cases halve
@@ -825,12 +845,14 @@ for owner in rivals:
 # the pairs. If the pairs were independent, the AUC's standard deviation would fall to a quarter.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Let us test that in a simulation. Half of the cases are positive. Scores are Gaussian with
 # variance 1, and the two classes' means are a distance $d$ apart. We measure the error at the best
-# threshold, which is halfway between the means.
+# threshold, which is halfway between the means. <!-- deck only: Here $d = 1.5$. -->
 
 
-# %%
+# %% deck="skip"
 def many_test_sets(d: float, n: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The AUC and the error on each of 2,000 test sets of n cases."""
     positives = rng.normal(d / 2, size=(2000, n // 2))
@@ -839,7 +861,7 @@ def many_test_sets(d: float, n: int, rng: np.random.Generator) -> tuple[np.ndarr
     return aucs, (np.sum(positives < 0, axis=1) + np.sum(negatives >= 0, axis=1)) / n
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 rng = np.random.default_rng(0)
 trials = {n: many_test_sets(1.5, n, rng) for n in (50, 200, 800)}
 
@@ -853,12 +875,13 @@ for n, (aucs, errors) in trials.items():
 # does.**
 #
 # Nor do these columns say which measure is more stable, because the two measures have different
-# scales. A fair question is how often each picks the better of two classifiers.
+# scales. <!-- deck: new slide --> A fair question is how often each measure picks the better of two
+# classifiers.
 #
 # So we add a weaker rival, with $d = 1.2$ against our 1.5, whose scores are drawn independently of
 # ours. We count how often each measure prefers our classifier, with half credit for a tie.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 picks = {}
 for n, (aucs, errors) in trials.items():
     rival_aucs, rival_errors = many_test_sets(1.2, n, rng)
@@ -893,12 +916,14 @@ for n, (aucs, errors) in trials.items():
 # AUC towards 1. If we add a *penalty* to the loss, a term that grows with the size of the weights,
 # this method is the **ranking SVM** (support vector machine).
 
-# %%
+# %% deck="skip"
 pixels, is_zero = coarse_pixels(mnist.train_images[:10_000]), mnist.train_labels[:10_000] == 0
 zeros, others, test_pixels = pixels[is_zero], pixels[~is_zero], coarse_pixels(images)
 print(f"{len(zeros):,} zeros × {len(others):,} others = {len(zeros) * len(others):,} pairs")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: The training images make about 9 million pairs of a zero and another digit. -->
+#
 # We need not visit every pair. Draw one pair at random. Its gap is $w \cdot (x_+ - x_-)$, so adding
 # a small multiple of $x_+ - x_-$ to $w$ widens the gap. We do that whenever the gap is below 1.
 # This is **stochastic gradient descent**. We leave out the penalty.
@@ -915,7 +940,7 @@ for step in range(1, 10_001):
         print(f"pairs seen {step:6,}: test AUC {progress[step]:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Having seen about one pair in a thousand, this short loop ranks almost as well as our detector.
+# Having seen about one pair in a thousand, our short loop ranks almost as well as our detector.
 # Now let us use the ranker to decide, at the usual γ = 0.
 
 # %%

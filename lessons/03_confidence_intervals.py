@@ -91,7 +91,7 @@ print("errors in all 10,000 images:   ", wrong.sum())
 # $\sqrt{\varepsilon(1-\varepsilon)/n}$, is called its **standard error**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Do real counts follow this formula? We treat our 10,000 images as the population, so that for once
+# Do real counts follow the binomial? We treat our 10,000 images as the population, so that for once
 # we know ε. From them we draw 2,000 test sets of 100 images, with replacement.
 
 # %% alt="Bars show how often test sets of 100 images hold 0 to 7 errors. Dots from the binomial formula sit at the tops of the bars."
@@ -132,7 +132,8 @@ plt.show()
 #
 # The Gaussian is convenient because one table serves every mean and variance. The table gives the
 # chance of landing *outside* the range from $z$ standard deviations below the mean to $z$ above it.
-# [Sebag and Barbot's slides](../docs/sources.md) print it, and we can compute it.
+# [Sebag and Barbot's slides](../docs/sources.md) print it, and we can compute it. <!-- deck only: Each
+# column is one value of $z$. -->
 
 # %%
 z_values = np.array([0.67, 1.00, 1.28, 1.64, 1.96, 2.33, 2.58])
@@ -177,9 +178,9 @@ print(" 0 errors in    100:", wald(0, 100).round(4))
 # So the *interval* is random, and ε is fixed. Your one interval either holds ε or does not, and you
 # cannot tell which. The 95% says how often the method succeeds.
 #
-# The slides define a confidence interval differently, as a fixed range in which a random variable
-# falls with a given chance. Such a range says where the next $\hat\varepsilon$ will fall when ε is
-# known. We ask the opposite question: where is ε, when $\hat\varepsilon$ is known?
+# Sebag and Barbot define a confidence interval differently, as a fixed range in which a random
+# variable falls with a given chance. Such a range says where the next $\hat\varepsilon$ will fall
+# when ε is known. We ask the opposite question: where is ε, when $\hat\varepsilon$ is known?
 #
 # Since coverage is a share of test sets, we can check it by drawing many test sets and counting.
 # An interval that does not hold ε is said to *miss* (which has nothing to do with a classifier's
@@ -221,7 +222,7 @@ for n in [31, 100, 1000, 10_000]:
     print(f"ε = 1%, n = {n:6,}: coverage {wald_coverage(n, 0.01):.0%}")
 
 # %% [markdown]
-# The slides, like many books, allow this interval once $n > 30$. At a 1% error and $n = 31$, its
+# Sebag and Barbot, like many, allow this interval once $n > 30$. At a 1% error and $n = 31$, its
 # "95%" is really 27%. The better the classifier, the larger the test set that Wald needs.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
@@ -278,6 +279,10 @@ check("chance_of_flattery", chance_of_flattery)
 # $$|\hat\varepsilon - \varepsilon| \le z\sqrt{\varepsilon(1-\varepsilon)/n}.$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: ### Wilson's interval
+#
+# We keep every ε with $|\hat\varepsilon - \varepsilon| \le z\sqrt{\varepsilon(1-\varepsilon)/n}$. -->
+#
 # At the interval's two ends, the two sides are equal. Square them, put in $\hat\varepsilon = k/n$,
 # and multiply by $n$. That leaves a quadratic equation in ε:
 #
@@ -308,6 +313,8 @@ print(" 0 errors in    100:", wilson(0, 100).round(4))
 # admits that the true error could be over 3%. So it holds the detector's true error of 1%.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: ### The Clopper-Pearson interval -->
+#
 # The **Clopper-Pearson interval** judges surprise with the binomial itself, and needs no
 # approximation. Its lower end is the ε under which $k$ *or more* errors have a chance of just 2.5%.
 # Its upper end is the ε under which $k$ *or fewer* errors have that chance. We find each end with
@@ -325,8 +332,9 @@ def clopper_pearson(k: int, n: int, level: float = 0.95) -> np.ndarray:
 print("3 errors in 100:", clopper_pearson(3, 100).round(4))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here is the binomial at each of the two ends. Under any ε below the interval, 3 errors are
-# surprisingly many. Under any ε above it, they are surprisingly few.
+# Here is the binomial at each of the two ends<!-- deck only: , for 3 errors in 100 -->. Under any ε
+# below the interval, 3 errors are surprisingly many. Under any ε above it, they are surprisingly
+# few.
 
 # %% alt="Two binomials. At the lower end of the interval, 3 or more errors have a chance of 2.5%. At the upper end, 3 or fewer have the same chance."
 _, axes = plt.subplots(1, 2, figsize=(10, 3.2))
@@ -335,6 +343,8 @@ for ax, end in zip(axes, clopper_pearson(3, 100), strict=True):
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: ### All three intervals in one call -->
+#
 # From now on, let statsmodels do the work. Its third argument is 1 minus the confidence level.
 # Always name the method, because the default is Wald's.
 
@@ -371,8 +381,7 @@ coverage_explorer()
 #   interval starts or stops holding ε. So more data can lower the coverage. At ε = 5%, Wald covers
 #   92% with $n = 50$, but only 88% with $n = 100$.
 # - Clopper-Pearson never falls below 95%. It pays with wider intervals.
-# - Move the slider *other test sets*. The number of misses changes, but the exact coverage does
-#   not.
+# - Moving the slider *other test sets* changes the number of misses, but not the exact coverage.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Here are the three curves at $n = 100$.
@@ -432,7 +441,7 @@ check("recall_interval", recall_interval)
 # This is the **rule of three**: after no errors in $n$ cases, you may claim $\varepsilon < 3/n$
 # with 95% confidence. The exact bound is the ε that solves $(1-\varepsilon)^n = 0.05$.
 
-# %%
+# %% deck="output"
 print("     n      3/n   exact bound   Clopper-Pearson, upper")
 for n in [12, 100, 1000]:
     bound = 1 - 0.05 ** (1 / n)
@@ -449,6 +458,11 @@ for n in [12, 100, 1000]:
 # ### Pencil and paper
 #
 # A classifier makes no errors in 50 cases. Take $z = 2$.
+#
+# <!-- deck only: Wilson's formula for $k$ errors in $n$ cases is
+#
+# $$\frac{k + z^2/2 \;\pm\; z\sqrt{k(n-k)/n + z^2/4}}{n + z^2}.$$
+#  -->
 #
 # 1. Put $k = 0$ into Wilson's formula. Show that the interval goes from 0 to $z^2/(n + z^2)$, and
 #    work that out. What do Wald and the rule of three say?
@@ -477,7 +491,7 @@ for n in [12, 100, 1000]:
 #
 # Half the margin costs four times the cases. Let us ask for a margin of one fifth of the error.
 
-# %%
+# %% deck="output"
 for error in [0.1, 0.01, 0.001]:
     n = round(1.96**2 * error * (1 - error) / (error / 5) ** 2)
     k = round(n * error)
@@ -583,6 +597,10 @@ print(f"AUC {wins.mean():.2f}; Wilson on the pairs:", wilson(wins.sum(), wins.si
 #
 # $$\operatorname{var}(\text{AUC}) \approx \frac{\text{variance of the positives' placements}}{N_+} +
 # \frac{\text{variance of the negatives' placements}}{N_-}.$$
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: Here is DeLong's interval for the ranking of lesson 02. -->
 
 # %% slideshow={"slide_type": "slide"}
 of_positives, of_negatives = wins.mean(axis=1), wins.mean(axis=0)
@@ -632,10 +650,10 @@ print(f"tomorrow's error: {moved_error:.1%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Going further
 #
+# <!-- deck: skip -->
+#
 # Here are three more exercises, on the formulas that you will use when you plan a test. After them,
 # we check the coverage of DeLong's interval.
-#
-# <!-- deck: skip -->
 #
 # ### Exercise 4: read the table backwards
 #
@@ -747,7 +765,7 @@ check("images_for_recall", images_for_recall)
 # sets.
 
 
-# %%
+# %% deck="output"
 def delong_coverage(true_auc: float, positives: int) -> float:
     labels = np.repeat([1, 0], [positives, 9 * positives])
     noise = np.random.default_rng(0).normal(size=(500, len(labels)))
@@ -763,6 +781,8 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 # With few cases in the *smaller* class, DeLong's interval falls short of 95%, and far short when
 # the AUC is near 1. That is why the detector's own interval came with a caution.
 #
+# <!-- deck: new slide -->
+#
 # **Newcombe's interval** does for the AUC what Wilson's did for an error: it judges each candidate
 # AUC by a standard error worked out for that candidate. But it assumes that the scores of the two
 # classes are equally spread, and its coverage falls short when the rare class's scores are spread
@@ -770,8 +790,8 @@ pd.DataFrame(coverage).rename_axis(index="positives", columns="true AUC").map("{
 #
 # So the caution advises `method="combined"`. That is the smallest interval that contains both
 # Newcombe's interval and a more careful form of DeLong's. Pass `method="combined"` to
-# `auc_interval` in the code above: at both of these AUCs, the coverage reaches 95% even with ten
-# positives.
+# `auc_interval`<!-- deck: skip --> in the code above<!-- deck: end -->: at both of the simulated
+# AUCs, the coverage reaches 95% even with ten positives.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

@@ -70,8 +70,8 @@ print(f"error on the population:        {true_error:.1%}")
 # those very rows right.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# So we **hold out** some rows: train on 160, and test on the other 40. But which 40? Here are ten
-# random choices.
+# So we **hold out** some rows: train on 160, and test on the other 40. But which 40? Here are the
+# errors for ten random choices.
 
 # %%
 from sklearn.model_selection import train_test_split
@@ -90,9 +90,9 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # ### Three sets, three jobs
 #
 # A **learner** is an algorithm that turns training rows into a model. It has **settings**, or
-# *hyperparameters*, that training does not choose. One is `C` above: the larger `C` is, the closer
-# the fit to the training rows. Choosing the settings is called **tuning**. Tuning also learns from
-# data, so it needs rows of its own.
+# *hyperparameters*, that training does not choose. One is our model's `C`: the larger it is, the
+# closer the fit to the training rows. Choosing the settings is called **tuning**. Tuning also
+# learns from data, so it needs rows of its own.
 #
 # | set | its job | how often you use it |
 # | --- | --- | --- |
@@ -104,7 +104,7 @@ print(*[f"{error:.1%}" for error in held_out_errors], sep="  ")
 # setting whose noise happened to be negative, so the winner's validation error tends to be too low.
 # This is the **winner's curse**. Rows that helped to make a choice cannot judge that choice.
 #
-# (Take care if you read [the slides](../docs/sources.md): they swap "validation" and "test".)
+# (Take care if you read [Sebag and Barbot](../docs/sources.md): they swap "validation" and "test".)
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: which number do you report?
@@ -159,7 +159,8 @@ for ax, (title, splitter) in zip(axes, splitters.items(), strict=True):
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The **cross-validated error**, or CV error, is the mean of the $K$ splits' errors.
+# The **cross-validated error**, or CV error, is the mean of the $K$ splits' errors. <!-- deck only: In
+# the code, `shuffled` is `KFold(5, shuffle=True, random_state=0)`. -->
 
 # %%
 fold_errors = []
@@ -208,7 +209,7 @@ print(np.round(1 - cross_val_score(model, X, y, cv=shuffled), 3))
 # ### Leak 1: related rows
 #
 # Two scans of one patient tend to be alike. A scan is its class's mean plus random noise. In the
-# explorer below, the **dependence** is the correlation between the noise in two scans of one
+# explorer, the **dependence** is the correlation between the noise in two scans of one
 # patient. At 0 the scans are independent, and at 1 they are copies.
 #
 # The explorer cross-validates many data sets, and prints the **bias**: the mean CV error (its
@@ -240,7 +241,13 @@ fold_explorer()
 #   the training set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: skip -->
+#
 # Now switch the explorer from *single scans* to *whole patients*.
+#
+# <!-- deck: end -->
+#
+# <!-- deck only: When the explorer assigns *whole patients* to the folds: -->
 #
 # - No patient is on both sides of a split, so the amber scans disappear, and so does the optimistic
 #   bias.
@@ -270,8 +277,8 @@ for noise in noise_sets:
 print(np.round(leaky, 2), f"mean {np.mean(leaky):.0%}")
 
 # %% [markdown]
-# These errors are far below 50%, which no classifier can truly beat here. Before you read on, find
-# the line that is at fault.
+# These errors are far below 50%, which no classifier can truly beat here. Before you go on: which
+# line is at fault?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `SelectKBest` saw *all* the labels, including those of the rows that later served as test rows.
@@ -318,6 +325,8 @@ print(np.round(leak_free, 2), f"mean {np.mean(leak_free):.0%}")
 # It is tempting to **repeat** the cross-validation with new shuffles. With ten repeats $J = 100$,
 # and the naive interval becomes about a third as wide, with no new data at all.
 #
+# <!-- deck: new slide -->
+#
 # Nadeau and Bengio proposed a correction for the overlap between splits. Their **corrected
 # interval** is
 #
@@ -340,7 +349,7 @@ def fold_intervals(errors: np.ndarray, ratio: float) -> tuple[np.ndarray, np.nda
 # We make ten repeats of ten folds on each of 1,000 data sets. A split tests on 8 rows and trains on
 # 72. The picture shows the first hundred intervals, around the learner's true error.
 
-# %%
+# %% deck="skip"
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 studies = simulate_studies(1000, rng=0)
@@ -355,10 +364,12 @@ for ax, (name, ratio) in zip(axes, ratios.items(), strict=True):
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Here is the coverage: the share of all 1,000 intervals that hold the learner's true error. It
 # should be 95%.
 
-# %%
+# %% deck="output"
 coverage = pd.DataFrame(index=pd.Index([1, 3, 10], name="repeats"))
 for name, ratio in ratios.items():
     ends = [fold_intervals(errors[:, : 10 * repeats], ratio) for repeats in coverage.index]
@@ -376,6 +387,9 @@ coverage.map("{:.0%}".format)
 #
 # Ten folds of 100 rows give a CV error of 20%. The splits' errors have a standard deviation of 12
 # percentage points, so $v = 144$.
+#
+# <!-- deck only: The naive interval is $\text{mean} \pm t \sqrt{v/J}$. The corrected one has
+# $1/J + n_\text{test}/n_\text{train}$ in place of $1/J$. -->
 #
 # 1. Find the naive standard error (the square root in the formula), and the corrected one.
 # 2. You repeat until $J = 100$, and $v$ stays the same. Find both again.
@@ -411,9 +425,14 @@ print(f"from our 200 images: {answer}")
 # measure one trained model, you need a test set.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: ### A colleague's result -->
+#
 # Now a job for you. A colleague has one data set from the clinic, with dependent scans. They keep
 # five features, train `NearestCentroid` (our learner that picks the nearer class mean), and report
 # a fine result.
+#
+# <!-- deck only: Can you find two leaks in their code? You will remove them in the notebook's
+# exercise 2. -->
 
 # %%
 from sklearn.neighbors import NearestCentroid
@@ -496,11 +515,13 @@ plot_estimates(estimates, truth)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # An estimate can be off in two ways. Its bias is how far its mean is from the true error. Its
 # **variance** measures how much it changes between data sets. The table shows the variance's square
-# root, the standard deviation.
+# root, the standard deviation. <!-- deck only: Both columns are in percentage points. -->
 
-# %%
+# %% deck="output"
 gaps = 100 * (pd.DataFrame(estimates) - truth)  # in percentage points
 quality = pd.DataFrame({"bias": gaps.mean(), "standard deviation": gaps.std()})
 quality.round(1)
@@ -516,15 +537,15 @@ quality.round(1)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Leave-one-out's variance
 #
-# The slides say that leave-one-out has low bias and high variance. Yet here it spreads no more than
-# ten folds do. That is because our learner is **stable**: changing one row hardly changes its
-# model.
+# Sebag and Barbot say that leave-one-out has low bias and high variance. Yet here it spreads no
+# more than ten folds do. That is because our learner is **stable**: changing one row hardly changes
+# its model.
 #
 # So we try an unstable learner. `best_feature` finds the single feature in which the classes differ
 # most, and uses that feature alone. One row can change which feature wins. We measure this
 # learner's true error on fresh scans.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 from helpers.examples.learners import best_feature
 
 few, fresh = simulate_studies(300, rng=2), simulate_studies(300, rng=3)
@@ -540,7 +561,7 @@ for name, splitter in (kinds | {"leave-one-out": LeaveOneOut()}).items():
 plot_estimates(dict(unstable), unstable_truth, ax=plt.subplots(figsize=(8, 2.2))[1])
 plt.show()
 
-# %%
+# %% deck="output"
 (100 * unstable.std()).round(1).to_frame("standard deviation, in points")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -552,8 +573,10 @@ plt.show()
 # - Suppose that two features are nearly tied. Leaving out a row that favours one of them makes the
 #   other win, and the other is worse on that very row. So the estimate is too high.
 #
-# So the slides' warning holds for some learners. Leave-one-out is also slow, since it fits a model
-# for each row.
+# <!-- deck: new slide -->
+#
+# So leave-one-out does have a high variance for some learners. It is also slow, since it fits a
+# model for each row.
 #
 # The corrected interval suffers too: for this learner, with ten repeats of ten folds, it covers
 # only about 85 to 90% of the time.
@@ -592,10 +615,11 @@ check("rows_of_run", rows_of_run)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### One learner, many models
 #
-# Does the interval from our 200 images hold the learner's true error? To find out, we train models
-# on 30 other sets of 200 images, and measure each on the population.
+# Does the interval from our 200 images<!-- deck only: , [0.010, 0.061], --> hold the learner's true
+# error? To find out, we train models on 30 other sets of 200 images, and measure each on the
+# population.
 
-# %%
+# %% deck="output"
 others = []
 for rows in np.random.default_rng(1).integers(60_000, size=(30, 200)):
     model.fit(coarse_pixels(mnist.train_images[rows]), mnist.train_labels[rows] == 0)
@@ -614,7 +638,7 @@ print(f"30 other models: mean {np.mean(others):.3f}, from {min(others):.3f} to {
 # Only 24 of our images are zeros. A fold with no zeros has no recall and no AUC. We count the zeros
 # in each of ten folds, first without stratifying and then with it.
 
-# %%
+# %% deck="output"
 zeros_in_folds = {}
 for kind in [KFold, StratifiedKFold]:
     splits = kind(10, shuffle=True, random_state=0).split(X, y)

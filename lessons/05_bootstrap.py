@@ -123,8 +123,13 @@ for ax in axes[1:]:
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The bootstrap is the loop that we just ran, with our sample in place of the population. We draw
-# $B$ resamples, and compute F1 on each. The detector is not trained again.
+# <!-- deck only: A test set of ten rows, and two resamples of it. Some rows repeat, and others are
+# missing. -->
+#
+# <!-- deck: new slide -->
+#
+# The bootstrap is the loop that drew fresh test sets, with our sample in place of the population.
+# We draw $B$ resamples, and compute F1 on each. The detector is not trained again.
 
 # %%
 B = 2000
@@ -135,9 +140,10 @@ for _ in range(B):
 print(f"standard error, from 2,000 resamples: {np.std(resampled):.3f}")
 
 # %% [markdown]
-# That is close to the answer from fresh test sets, and we needed no new image. Two details matter.
-# A resample has $n$ rows, like the test set, because the standard error depends on $n$. And the
-# *same* `rows` pick the labels and the decisions, so that each label stays with its own decision.
+# That is close to the answer from fresh test sets<!-- deck only: , which was 0.016 -->, and we
+# needed no new image. Two details matter. A resample has $n$ rows, like the test set, because the
+# standard error depends on $n$. And the *same* `rows` pick the labels and the decisions, so that
+# each label stays with its own decision.
 
 # %% alt="Two histograms of F1 with a similar width. That of the resamples lies to the left of that of fresh test sets." slideshow={"slide_type": "slide"}
 plot_world_and_bootstrap(fresh, resampled, "F1")
@@ -161,7 +167,8 @@ f1_interval = np.quantile(resampled, [0.025, 0.975])
 print(f"95% interval for F1: {f1_interval.round(3)}")
 
 # %% [markdown]
-# The interval holds the true F1. Why should it? If the estimate usually falls within some distance
+# The interval holds the true F1<!-- deck only: , which is 0.949 -->. Why should it?
+# If the estimate usually falls within some distance
 # of the true value, then the true value usually lies within that distance of the estimate. The
 # resamples show how large that distance is, because they scatter around the estimate much as
 # estimates scatter around the true value. That argument is rough, so we shall soon check the
@@ -267,20 +274,24 @@ bootstrap_explorer(population)
 # promise. We draw 1,000 test sets of each of three sizes, resample every one 1,000 times, and see
 # where its interval falls.
 #
+# <!-- deck: skip -->
+#
 # That is a million resamples for each size, so we take a short cut. F1 depends only on the four
 # counts of the confusion matrix. Each row that we draw is a TP, FP, FN or TN, with chances equal to
 # their shares of the set that we draw from. So the four counts follow the *multinomial*
 # distribution, which extends the binomial to more than two outcomes. `rng.multinomial` draws the
 # counts without drawing the rows.
+#
+# <!-- deck: end -->
 
 
-# %%
+# %% deck="skip"
 def interval_from_counts(counts: np.ndarray) -> np.ndarray:
     _, fp, fn, tp = rng.multinomial(counts.sum(), counts / counts.sum(), size=1000).T
     return np.quantile(2 * tp / (2 * tp + fp + fn), [0.025, 0.975])
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 shares = np.bincount(2 * all_labels + all_decisions) / 10_000  # TN, FP, FN, TP
 rng, true_f1 = np.random.default_rng(0), f1(all_labels, all_decisions)
 promise = pd.DataFrame(columns=["errors in a test set", "covers", "too high", "too low"])
@@ -290,7 +301,7 @@ for size in (200, 1000, 5000):
     above, below = np.mean(lows > true_f1), np.mean(highs < true_f1)
     promise.loc[f"n = {size:,}"] = size * shares[1:3].sum(), 1 - above - below, above, below
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 promise.round(2)
 
 # %% [markdown]
@@ -372,7 +383,7 @@ print("Clopper-Pearson:", np.round(proportion_confint(0, 12, method="beta"), 3))
 #
 # Here is such a test set. Some patients are far harder than others, and the true error is 10%.
 
-# %%
+# %% deck="output"
 rng = np.random.default_rng(17)
 scan_patients = np.repeat(np.arange(60), rng.integers(5, 26, size=60))
 chance_of_error = rng.beta(0.3, 2.7, size=60)  # each patient's own, with a mean of 0.1
@@ -384,6 +395,9 @@ print("resampling single scans:", np.round(by_scan.confidence_interval, 3))
 # %% [markdown]
 # A hospital will buy the classifier if its error is shown to be at most 9%. This interval says yes,
 # which is wrong, since the true error is 10%.
+#
+# <!-- deck only: Resampling whole patients gives an interval about twice as wide, and says no. You
+# will compute it in the notebook's exercise 3. -->
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): resample the patients
@@ -509,6 +523,10 @@ check("patient_bootstrap", patient_bootstrap)
 # For F1, a few rows are errors, and leaving one out raises F1 a lot. Their $d_i$ are large and
 # negative, and outweigh the rest when cubed, so $a < 0$. A negative $a$ means that the standard
 # error, $1 + a\theta$, shrinks as the true F1 rises.
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: Here are the four steps in code, for the F1 of our test set. -->
 
 # %% slideshow={"slide_type": "slide"}
 values, estimate = f1_result.bootstrap_distribution, f1(labels, decisions)
@@ -527,11 +545,15 @@ print("BCa interval:", np.quantile(values, cuts).round(3))
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Does BCa help? An interval for the AUC
 #
+# <!-- deck: skip -->
+#
 # We compute the AUC from ranks, as in [lesson 02](02_roc_and_auc.ipynb). With an `axis` argument,
 # scipy can pass all the resamples in one call.
+#
+# <!-- deck: end -->
 
 
-# %%
+# %% deck="skip"
 def auc(negatives: np.ndarray, positives: np.ndarray, axis: int = -1) -> np.ndarray:
     n0, n1 = negatives.shape[axis], positives.shape[axis]
     ranks = stats.rankdata(np.concatenate([positives, negatives], axis), axis=axis)
@@ -539,7 +561,7 @@ def auc(negatives: np.ndarray, positives: np.ndarray, axis: int = -1) -> np.ndar
 
 
 # %% [markdown]
-# We hand over the two classes as separate arrays, and scipy resamples each class by itself. This
+# We give scipy the two classes as separate arrays, and it resamples each class by itself. This
 # **stratified** bootstrap keeps the class sizes, so no resample is left without a positive case.
 
 # %% alt="A histogram of resampled AUCs with a long tail to the left. Above it, the BCa interval reaches further left than the percentile and DeLong intervals." slideshow={"slide_type": "slide"}
@@ -555,10 +577,10 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The bootstrap distribution is skewed to the left, and BCa reaches further down than the other two
-# intervals. Only coverage can tell us whether that is better. We draw 300 small test sets of
-# Gaussian scores whose true AUC is 0.9, and note where each interval falls.
+# intervals. <!-- deck: new slide --> Only coverage can tell us whether BCa is better. We draw 300
+# small test sets of Gaussian scores whose true AUC is 0.9, and note where each interval falls.
 
-# %%
+# %% deck="skip"
 rng, gap = np.random.default_rng(0), np.sqrt(2) * stats.norm.ppf(0.9)
 found = []
 for seed in range(300):
@@ -571,7 +593,7 @@ for seed in range(300):
     }.items():
         found.append((method, "too high" if low > 0.9 else "too low" if high < 0.9 else "covers"))
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 outcomes = pd.DataFrame(found, columns=["method", "interval"])
 coverage = pd.crosstab(outcomes["method"], outcomes["interval"], normalize="index")
 coverage.round(2)
@@ -585,7 +607,7 @@ coverage.round(2)
 # ### No test set at all: out-of-bag
 #
 # So far we have kept one trained classifier, and resampled its test set.
-# [The slides](../docs/sources.md) use resampling for another job, that of cross-validation:
+# [Sebag and Barbot](../docs/sources.md) use resampling for another job, that of cross-validation:
 # **train** on a resample, called the *bag*, and **test** on the rows that the resample left out.
 # Those rows are **out of bag**.
 #
@@ -603,7 +625,7 @@ print(f"share of the rows in one bag: {share_in_bag:.3f}")
 # data set has 80 independent scans, and the learner gives a new scan the class of the nearer mean.
 # We start with one data set.
 
-# %%
+# %% deck="output"
 from sklearn.neighbors import NearestCentroid
 
 from helpers.examples.clinic import simulate_studies
@@ -714,11 +736,11 @@ print(out_of_bag_errors(model, X, y, n_resamples=50, rng=0))
 # ### Is it better than cross-validation?
 #
 # One data set cannot say, so we compare the methods on 300. Each method gets 50 fits: 50 bags,
-# against five repeats of ten folds. Either way we have a list of splits into training and test
-# rows, so one function can find the mean of the rows' own errors for both. `studies.mistakes`
-# trains and tests on all the data sets at once.
+# against five repeats of ten folds. <!-- deck: skip --> Either way we have a list of splits into
+# training and test rows, so one function can find the mean of the rows' own errors for both.
+# `studies.mistakes` trains and tests on all the data sets at once. <!-- deck: end -->
 
-# %%
+# %% deck="skip"
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 rows = np.arange(80)
@@ -726,7 +748,7 @@ bags = [(bag, np.setdiff1d(rows, bag)) for bag in rng.integers(80, size=(50, 80)
 folds = list(RepeatedStratifiedKFold(n_splits=10, n_repeats=5, random_state=0).split(X, y))
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 def mean_error(learner: Callable, splits: list) -> np.ndarray:
     times_out, times_wrong = np.zeros(80), np.zeros((300, 80))
     for train, test in splits:
@@ -740,7 +762,7 @@ def mean_error(learner: Callable, splits: list) -> np.ndarray:
 # nearest mean on the best single feature. We measure each model's true error on fresh scans. Half
 # of the labels are "ill", so any decision disagrees with half of them, and $g = 0.5$.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 from helpers.examples.learners import best_feature, nearest_mean, nearest_neighbour
 
 fresh_scans, contests = simulate_studies(300, rng=1).scans, {}
@@ -770,7 +792,7 @@ plt.show()
 # the mean of these gaps. Their root mean square, **RMS**, counts bias and scatter together: square
 # the gaps, average them, and take the square root. Both are in percentage points.
 
-# %%
+# %% deck="output"
 quality = {}
 for name, table in contests.items():
     gaps = 100 * table.drop(columns="true").sub(table["true"], axis=0)
@@ -778,7 +800,7 @@ for name, table in contests.items():
 pd.DataFrame(quality).round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# No method wins every time.
+# No method wins every time:
 #
 # - **Cross-validation has little bias** with all three learners.
 # - **Out-of-bag is pessimistic**, most of all for the nearest mean. Yet it has the lowest RMS for
@@ -788,6 +810,8 @@ pd.DataFrame(quality).round(1)
 #   in different bags, so averaging over them steadies the estimate.
 # - **For the nearest neighbour, .632+ loses.** It removes most of .632's optimistic bias, but about
 #   3 points remain.
+#
+# <!-- deck: new slide -->
 #
 # So keep cross-validation as your default: its bias is small, and lesson 04 gave it an interval.
 # With few rows and a learner that does not memorise, .632+ is a useful second opinion. These
@@ -887,7 +911,7 @@ print(f"{little}\nWilson: [{wilson[0]:#.4g}, {wilson[1]:#.4g}]")
 # We draw 200 test sets of 3,000 cases, and count the intervals that hold the true error. To save
 # time, each test set gets only two subsets, each resampled 50 times.
 
-# %%
+# %% deck="output"
 rng, covered = np.random.default_rng(0), []
 for _ in range(200):
     test_set = rng.choice(all_labels, 3000)
@@ -908,7 +932,7 @@ print(f"{sum(covered)} of 200 intervals cover the true error")
 # The work in one resample is the number of distinct rows that the statistic must read. We count
 # them for both methods, as the data grow tenfold and tenfold again.
 
-# %%
+# %% deck="output"
 work = {}
 for size in (10_000, 100_000, 1_000_000):
     b = round(size**0.7)
@@ -929,8 +953,12 @@ cost.assign(ratio=(cost["plain bootstrap"] / cost["little bootstrap"]).round(1))
 # than drawing a row. The method gains most when the statistic is costly, or when the data do not
 # fit in one machine's memory, since each subset can go to another machine.
 #
+# <!-- deck: skip -->
+#
 # To time both methods on your machine, open a terminal in a clone of the course, and run
 # `.venv/bin/python -m benchmarks.bootstrap`. On Windows, that Python is `.venv\Scripts\python`.
+#
+# <!-- deck: end -->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

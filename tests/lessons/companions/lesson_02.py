@@ -247,6 +247,7 @@ def hands_warning(lesson):
 
 def stability(lesson):
     lesson.quotes("4 times the cases would give {} times the pairs", 4**2)
+    lesson.quotes("Here $d = {}$", 2 * stats.norm.isf(lesson.trials[800][1].mean()))
     with lesson.says("both standard deviations only halve"):
         spreads = np.std(list(lesson.trials.values()), axis=2)
         assert spreads[:-1] / spreads[1:] == approx(2, abs=0.15)
@@ -263,6 +264,7 @@ def stability(lesson):
 
 def ranker(lesson):
     pairs = len(lesson.zeros) * len(lesson.others)
+    lesson.quotes("The training images make about {} million pairs", pairs / 1e6)
     with lesson.says("Having seen about one pair in a thousand"):
         assert round(pairs / 10_000, -3) == 1000
     with lesson.says("ranks almost as well as our detector"):

@@ -156,6 +156,7 @@ def our_images(lesson):
         assert ends == approx([by_helper.low, by_helper.high])
     with lesson.says("it is higher than our first five folds gave"):
         assert lesson.answer.value > np.mean(lesson.fold_errors) + 0.005
+    lesson.quotes(", [{}, {}],", lesson.answer.low, lesson.answer.high)
     with lesson.says("the interval holds the learner's true error"):
         assert lesson.answer.low < np.mean(lesson.others) < lesson.answer.high
     lesson.quotes("by the mean of the {} other models", len(lesson.others))

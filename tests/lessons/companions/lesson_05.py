@@ -30,12 +30,14 @@ def resampling(lesson):
         assert 0.01 < truth - estimate < 0.03
     with lesson.says("That is close to the answer from fresh test sets"):
         assert np.std(lesson.resampled) == approx(np.std(lesson.fresh), rel=0.25)
+    lesson.quotes(", which was {}", np.std(lesson.fresh))
     with lesson.says("resamples gather around *our estimate*"):
         assert np.mean(lesson.resampled) == approx(estimate, abs=0.003)
     with lesson.says("fresh test sets around *the true F1*"):
         assert np.mean(lesson.fresh) == approx(truth, abs=0.003)
     with lesson.says("The interval holds the true F1"):
         assert lesson.f1_interval[0] < truth < lesson.f1_interval[1]
+    lesson.quotes(", which is {}", truth)
 
     rng, picks = np.random.default_rng(0), (1000, 250)
     whole, quarter = (rng.choice(lesson.labels, (1000, size)).mean(axis=1).std() for size in picks)
@@ -148,6 +150,8 @@ def patients(lesson):
         assert (high - low) / np.ptp(by_scan) == approx(2, abs=0.25)
     with lesson.says("the answer is no: the data do not show an error of 9% or less"):
         assert not is_shown
+    with lesson.says("whole patients gives an interval about twice as wide, and says no"):
+        assert (high - low) / np.ptp(by_scan) == approx(2, abs=0.25) and not is_shown
     with lesson.says("about 6 times in 10, and resampling patients about 9 in 10"):
         assert patient_coverage(60) == approx([0.6, 0.9], abs=0.04)
     with lesson.says("With only 20, expect the interval to be too narrow still"):

@@ -103,7 +103,12 @@ def test_every_key_works_wherever_the_focus_is(lecture):
     ):
         place.click(position={"x": 2, "y": 2}, force=True)
         turns("PageDown", "PageUp", "ArrowRight", "ArrowLeft", "Space", "Shift+Space")
+        turns("ArrowDown", "ArrowUp")
     fills_the_screen(speaker)
+    for key, is_blank in ("b", True), (".", False):
+        speaker.keyboard.press(key)
+        for window in lecture.audience, preview:
+            window.wait_for_function("is => Reveal.isPaused() === is", arg=is_blank)
 
     layout = speaker.locator(".speaker-layout-dropdown")
     kinds = ("[type=range]", "select", "[type=checkbox]")
@@ -123,6 +128,9 @@ def test_every_key_works_wherever_the_focus_is(lecture):
     lecture.is_on(number + 2)
     preview.locator(".navigate-right").click()
     lecture.is_on(number + 3)
+    speaker.locator(".speaker-controls-time .label").first.click()
+    speaker.keyboard.press("Home")
+    lecture.is_on(0)
     assert len(speaker.context.pages) == 2
 
 

@@ -3,6 +3,13 @@
 {
   const [WIDTH, HEIGHT] = [1280, 720]
 
+  // reveal.js only makes the nearby slides transparent, so Tab would reach their links and sliders.
+  function shutOtherSlides() {
+    for (const slide of Reveal.getSlides()) {
+      slide.querySelector(".page").inert = slide !== Reveal.getCurrentSlide()
+    }
+  }
+
   document.fonts.load('1em "Course Math"').finally(async () => {
     const slides = document.querySelector(".slides")
     await lecture.layOut(slides)
@@ -24,6 +31,10 @@
       postMessage: false, // reveal.js would obey any sender, so speaker.js takes the messages
       plugins: [RevealNotes],
     })
+    if (!Reveal.isPrintView()) {
+      shutOtherSlides()
+      Reveal.on("slidechanged", shutOtherSlides)
+    }
     lecture.start()
     watchExplorers()
   })

@@ -124,7 +124,9 @@
       const fitted = boxes((block, k) => ({ zoom: zooms[k], width: `${widthOf(block) / zooms[k]}px` }))
       blocks.forEach((block, k) => {
         block.sizes[size] ??= {}
-        block.sizes[size][widthOf(block)] = { zoom: zooms[k], height: fitted[k].height / scale }
+        // From the box's proportions, since WebKit gives its size without the zoom.
+        const height = (widthOf(block) * fitted[k].height) / (fitted[k].width || 1)
+        block.sizes[size][widthOf(block)] = { zoom: zooms[k], height }
       })
     }
     ruler.remove()
@@ -283,6 +285,16 @@
     return page
   }
 
+  // WebKit rounds each line to whole pixels, so a slight zoom may save less height than was planned.
+  function tighten(page, container) {
+    const shrunk = [...page.querySelectorAll("[style*=zoom]")].filter((one) => one.style.zoom < 1)
+    container.append(page)
+    for (let tries = 0; shrunk.length && tries < 5 && page.scrollHeight > HEIGHT + 1; tries++) {
+      shrunk.forEach((one) => (one.style.zoom *= 0.98))
+    }
+    return container.removeChild(page)
+  }
+
   // An explorer's notes also go on the slide before it, where the class predicts.
   function notesOf(slides, place, notes) {
     const { blocks } = slides[place]
@@ -329,8 +341,7 @@
       measure(couldStandBeside(blocks), (block) => (isText(block) ? width : widthBeside(width)), container)
     }
     const slides = plan(blocks, continued)
-    container.append(
-      ...slides.map((slide, place) => make("section", "", draw(slide, continued), notesOf(slides, place, notes))),
-    )
+    const pages = slides.map((slide) => tighten(draw(slide, continued), container))
+    container.append(...pages.map((page, place) => make("section", "", page, notesOf(slides, place, notes))))
   }
 }

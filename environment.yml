@@ -14,7 +14,7 @@ dependencies:
   - jupytext>=1.17
   - matplotlib-base>=3.10
   - nbclient>=0.10
-  - nbconvert-core>=7.16
+  - nbconvert-core>=7.16.5
   - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.0

@@ -23,4 +23,6 @@ def save_text(path: str | os.PathLike[str], text: str) -> None:
     except OSError as error:  # the user knows nothing of the draft, so name their own file
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        if draft.exists():
+            draft.chmod(0o600)  # Windows will not delete a read-only file
+            draft.unlink()

@@ -37,7 +37,8 @@ def cell_inputs(notebook: NotebookNode) -> list[tuple[Any, ...]]:
 
 def execute(notebook: NotebookNode) -> NotebookNode:
     """Run all cells in a fresh kernel and an empty folder. A warning counts as a failure."""
-    with TemporaryDirectory() as folder:
+    # Windows cannot delete a folder that a dying kernel is still in.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         client = NotebookClient(
             notebook,
             kernel_name="python3",

@@ -91,6 +91,16 @@ def test_a_failed_download_says_what_to_fetch_and_keeps_nothing(site, fault):
     assert not list(site.cache.glob("*"))
 
 
+def test_a_cache_with_no_write_rights_is_refused_before_pooch_can_hang(site, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Access is denied", str(path))
+
+    monkeypatch.setattr(writers.Path, "touch", refuse)
+    with pytest.raises(ValueError, match="(?s)Cannot download.*Access is denied"):
+        load_writers()
+    assert not site.requests
+
+
 @pytest.mark.parametrize("fault", ["none", "damaged", "missing"])
 def test_a_named_folder_is_only_read(site, monkeypatch, fault):
     monkeypatch.setenv(FOLDER_VARIABLE, str(site.folder))

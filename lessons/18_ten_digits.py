@@ -84,8 +84,8 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## One number for ten classes
 #
-# Each digit has its own error, which is the share of its row that lies off the diagonal, or 1 −
-# recall. There are two ways to average the ten errors.
+# Each digit has its own error, which is the share of its row<!-- deck only:  of the confusion matrix -->
+# that lies off the diagonal, or 1 − recall. There are two ways to average the ten errors.
 #
 # - The **micro average** pools all the counts, so that every *image* has the same weight. It is the
 #   ordinary error, the share of all images that are misread.
@@ -179,6 +179,8 @@ for ax, (name, chosen) in zip(axes, subgroups.items(), strict=True):
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # A difference between two errors could be luck. As in lesson 06, we need an interval *for the
 # difference*. An error $e$ that is counted on $m$ images has the variance $e(1 - e)/m$ (lesson 03).
 # The subgroups share no images, so we treat their errors as independent, and add the two variances.
@@ -282,13 +284,18 @@ for k, j in combinations(range(10), 2):
 # they are here: a badly written five loses to several rivals at once. We check both bounds against
 # our count.
 
-# %%
+# %% deck="output"
 largest, total = pairwise.max(axis=1), pairwise.sum(axis=1)
 for i, n in enumerate(ns[:4]):
     counted = counts[5, i] / trials
     print(f"{n} fives: largest {largest[5, i]:.3f}, counted {counted:.3f}, sum {total[5, i]:.3f}")
 
 # %% [markdown]
+# <!-- deck: new slide -->
+#
+# <!-- deck only: The explorer shows each rival's share of the sum. Beside that, it draws the two bounds
+# and the counted error against $n$. -->
+#
 # **Predict.** A single five loses most often to 3. Will 3 still be the strongest rival in a
 # sequence of twenty? And will the two bounds move apart or together as $n$ grows?
 
@@ -376,6 +383,12 @@ check("judge_runs", judge_runs)
 # $$-\frac{\log M_n}{n} \;\ge\; -\frac{\log ε_n(k)}{n} \;\ge\; -\frac{\log M_n}{n} - \frac{\log 9}{n}.$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
+# <!-- deck only: With $M_n$ for the largest pairwise error, we have -->
+#
+# <!-- deck only: $$-\frac{\log M_n}{n} \;\ge\; -\frac{\log ε_n(k)}{n} \;\ge\; -\frac{\log M_n}{n} - \frac{\log 9}{n}.$$ -->
+#
 # As $n$ grows, $\log(9)/n$ tends to 0. So both ends tend to the rate of $M_n$, which is the
 # smallest pairwise rate, and the middle must tend to the same limit. The rate of digit $k$ is
 # therefore
@@ -395,7 +408,8 @@ ax.set(xlabel="rival", ylabel="true digit")
 plt.show()
 
 # %% [markdown]
-# On these scores the closest pair is 5 → 8, at 0.63, although the commonest confusion was 9 → 7.
+# On these scores the closest pair is 5 → 8, at 0.63<!-- deck only:  in this table of rates -->,
+# although the commonest confusion was 9 → 7.
 # To raise the classifier's rate, you must raise that pair's rate. But every cell is an estimate:
 # with other people's handwriting 5 → 3 could be closest, and the largest rates rest on a handful of
 # images.
@@ -440,6 +454,8 @@ check("images_for_all_rivals", images_for_all_rivals)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
 #
+# <!-- deck only: Chernoff's bound says that a pairwise error with the rate $I$ is at most $e^{-nI}$. -->
+#
 # A class has two rivals. Their leads are Gaussian, with means −1 and −3, and standard deviations 1
 # and 4. A Gaussian lead with mean μ and standard deviation σ has the rate $μ^2/(2σ^2)$. Which rival
 # is closest? Find the shortest sequence for which Chernoff's bound and the union bound together
@@ -468,7 +484,7 @@ check("images_for_all_rivals", images_for_all_rivals)
 # To compare the two kinds of sequence, we need one score for "not zero". We take the largest of
 # $t_1, \dots, t_9$, and subtract $t_0$. Then we find the chance of a miss, β, at γ = 0.
 
-# %%
+# %% deck="output"
 not_zero = scores[:, 1:].max(axis=1) - scores[:, 0]
 envelopes = {"fresh digits": labels != 0} | {f"only {k}s": labels == k for k in range(1, 10)}
 misses = {}
@@ -495,7 +511,7 @@ for name in sorted(misses, key=misses.get, reverse=True)[:6]:
 # the first seven frames of one utterance. Linear discriminant analysis, which fits a Gaussian to
 # each class, gives each frame a score for each speaker.
 
-# %%
+# %% deck="output"
 voices = load_voices()
 train, frames = voices[voices.split == "train"], voices[voices.split == "test"]
 listener = LinearDiscriminantAnalysis().fit(train.loc[:, "c1":"c12"], train.speaker)
@@ -509,7 +525,7 @@ print(f"{sum(misheard)} of {len(misheard)} utterances are assigned to the wrong 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # What does the union bound allow, for seven independent frames of one speaker?
 
-# %%
+# %% deck="output"
 union_bounds = np.zeros(9)
 for k, j in combinations(range(9), 2):
     lead = frame_scores[:, j] - frame_scores[:, k]
@@ -547,11 +563,11 @@ tally = np.array([(wrong_frames[r].sum(), len(r)) for r in utterances])  # error
 print(f"Wilson {wilson_interval(tally).round(3)}, cluster {cluster_interval(tally).round(3)}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The cluster bootstrap's interval is about 2.5 times as wide. Which of the two is right? Let our
-# 370 utterances be the population, so that the true error is known. In each trial of a simulation,
+# The cluster bootstrap's interval is about 2.5 times as wide<!-- deck only:  as Wilson's -->.
+# Which of the two is right? Let our 370 utterances be the population, so that the true error is known. In each trial of a simulation,
 # we draw 50 of them with replacement, and compute both intervals from that sample.
 
-# %%
+# %% deck="output"
 samples = rng.choice(tally, (400, 50))
 truth, coverage = wrong_frames.mean(), {}
 for name, interval in {"Wilson": wilson_interval, "cluster": cluster_interval}.items():
@@ -630,7 +646,7 @@ print(f"3 is closer than 8 in {np.mean(three_is_closer):.0%} of the resamples.")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Next
 #
-# To get a report on a classifier with many classes, make one file for each close pair. Keep the
+# To run `vanishing-errors report` on many classes, make one file for each close pair. Keep the
 # cases of those two classes, use the rival's lead as the score, and name the rival with `--positive`.
 # For one class against all the others, add `--one-vs-rest`.
 #

@@ -112,8 +112,8 @@ positives = test.score[test.label == "con"].to_numpy()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The obvious threshold
 #
-# The shop sees only `test`, which has $m = 2000$ negatives and as many positives. Since 1% of 2,000
-# is 20, the obvious plan is to allow $k = 20$ false alarms. Sort the negatives' scores, and put the
+# The shop sees only <!-- deck: skip -->`test`<!-- deck: end --><!-- deck only: one test set -->, which has
+# $m = 2000$ negatives and as many positives. Since 1% of 2,000 is 20, the obvious plan is to allow $k = 20$ false alarms. Sort the negatives' scores, and put the
 # threshold γ just above the 21st highest.
 #
 # A score that is picked by its place in the sorted sample is called an **order statistic**. We go
@@ -132,8 +132,8 @@ print(f"γ = {obvious:.2f}: FPR {share_flagged(negatives, obvious):.2%} on the t
 print(f"true FPR {share_flagged(all_negatives, obvious):.2%}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That threshold keeps the limit on the test set, and breaks it in the population. Were we unlucky?
-# Let us repeat the whole procedure in 2,000 **trials**, each with a test set of its own.
+# That threshold keeps the limit on the test set, and breaks it in the population.<!-- deck: new slide -->
+# Were we unlucky? Let us repeat the whole procedure in 2,000 **trials**, each with a test set of its own.
 
 # %% alt="A histogram of the true false positive rates of 2,000 thresholds. It is centred near the limit of 1%, and over half of it lies beyond the limit."
 trials = rng.choice(all_negatives, size=(2000, 2000))  # a row for each test set
@@ -164,10 +164,14 @@ plt.show()
 # $$P(\text{true FPR} > \alpha) = P(\text{Binomial}(m, \alpha) \le k).$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
+# <!-- deck only: $$P(\text{true FPR} > \alpha) = P(\text{Binomial}(m, \alpha) \le k).$$ -->
+#
 # The unknown $c$ has dropped out. So the formula is **distribution-free**: it holds for any model
 # and any shape of scores. Here it is beside our trials, for several choices of $k$.
 
-# %%
+# %% deck="output"
 print(" k   formula   trials")
 for k in [20, 16, 13, 12, 8]:
     fprs = share_flagged(all_negatives, threshold_allowing(k, trials))
@@ -313,7 +317,7 @@ check("threshold_for_recall", threshold_for_recall)
 #
 # $$m \ge \frac{\log \delta}{\log(1-\alpha)} \approx \frac{3}{\alpha} \quad\text{for } \delta = 5\%.$$
 
-# %%
+# %% deck="output"
 for limit in [0.05, 0.01, 0.001, 0.0001]:
     print(f"limit {limit:5.2%}: {np.ceil(np.log(0.05) / np.log(1 - limit)):6,.0f} negatives")
 
@@ -321,10 +325,10 @@ for limit in [0.05, 0.01, 0.001, 0.0001]:
 # This is lesson 03's rule of three. Only negatives count, so more positives do not help.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Try to have more negatives than that minimum. It allows only $k = 0$, so a single odd negative
-# sets your threshold. Here are the pros that our model scores highest.
+# Try to have more negatives than that minimum<!-- deck only:  of about $3/\alpha$ -->.
+# It allows only $k = 0$, so a single odd negative sets your threshold. Here are the pros that our model scores highest.
 
-# %%
+# %% deck="output"
 for phrase in population[population.label == "pro"].nlargest(5, "score").itertuples():
     print(f"{phrase.score:.1f}  {phrase.text}")
 
@@ -398,13 +402,15 @@ check("negatives_to_label", negatives_to_label)
 #
 # From now on, let `choose_threshold` do the work. It finds the same order statistic, and picks a
 # short decimal between that score and the next. It returns a `Rule`: the threshold together with
-# its promise. Give it `min_recall=` for the promise of exercise 1.
+# its promise. Give it `min_recall=` to promise a recall instead.
 
 # %%
 rule = choose_threshold(LabelledScores(test.label, test.score, positive="con"), max_fpr=0.01)
 print(rule)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Our binomial formula for the chance of breaking the limit needs each of these conditions.
 #
 # - **Held out.** A model scores its training cases too well, so they are not like new cases. The
@@ -427,7 +433,7 @@ print(rule)
 #
 # $$\text{precision} = \frac{p \cdot \text{TPR}}{p \cdot \text{TPR} + (1-p) \cdot \text{FPR}}.$$
 
-# %%
+# %% deck="output"
 tpr, fpr = rule.decide(positives).mean(), rule.decide(negatives).mean()
 for p in [0.5, 0.02, 0.002]:
     print(f"prevalence {p:5.1%}: precision {p * tpr / (p * tpr + (1 - p) * fpr):.0%}")
@@ -436,8 +442,8 @@ for p in [0.5, 0.02, 0.002]:
 # The test set's own precision is 99%. In the shop, about one voucher in three would go to praise.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Those estimates rest on just 12 false alarms, a count that we chose ourselves. `operating_point`
-# adds intervals, which need a count that was left to chance. So we keep our threshold, and measure
+# Those estimates<!-- deck only:  of precision --> rest on just 12 false alarms, a count that we
+# chose ourselves. `operating_point` adds intervals, which need a count that was left to chance. So we keep our threshold, and measure
 # it on a fresh test set.
 
 # %%
@@ -522,8 +528,10 @@ check("launch_decision", launch_decision)
 # ## Ship it, and check it later
 #
 # A threshold that is copied by hand gets rounded, and loses its conditions. So save the whole rule,
-# as a small JSON file. The program that serves the model loads the file, and calls `decide`. We use
-# a temporary folder, to leave yours tidy.
+# as a small JSON file. The program that serves the model loads the file, and calls
+# `decide`.<!-- deck: skip --> We use a temporary folder, to leave yours tidy.<!-- deck: end -->
+#
+# <!-- deck only: Here it decides on a complaint and on some praise. `True` means flagged. -->
 
 # %%
 with TemporaryDirectory() as folder:
@@ -552,7 +560,7 @@ print(first_check)
 # more praise reads like "no problems". We simulate that by drawing the pros with "no" or "not" ten
 # times as often.
 
-# %%
+# %% deck="output"
 negated = population.text.str.contains(r"\b(?:no|not)\b", case=False)
 weights = np.where(negated & (population.label == "pro"), 10, 1)
 later = population.iloc[rng.choice(len(population), 2000, p=weights / weights.sum())]
@@ -590,9 +598,12 @@ print(second_check)
 #
 # The set **covers** an image if it holds the true digit. That happens exactly when the *true digit's
 # score* is γ or more. So to cover 95% of images is to have a recall of 95% on the true digits'
-# scores, and exercise 1 found that threshold: the $(k+1)$-th lowest of $m$ held-out scores.
+# scores, and exercise 1<!-- deck only:  in the notebook --> found that threshold: the $(k+1)$-th
+# lowest of $m$ held-out scores.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # This method is called **split conformal prediction**, and the held-out cases are its **calibration
 # set**. They only set γ, and do not make the scores calibrated in lesson 01's sense. In this
 # section, *coverage* is the share of images that are covered, and α is the limit on the share that
@@ -602,7 +613,7 @@ print(second_check)
 # We train a quick linear classifier on every second row and column of pixels. The 10,000 test images
 # are our population.
 
-# %%
+# %% deck="output"
 mnist = load_mnist()
 train_pixels = mnist.train_images[:10_000, ::2, ::2].reshape(10_000, -1) / 255
 test_pixels = mnist.test_images[:, ::2, ::2].reshape(10_000, -1) / 255
@@ -626,7 +637,7 @@ print(f"the highest score is right for {np.mean(digit_scores.argmax(axis=1) == d
 # and ties can only lower this. Take the largest $k$ that makes the fraction α or less.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# - That choice of $k$ gives **marginal coverage** (*marginal* means averaged, and has nothing to do
+# - The usual $k$ gives **marginal coverage** (*marginal* means averaged, and has nothing to do
 #   with our margin). The chance is over the new image *and the calibration set*. So coverage is at
 #   least $1 - \alpha$ on average over calibration sets, and yours may fall short.
 # - The binomial's $k$ gives **coverage with confidence**, also called *training-conditional* or
@@ -634,9 +645,10 @@ print(f"the highest score is right for {np.mean(digit_scores.argmax(axis=1) == d
 #   sets give a threshold that covers at least $1 - \alpha$ of new images.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We try both on 2,000 calibration sets of 500 images, with α and δ both 5%.
+# We try both<!-- deck only:  choices of $k$ --> on 2,000 calibration sets of 500 images, with α
+# and δ both 5%.
 
-# %%
+# %% deck="output"
 calibration = np.sort(rng.choice(true_scores, size=(2000, 500)))
 allowed = {"marginal": int(0.05 * 501) - 1, "with confidence": false_alarms_allowed(500, 0.05)}
 conformal = pd.DataFrame(index=list(allowed))
@@ -659,7 +671,7 @@ conformal.round(1)
 # Neither promise is about any one image, or any one digit. Here is the coverage of each digit, for
 # the threshold that covers 95% of the whole population.
 
-# %%
+# %% deck="output"
 covered = true_scores >= np.quantile(true_scores, 0.05)
 by_digit = pd.Series(covered).groupby(digits).mean()
 by_digit.to_frame("coverage").T.map("{:.0%}".format)

@@ -53,7 +53,7 @@ use_style()
 # Pros and Cons data (CC BY 4.0). The labels are the reviewers' own: each reviewer wrote the phrase
 # under one of those two headings. We have 10,000 phrases for training, and 10,000 for testing.
 
-# %%
+# %% deck="output"
 phrases = load_phrases()
 train, test = phrases[phrases.split == "train"], phrases[phrases.split == "test"]
 train[["text", "label"]].head(4)
@@ -101,7 +101,7 @@ print(f"{wins} wins and {losses} losses: McNemar's p = {p_value:.2f}")
 #   risk);
 # - the **disagreement** ψ (psi): the share of all cases that are disagreements (wins or losses).
 
-# %%
+# %% deck="output"
 tiny_difference = right_tiny.mean() - right_old.mean()
 tiny_disagreement = np.mean(right_tiny != right_old)
 print(
@@ -114,12 +114,12 @@ print(
 # model, and McNemar's test did not notice. Were we just unlucky?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To find out, we simulate many test sets. The chances of a win and of a loss add up to ψ, and they
-# differ by δ. So a case is a win with chance (ψ + δ)/2, and a loss with chance (ψ − δ)/2.
+# To find out<!-- deck only:  whether we were unlucky -->, we simulate many test sets. The chances
+# of a win and of a loss add up to ψ, and they differ by δ. So a case is a win with chance (ψ + δ)/2, and a loss with chance (ψ − δ)/2.
 # Otherwise the two models agree.
 
 
-# %%
+# %% deck="skip"
 def simulate(n: int, difference: float, disagreement: float) -> np.ndarray:
     """The wins and the losses in each of 20,000 test sets of n cases."""
     chances = [(disagreement + difference) / 2, (disagreement - difference) / 2, 1 - disagreement]
@@ -146,6 +146,8 @@ plt.show()
 # than half the time. With 100 labels it nearly always does. **The less evidence you collect, the
 # more easily a bad model passes.**
 #
+# <!-- deck: new slide -->
+#
 # The fault is in the question. McNemar's null hypothesis says that the two models are equally good,
 # and a test keeps its null hypothesis until the data rule it out. So the new model is accepted
 # whenever there are too few data to tell.
@@ -163,6 +165,11 @@ plt.show()
 # The margin comes from costs, and not from statistics. Suppose that the memory saved is worth one
 # more error in every 100 phrases. Then $m = 0.01$, or one point. Choose the margin *before* you see
 # the results, since afterwards you could always find one that lets the model pass.
+#
+# <!-- deck only: People often say "no worse" for non-inferior. That always means "no worse by more than the
+# margin", so report the margin too. -->
+#
+# <!-- deck: new slide -->
 #
 # A **non-inferiority test** takes "the new model loses $m$ or more" as its null hypothesis. To make
 # the test, compute a 95% interval for δ, and **accept the new model only if the interval's lower
@@ -191,6 +198,8 @@ plot_against_margin(examples, margin, ax=plt.subplots(figsize=(8, 2.4))[1])
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: <div> -->
+#
 # The two questions can have different answers:
 #
 # - Interval D holds 0, so the new model is *not significantly worse*. But the interval also holds
@@ -200,8 +209,14 @@ plt.show()
 #
 # An interval that lies wholly below $-m$, as E does, shows that the new model is **inferior**.
 #
+# <!-- deck only: </div> -->
+#
+# <!-- deck: skip -->
+#
 # People often say "no worse" for non-inferior. That always means "no worse by more than the
 # margin", so report the margin too.
+#
+# <!-- deck: end -->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## An interval for the paired difference
@@ -278,6 +293,8 @@ print(f"no disagreement in 100:  lower end {wald_low(0, 0, 100):.1%}")
 # accepted. But with no disagreement, the interval is the single point 0, and passes any margin.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: ### Tango's interval -->
+#
 # Lesson 03 met the same fault: with no errors, Wald's interval for an error has no width. Wilson's
 # cure was to try each candidate for the truth, and to use the standard error that *the candidate*
 # implies. **Tango's interval** does the same for δ. It keeps every candidate value of δ that is
@@ -294,12 +311,14 @@ print("our 500 labels:        ", paired_difference(new, old))
 print("no disagreement in 100:", paired_difference(agreeing, agreeing))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Does each interval keep its promise of 2.5%? We try an awkward pair of models. The new one copies
 # the old one, except on 1% of the cases, where it turns a right answer into a wrong one. So δ =
 # −0.01 and ψ = 0.01. It loses exactly the margin, and so every acceptance is a type I error.
 
 
-# %%
+# %% deck="skip"
 def tango_low(wins: int, losses: int, n: int) -> float:
     outcomes = np.repeat([[1, 0, 1], [0, 1, 1]], [wins, losses, n - wins - losses], axis=1)
     return paired_difference(*outcomes).low
@@ -461,7 +480,7 @@ print(f"pilot: {pilot_result}, with ψ = {np.mean(right_small[:500] != right_old
 # %% [markdown]
 # The pilot finds a significant loss, which it estimates at 1.2 points. Its interval lies wholly
 # below 0, but holds losses on both sides of the margin, so the question is undecided. We need a
-# planned study, on new cases.
+# planned study, on new cases.<!-- deck only:  Exercise 3, in the notebook, plans and runs it. -->
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): plan a study, and decide
@@ -545,7 +564,7 @@ plt.show()
 # cases each. A team reports its gain only if McNemar's test calls that gain significant.
 
 
-# %%
+# %% deck="skip"
 def measured_gains(n: int) -> tuple[np.ndarray, np.ndarray]:
     """Every team's estimate, and whether the team reports it."""
     wins, losses = simulate(n, difference=0.005, disagreement=0.04)
@@ -566,7 +585,7 @@ plt.show()
 # The **exaggeration ratio** is the mean of the reported gains, divided by the true gain. *Power*
 # here is McNemar's: the share of teams that find a significant gain.
 
-# %%
+# %% deck="output"
 curse = {}
 for n in (500, 2000, 5000, 13_000):
     estimates, significant = measured_gains(n)

@@ -101,7 +101,8 @@ print(f"the judge's own verdicts are right on {np.mean(verdicts == labels):.1%} 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Was that bad luck? We treat the 10,000 phrases as the population, so that we know the truth. From
-# them we draw 100 test sets of each of two sizes, with replacement. A miss is amber.
+# them we draw 100 test sets of each of two sizes, with replacement. A miss is amber.<!-- deck only:  The black
+# line is the true accuracy. -->
 
 # %% alt="Two panels of a hundred intervals for the judged accuracy. With 200 phrases most hold the true accuracy. With 10,000 phrases all lie below it."
 rng = np.random.default_rng(0)
@@ -141,10 +142,11 @@ plt.show()
 #
 # Every accuracy is pulled towards one half, and a perfect model scores only $1 - e$. Every gap
 # between two models shrinks by the factor $1 - 2e$, but their order is kept while $e$ is below one
-# half. Here is that forecast, beside what the real judge does.
+# half.<!-- deck: new slide --> Here is that forecast<!-- deck only:  for independent mistakes -->,
+# beside what the real judge does.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 def marks_from(judge: np.ndarray) -> pd.DataFrame:
     e, rows = np.mean(judge != labels), {}
     for name, answers in models.items():
@@ -206,7 +208,7 @@ check("rogan_gladen", rogan_gladen)
 # The forecast assumed independent mistakes. But a phrase that misleads one reader often misleads
 # another. Here are some on which the model and the judge are both wrong.
 
-# %%
+# %% deck="output"
 judge_wrong = verdicts != labels
 print(f"the judge is wrong on {judge_wrong[right].mean():.1%} of the model's right answers,")
 print(f"and on {judge_wrong[~right].mean():.1%} of its wrong ones")
@@ -225,10 +227,10 @@ test.loc[judge_wrong & ~right, ["text", "label", "judge"]].head(4)
 #
 # The more of its mistakes are shared, the kinder the judge. Once over half are shared, it marks the
 # model *above* the truth. Our language model shares a third, so its judged accuracy is above the
-# forecast, but below the truth. Now try a close relative as the judge: a bag-of-words model trained
-# on the medium model's phrases and 500 more.
+# forecast, but below the truth.<!-- deck: new slide --> Now try a close relative as the judge: a
+# bag-of-words model trained on the medium model's phrases and 500 more.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 relative = answers_after_training(slice(2000))
 marks_from(relative).map("{:.1%}".format)
 
@@ -247,7 +249,7 @@ marks_from(relative).map("{:.1%}".format)
 # votes is binomial, and the majority's error falls fast. We try a panel of 25 bag-of-words judges.
 # Each is trained on 400 phrases of its own, so no two share any training data.
 
-# %%
+# %% deck="output"
 wrong_votes = np.array([answers_after_training(slice(k, None, 25)) != labels for k in range(25)])
 panel_sizes = np.arange(1, 26, 2)
 panel_errors = np.array([np.mean(wrong_votes[:k].mean(axis=0) > 0.5) for k in panel_sizes])
@@ -284,8 +286,10 @@ plt.show()
 #
 # Return to the language model, and pay a person to **check** a few answers, by finding their true
 # labels. We have $N$ = 10,000 judged answers, and we check $n$ = 200 of them, chosen *at random*.
+#
+# <!-- deck only: The rows say whether the judge passed an answer, and the columns whether it is right. -->
 
-# %%
+# %% deck="output"
 checked = np.random.default_rng(0).choice(len(passed), 200, replace=False)
 pd.crosstab(passed[checked], right[checked], rownames=["passed"], colnames=["right"])
 
@@ -302,14 +306,16 @@ pd.crosstab(passed[checked], right[checked], rownames=["passed"], colnames=["rig
 #
 # This is **post-stratification**. It is also a form of **prediction-powered inference**, as "Going
 # further" shows. It never assumes that the judge is good, or that its mistakes are independent.
+#
+# <!-- deck only: Our 200 checks give this estimate: -->
 
-# %%
+# %% deck="output"
 q = passed.mean()
 a, b = right[checked][passed[checked]].mean(), right[checked][~passed[checked]].mean()
 print(f"{q:.3f} × {a:.3f} + {1 - q:.3f} × {b:.3f} = {q * a + (1 - q) * b:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### Its interval
+# ### The corrected interval
 #
 # The estimate has three sources of noise: $a$, $b$ and $q$. Each is a proportion, with the variance
 # of lesson 03. About $nq$ checked answers give $a$, and its weight is $q$. So $a$ contributes
@@ -320,14 +326,16 @@ print(f"{q:.3f} × {a:.3f} + {1 - q:.3f} × {b:.3f} = {q * a + (1 - q) * b:.3f}"
 # + \frac{(a-b)^2\,q(1-q)}{N}.$$
 #
 # A good judge has $a$ near 1 and $b$ near 0, which makes the first term small.
+#
+# <!-- deck only: Here is our estimate, plus or minus 1.96 standard errors: -->
 
-# %%
+# %% deck="output"
 variance = (q * a * (1 - a) + (1 - q) * b * (1 - b)) / 200 + (a - b) ** 2 * q * (1 - q) / 10_000
 print(f"{q * a + (1 - q) * b:.3f} ± {1.96 * np.sqrt(variance):.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That interval has the fault of Wald's. If every checked answer that passed is right, then $a = 1$,
-# and the formula sees no uncertainty in $a$. `corrected_proportion` gives the same estimate, but
+# That interval<!-- deck only: , of ± 1.96 standard errors, --> has the fault of Wald's. If every
+# checked answer that passed is right, then $a = 1$, and the formula sees no uncertainty in $a$. `corrected_proportion` gives the same estimate, but
 # builds its interval from Wilson's intervals for $a$ and $b$. It takes the judge's mark for every
 # answer, and the truth, with NaN ("not a number") wherever nobody checked.
 
@@ -340,11 +348,15 @@ print(corrected_proportion(passed, truth))
 # This interval holds the true accuracy. But one success says little about coverage.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # So we repeat the whole study 1,000 times. Each trial draws 10,000 answers from our population. They
 # come in random order, so the first 200 are a random choice to check.
+#
+# <!-- deck only: *Coverage* is the share of trials whose interval holds the true accuracy. -->
 
 
-# %%
+# %% deck="skip"
 def one_study(passed: np.ndarray, rng: np.random.Generator) -> list[tuple[float, float]]:
     drawn = rng.integers(len(passed), size=10_000)
     truth = np.where(np.arange(10_000) < 200, right[drawn], np.nan)
@@ -354,7 +366,7 @@ def one_study(passed: np.ndarray, rng: np.random.Generator) -> list[tuple[float,
     return [judge_alone, checked_alone, (corrected.low, corrected.high)]
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 rng, results = np.random.default_rng(1), {}
 for name, judge in {"language model": verdicts, "relative": relative}.items():
     lows, highs = np.array([one_study(models["medium"] == judge, rng) for _ in range(1000)]).T
@@ -459,25 +471,33 @@ check("audit_with_judge", audit_with_judge)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How to split a budget
 #
+# <!-- deck only: Our formula for the variance of the corrected estimate was -->
+#
+# <!-- deck only: $$\operatorname{var}(\hat\theta) \approx \frac{q\,a(1-a) + (1-q)\,b(1-b)}{n}
+# + \frac{(a-b)^2\,q(1-q)}{N}.$$ -->
+#
 # Count a right answer as 1 and a wrong one as 0. That number has variance $\theta(1-\theta)$, which
 # the two numerators in our formula split into two parts: within the strata, and between them. Call
 # the second numerator's share of that total $R^2$. It is the squared correlation between "passed"
-# and "right": 0 for a useless judge, and 1 for a perfect one. Then
+# and "right": 0 for a useless judge, and 1 for a perfect one.<!-- deck: new slide -->
+# Then<!-- deck only: , with $n$ checked cases and $N$ judged ones, -->
 #
 # $$\operatorname{var}(\hat\theta) \approx \theta(1-\theta)\left(\frac{1-R^2}{n} + \frac{R^2}{N}\right).$$
 #
 # Judged cases shrink only the second term. So even with endless judging, $n$ checked cases are worth
 # only as much as $n/(1-R^2)$ would be without a judge.
 
-# %%
+# %% deck="output"
 r_squared = np.corrcoef(passed, right)[0, 1] ** 2
 print(f"R² = {r_squared:.2f}, so 200 checked cases are worth at most {200 / (1 - r_squared):.0f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Suppose that you have £300. A check costs £1, and a verdict costs 1p. We try every split, and
 # compute its margin of error: 1.96 standard errors.
 
-# %%
+# %% deck="skip"
 n = np.arange(30, 298)
 N = (300 - n) / 0.01
 spread = 1.96 * right.std()  # right.std() is the square root of θ(1 − θ)
@@ -492,6 +512,11 @@ ax.legend()
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: The margin is least when most of the money goes on checks. It is then below the margin
+# with no judge. -->
+#
+# <!-- deck: new slide -->
+#
 # At the best split, one more pound lowers the variance equally, whichever way you spend it. Write
 # $c_n$ for the cost of a check, and $c_N$ for that of a verdict. A pound buys $1/c_n$ checks or
 # $1/c_N$ verdicts, and the derivative of $1/n$ is $-1/n^2$. So the two gains are equal when
@@ -499,7 +524,7 @@ plt.show()
 #
 # $$\frac{N}{n} = \sqrt{\frac{R^2}{1-R^2}\cdot\frac{c_n}{c_N}}.$$
 
-# %%
+# %% deck="output"
 ratio = np.sqrt(r_squared / (1 - r_squared) * 1 / 0.01)
 best = margins.argmin()
 print(f"formula: judge {ratio:.1f} cases for each one checked")
@@ -536,16 +561,26 @@ print(f"search: check {n[best]} and judge {N[best]:,.0f}, for a margin of {margi
 #
 # ### Exercise 3: prediction-powered inference
 #
+# <!-- deck: end -->
+#
+# <!-- deck only: ### Prediction-powered inference -->
+#
 # Here is another way to see the correction. Start from the accuracy $\bar y$ of the checked answers.
 # The judge passes a share $q_n$ of those, and a share $q$ of all the answers. If $q_n$ is below $q$,
 # the checked answers were probably an unlucky draw, so adjust upwards, with a weight λ (lambda):
 #
 # $$\hat\theta = \bar y + \lambda\,(q - q_n).$$
 #
+# <!-- deck only: The adjustment is 0 on average, so no fixed weight brings a bias. A weight of 0
+# ignores the judge. The weight $a - b$ gives exactly the post-stratified estimate. -->
+#
+# <!-- deck: skip -->
+#
 # Return this estimate. `passed` covers all the answers, `checked` holds positions, and `right` covers
 # the checked answers only. Then try `passed`, `checked` and `right[checked]`, with the weight `a - b`.
 #
 # <!-- deck: end -->
+
 
 # %% slideshow={"slide_type": "slide"} tags=["exercise"]
 def prediction_powered(
@@ -584,10 +619,11 @@ check("prediction_powered", prediction_powered)
 # ### Can the checks mend a ranking?
 #
 # The relative put the medium model above the large one. One true label checks both models' answers,
-# so we can correct both from the same checked phrases. How often is their order then right?
+# so we can correct both from the same checked phrases. How often is their order then right?<!-- deck only:  We
+# repeat the study many times, for each number of checks: -->
 
 
-# %%
+# %% deck="output"
 def large_wins(n: int, rng: np.random.Generator) -> bool:
     is_checked = rng.permutation(10_000) < n
     medium, large = (

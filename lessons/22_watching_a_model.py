@@ -56,13 +56,13 @@ rng = np.random.default_rng(0)
 #
 # **Predict.** In what share of the streams is someone called in for nothing: 5%, 10%, or over 30%?
 
-# %%
+# %% deck="skip"
 accuracy, peeks = 0.9, np.arange(100, 10_001, 100)
 right = rng.binomial(100, accuracy, (4000, len(peeks))).cumsum(axis=1)  # one row for each stream
 low, high = proportion_confint(right, peeks, method="wilson")
 wilson_misses = (accuracy < low) | (accuracy > high)
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 print(f"The last interval misses the truth in {wilson_misses[:, -1].mean():.0%} of the streams")
 print(f"At least one interval misses it in {wilson_misses.any(axis=1).mean():.0%} of the streams")
 
@@ -104,6 +104,8 @@ for p in (0.7, 0.8, 0.9):
     print(f"After 90 right answers in 100, M({p}) = {np.exp(log_evidence(90, 100, p)):,.2f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Now let $p$ be the true accuracy, and choose a small risk δ (delta), such as 0.05. How likely is
 # $M_n(p)$ ever to reach $1/δ$? We repeat Wald's argument.
 #
@@ -212,7 +214,7 @@ plt.gca().set(xlabel="cases", ylabel="accuracy", ylim=(0.78, 0.96))
 plt.legend(loc="lower left", bbox_to_anchor=(0.1, 0))
 plt.show()
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 noticed = cases[intervals.high < 0.9][0]
 print(f"The interval first lies below 90% after {noticed - change:,} cases at the new accuracy")
 
@@ -269,8 +271,9 @@ plt.legend(loc="upper left", bbox_to_anchor=(0, 0.92))
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# CUSUM noticed the change far sooner. But it makes a different promise. It begins new tests without end,
-# so sooner or later one of them raises a false alarm. We therefore judge it by two waiting times:
+# CUSUM noticed the change far sooner<!-- deck only:  than the confidence sequence did -->.<!-- deck: new slide -->
+# But <!-- deck: skip -->it<!-- deck: end --><!-- deck only: CUSUM --> makes a different promise. It
+# begins new tests without end, so sooner or later one of them raises a false alarm. We therefore judge it by two waiting times:
 #
 # - The **mean run length** is the mean number of observations until a false alarm, if there is no change.
 #   Books call it the *average run length* (ARL). We want it long.
@@ -278,7 +281,7 @@ plt.show()
 #   short. We take $W = 0$ at the change, which is the slowest case, since $W$ then has furthest to climb.
 #
 # The explorer has lesson 17's Gaussian scores, with standard deviation 1. Their mean changes from −0.5 to
-# +0.5. Drag "observations seen" to watch the stream arrive.
+# +0.5.<!-- deck: skip --> Drag "observations seen" to watch the stream arrive.<!-- deck: end -->
 #
 # **Predict.** You raise $h$ from 4 to 5, and then to 6. Does each step add to the mean run length, or
 # multiply it? And the mean delay? What will a higher γ do?
@@ -399,8 +402,8 @@ check("alarm_on_errors", alarm_on_errors)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
 #
-# A model's error doubles from 10% to 20%, as in our stream. Find $D$, and the approximate mean delay at
-# $h = \log 10^6$. Your colleagues want false alarms to be a thousand times rarer still. What does that cost?
+# A model's error doubles from 10% to 20%, as in our stream.
+# Find<!-- deck only:  the Kullback-Leibler divergence --> $D$, and the approximate mean delay at $h = \log 10^6$. Your colleagues want false alarms to be a thousand times rarer still. What does that cost?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
@@ -451,7 +454,7 @@ by_frame
 # We play the utterances in a random order, each with its frames in the order in which they were spoken.
 # For comparison, we also shuffle all the frames, which imitates the i.i.d. scores that the plan assumed.
 
-# %%
+# %% deck="skip"
 utterances = [scores.to_numpy() for _, scores in others.groupby("utterance").score]
 order = np.random.default_rng(0).permutation(len(utterances))
 spoken = np.concatenate([utterances[index] for index in order])
@@ -480,7 +483,7 @@ plt.show()
 # about 15 frames, so our target of 100,000 frames becomes, roughly, a mean run length of 6,600 utterances.
 # `plan_cusum` chooses a γ and an $h$ that reach a given mean run length, with about the least delay.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 means0, means1 = (part.groupby("utterance").score.mean() for part in (others, owner))
 by_utterance = SequenceTest(means0, means1)
 print(f"{len(means0)} utterances under H0, and {len(means1)} under H1")
@@ -506,8 +509,9 @@ promise
 
 # %% [markdown]
 # The bound on the mean delay is about four utterances, or some 60 frames, where the first plan claimed two
-# frames. That is the price of counting only independent evidence, and of having so few utterances. We play
-# the same utterances again, and then let the owner speak.
+# frames. That is the price of counting only independent evidence, and of having so few
+# utterances.<!-- deck: new slide --> We play the same utterances again, and then let the owner speak.<!-- deck only:  The
+# mended alarm takes one observation for each utterance. -->
 
 # %% alt="W for one observation per utterance. It stays far below the threshold for all the utterances of the others, and reaches it within a few utterances of the owner." slideshow={"slide_type": "slide"}
 meeting = np.concatenate([means0.to_numpy()[order], means1]).clip(*clip)
@@ -542,16 +546,31 @@ plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We imitate a new colleague as lesson 15 did, at speaker 2's recorder. Speaker 4 is left out of both the
-# training and the plan.
+# training and the plan.<!-- deck only:  Here is the guarantee for the seven known speakers: -->
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 second = scored(train[train.speaker != 4], owner=2)
 known, newcomer = second[~second.speaker.isin([2, 4])], second[second.speaker == 4]
 held_out = [part.groupby("utterance").score.mean() for part in (known, second[second.speaker == 2])]
 second_promise = SequenceTest(*held_out).guarantee(clip).plan_cusum(mean_run_length=6600)
 second_promise
 
-# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: Exercise 3, in the notebook, plays the known speakers and the newcomer to this
+# recorder. Would you install it in an office that has visitors? -->
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: ### What the newcomer does -->
+#
+# <!-- deck only: The seven known speakers raise no alarm. The newcomer raises one every few utterances,
+# because this voice's mean score is above γ. So do not install the recorder where there are visitors. -->
+#
+# <!-- deck only: The guarantee was not wrong: it was about the seven speakers' population. You need a
+# better score, and held-out utterances from many more people. -->
+#
+# <!-- deck: skip -->
+#
 # ### Exercise 3 (real work): would you install it?
 #
 # `scores` has a score for each frame, and `utterance` has the number of each frame's utterance. The numbers
@@ -561,6 +580,8 @@ second_promise
 # Then try `known.score, known.utterance` and `newcomer.score, newcomer.utterance`, with `clip` and the
 # `gamma` and `threshold` of `second_promise`. Would you install this recorder in an office that has
 # visitors? Was the guarantee wrong?
+#
+# <!-- deck: end -->
 
 
 # %% tags=["exercise"]
@@ -612,7 +633,7 @@ check("alarms_by_utterance", alarms_by_utterance)
 # utterance means, roughly like speaker 2's, in whole numbers so that they are quick to compute with.
 # We hold each whole population, so we can compute the true mean run length of one rule.
 
-# %%
+# %% deck="output"
 draws = np.random.default_rng(0)
 population0 = draws.normal(-5.5, 3, 200_000).round().clip(*clip)
 population1 = draws.normal(3.5, 2, 200_000).round().clip(*clip)
@@ -621,9 +642,10 @@ true_run_length = SequenceTest(population0, population1).cusum(**settings).mean_
 print(f"The true mean run length is {true_run_length:.2g}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Now pretend that we hold only 339 and 31 utterances, and do so 40 times, with new ones each time.
+# Now pretend that we hold only 339 and 31 utterances, and do so 40 times, with new ones each time.<!-- deck only:  Each
+# method gives this range of mean run lengths: -->
 
-# %%
+# %% deck="output"
 found = {"plug-in": [], "guaranteed": []}
 for _ in range(40):
     sample = SequenceTest(draws.choice(population0, 339), draws.choice(population1, 31))
@@ -681,7 +703,8 @@ for correlation in (0.0, 0.3, 0.5):
 # 2. An alarm has a mean run length of 1,000 days. Are you safe from false alarms for the first 100 days?
 # 3. You watch 50 models, each with such an alarm. How often is there a false alarm? With θ = 1, how must
 #    you change $h$ to have just one false alarm in 1,000 days, among all 50 models?
-# 4. You planned for the error to rise from 10% to 20%, with γ = 0.145. It rises to 13%. What happens?
+# 4. You planned for the error to rise from 10% to 20%, with γ = 0.145. It rises to 13%. What happens?<!-- deck only:  (An
+#    error scores 1, and a right answer 0.) -->
 # 5. A model's scores look just as they always did. Does that show that its accuracy has not changed?
 
 # %% [markdown] tags=["answers"]

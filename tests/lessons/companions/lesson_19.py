@@ -73,7 +73,7 @@ def margin(lesson):
         assert true_fpr(lesson, lesson.safe) <= 0.01 < true_fpr(lesson, lesson.obvious)
     gamma = lesson.threshold_for_recall(lesson.positives, 0.9, 0.05)
     lesson.quotes("must flag about {}% of the praise", 100 * true_fpr(lesson, gamma))
-    with lesson.says("Give it `min_recall=` for the promise of exercise 1"):
+    with lesson.says("Give it `min_recall=` to promise a recall instead"):
         cases = LabelledScores(lesson.test.label, lesson.test.score, positive="con")
         flagged = choose_threshold(cases, min_recall=0.9).decide(cases.scores)
         assert np.array_equal(flagged, cases.scores >= gamma)

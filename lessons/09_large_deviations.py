@@ -62,16 +62,20 @@ def coin_error(n: np.ndarray | int) -> np.ndarray:
     return stats.binom.sf(heads_needed - 1, n, coin.mean())  # sf(k) is P[more than k]
 
 
-# %% alt="On a log scale the coin's true error falls along a straight line. The CLT's curve falls much faster." slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
+# We plot only even $n$, at which $nγ$ is a whole number of heads.
+
+# %% alt="On a log scale the coin's true error falls along a straight line. The CLT's curve falls much faster."
 flips = np.arange(2, 101, 2)
 gaussian = stats.norm.sf(np.sqrt(flips) * (gamma - coin.mean()) / coin.std())
 figures.plot_decay(flips, {"true": coin_error(flips), "CLT": gaussian})
 plt.show()
 
 # %% [markdown]
-# We plot only even $n$, at which $nγ$ is a whole number of heads. The true errors lie nearly on a straight
-# line. The CLT's curve has the wrong slope, so more flips make its forecast *worse*.
-# At $n = 100$ the forecast is over $10^{16}$ times too low.
+# The true errors lie nearly on a straight line. The CLT's curve has the wrong slope, so more flips
+# make its forecast *worse*. At $n = 100$ the forecast is over $10^{16}$ times too low.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A straight line on a log scale means that $\log α_n \approx -nI$, for some positive number $I$. In other words,
@@ -109,6 +113,8 @@ def lmgf(scores: np.ndarray, s: float) -> float:
 print(f"φ(2) = {lmgf(coin, 2):.3f}, and by hand {np.log(0.9 + 0.1 * np.exp(2)):.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # We can turn φ into an upper bound on $α_n$, in two steps.
 #
 # **Step 1: replace the event $T \ge γ$ by a smooth curve.** Define a step function of $T$, which is
@@ -153,6 +159,8 @@ coin_tails.chernoff_explorer()
 #   to the true errors. The bound seems to have found the true slope.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # The bound is smallest when $sγ - φ(s)$ is largest. Let the computer search for that $s$. It also
 # prints $e^{-[sγ - φ(s)]}$, the factor by which each further flip multiplies the bound.
 
@@ -215,8 +223,15 @@ print(f"best s = {best_s:.3f}, exponent {rate:.3f}, factor per flip {np.exp(-rat
 #
 # The chance of a miss, $β_n$, is the chance under H1 that $T$ falls *below* γ. So its error exponent uses
 # the LMGF of the H1 scores, and the maximum over $s \le 0$.
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only:
+# For our coin, the rate function and the error exponent of $α_n$ agree above the mean. Below the mean, the
+# rate function rises again, but the error exponent stays at 0.
+# -->
 
-# %%
+# %% deck="skip"
 thresholds, tilts = np.linspace(0.005, 0.25, 50), np.linspace(-4, 4, 801)
 table = np.outer(thresholds, tilts) - [lmgf(coin, s) for s in tilts]  # sγ − φ(s), a row per γ
 
@@ -282,7 +297,7 @@ coin_tails.tilt_explorer()
 #
 # - At $s = 2.2$ the tilted coin is fair, and $T$ is centred on the threshold. **The best $s$ is
 #   the tilt that makes the error typical.**
-# - Now raise $n$. The chance that $T \ge γ$ plunges for the real coin, but stays near a half for the tilted coin.
+# - As $n$ grows, the chance that $T \ge γ$ plunges for the real coin, but stays near a half for the tilted coin.
 # - Solve the definition of $p_s$ for the real chance: $p(t) = p_s(t)\,e^{-st + φ(s)}$. A sequence
 #   has one such factor for each flip. If $T = γ$, the scores add up to $nγ$, so the factors
 #   multiply to $e^{-n[sγ - φ(s)]} = e^{-nI}$. Most errors have $T$ near γ. So errors that are
@@ -421,7 +436,8 @@ test.rates(0.0)
 ns = np.array([1, 2, 5, 10, 15, 20, 25, 30])
 ldp = np.exp(-ns * tilt.rate) / (tilt.s * np.sqrt(2 * np.pi * ns * tilt.std**2))
 sampled = test.simulate(0.0, ns, trials=100_000, rng=0, method="importance")
-print(f"n             {ns}\nLDP / sampled {np.round(ldp / sampled.alpha, 2)}")
+print("n            ", *(f"{length:5}" for length in ns))
+print("LDP / sampled", *(f"{ratio:5.2f}" for ratio in ldp / sampled.alpha))
 
 # %% [markdown]
 # `test.errors(0.0, ns, method="ldp")` works out the same formula.
@@ -451,7 +467,7 @@ plt.show()
 # the sequences with $Y \ge 0$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To get $α_n$, add up the real chances of those sequences. Each is a tilted chance times $e^{-nI} e^{-sY}$, so
+# To get $α_n$, add up the real chances of the false alarms. Each is a tilted chance times $e^{-nI} e^{-sY}$, so
 #
 # $$α_n = e^{-nI} \times \mathrm{E}_{\text{tilted}}\left[e^{-sY} \text{ if } Y \ge 0,
 #   \text{ else } 0\right].$$
@@ -459,11 +475,13 @@ plt.show()
 # Nothing has been approximated yet. The first factor is Chernoff's bound, and is the reason why $α_n$ is tiny. The second
 # factor is the prefactor. It is an expectation over common events, so we can approximate it or simulate it.
 #
-# We approximate first. Under the tilt, each score has mean γ and variance $φ''(s)$. $Y$ is the sum of $n$ such
+# <!-- deck: new slide -->
+#
+# We approximate the prefactor first. Under the tilt, each score has mean γ and variance $φ''(s)$. $Y$ is the sum of $n$ such
 # scores, less $nγ$. By the CLT, $Y$ is nearly Gaussian, with mean 0 and variance $nφ''(s)$.
 #
 # The prefactor is the area under that Gaussian density times $e^{-sY}$, to the right of 0. It is the blue area in the
-# next picture.
+# picture.
 
 # %% alt="A wide Gaussian density centred on zero. Only a narrow strip just right of zero is shaded." slideshow={"slide_type": "slide"}
 figures.plot_overshoot(s=0.5, spread=20)
@@ -476,7 +494,7 @@ plt.show()
 #
 # $$ζ_n = \frac{1}{s \sqrt{2πn\,φ''(s)}} .$$
 #
-# We made two assumptions.
+# The prefactor's formula rests on two assumptions.
 #
 # - The blue area, whose width is about $1/s$, is much narrower than the Gaussian, whose standard
 #   deviation is $\sqrt{nφ''(s)}$. That needs $s\sqrt{nφ''(s)}$ to be well above 1. Near the mean
@@ -513,7 +531,7 @@ print(f"estimate {np.exp(-n * rate) * prefactor:.2e}, truth {coin_error(n):.2e}"
 # the tilt is $s = 1/2$, with $φ'' = 4$ and $I = 1 - \log 2$. For the coin, we already have $s$ and
 # $I$, and need only $φ''$. The tilted coin is fair, so its variance is $1/4$.
 
-# %%
+# %% deck="output"
 lengths = np.array([10, 100, 1000])
 for name, s, variance, exponent, truth in [
     ("waiting time", 0.5, 4, 1 - np.log(2), stats.erlang.sf(2 * lengths, lengths)),
@@ -574,7 +592,7 @@ check("log_ldp_error", log_ldp_error)
 # is nearly 1, and we can drop it.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# To get the area, integrate over $h \ge 0$. The integral of $e^{-zh}$ is $1/z$, so
+# To get the area, integrate the density over $h \ge 0$. The integral of $e^{-zh}$ is $1/z$, so
 #
 # $$Q(z) \approx \frac{e^{-z^2/2}}{z\sqrt{2π}}, \qquad \text{where } \frac{z^2}{2} = n\,\frac{(γ - μ)^2}{2σ^2}.$$
 #
@@ -627,7 +645,7 @@ coin_tails.lmgf_explorer()
 #   0, φ depends on the tail.**
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The parabola's Legendre transform is $(γ - μ)^2 / (2σ^2)$, the CLT's exponent. The next figure
+# The parabola's Legendre transform is $(γ - μ)^2 / (2σ^2)$, the CLT's exponent. The figure
 # shows that exponent for the network, as a dashed curve beside each rate function. At γ = 0 the
 # solid blue curve is far below the dashed one, because a few unusual zeros score higher than a
 # Gaussian allows. That is why lesson 08's forecast failed.
@@ -685,7 +703,9 @@ check("safe_lmgf", safe_lmgf)
 #
 # $$D(p_s \,\|\, p) = sγ - φ(s) = I(γ).$$
 #
-# Here is what that means. For $T$ to reach γ, the $n$ draws from $p$ must, as a rule, look like a sample from $p_s$.
+# <!-- deck: new slide -->
+#
+# Why is the rate a divergence? For $T$ to reach γ, the $n$ draws from $p$ must, as a rule, look like a sample from $p_s$.
 # The chance of that is about $e^{-nD}$. The more $p_s$ differs from $p$, the faster the chance falls.
 #
 # For a coin, write $p$ for the chance of heads. A tilted coin is still a coin, and its mean is its chance of heads.
@@ -770,8 +790,8 @@ check("tilted_moments", tilted_moments)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### What does an error look like?
 #
-# The tilted distribution also describes *how* errors happen. Lower the network's γ to −5, so
-# that plain resampling produces some false alarms. Then look at the scores inside the sequences that went wrong.
+# The tilted distribution also describes *how* errors happen. We lower the network's γ to −5, so
+# that plain resampling produces some false alarms. Then we look at the scores inside the sequences that went wrong.
 
 # %% alt="The scores found in wrongly decided sequences follow the tilted histogram, which lies to the right of the plain one and has a much heavier tail."
 sequences = np.random.default_rng(0).choice(scores0, (500_000, 10))
@@ -788,11 +808,11 @@ plt.show()
 #
 # | idea | formula | in code |
 # | --- | --- | --- |
-# | the LMGF, or cumulant generating function | $φ(s) = \log \mathrm{E}[e^{st}]$ | `test.h0.lmgf(s)` |
+# | the LMGF | $φ(s) = \log \mathrm{E}[e^{st}]$ | `test.h0.lmgf(s)` |
 # | rate function | $\max\,[sγ - φ(s)]$ over all $s$ | `test.h0.rate(gamma)` |
 # | error exponent $I$ of $α_n$ | the same, over $s \ge 0$ | `test.rates(gamma)` |
 # | Chernoff's bound, at every $n$ | $α_n \le e^{-nI}$ | |
-# | the tilt makes the error typical | weights $\propto e^{st}$, with $φ'(s) = γ$ | `test.h0.tilt(gamma)` |
+# | the tilt makes the error typical | weights $\propto e^{st}$, $φ'(s) = γ$ | `test.h0.tilt(gamma)` |
 # | the LDP (Bahadur-Rao) formula | $α_n \approx ζ_n e^{-nI}$ | `errors(…, method="ldp")` |
 #
 # All of this needs i.i.d. scores. Errors fall exponentially if γ is above the mean, and φ is

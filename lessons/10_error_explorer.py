@@ -83,6 +83,8 @@ print(f"counting  {counted.h0}")
 # - A **triangle** marks the first $n$ at which no error was counted. Its height is the upper end of the interval,
 #   and is not an estimate.
 # - **Dashed** lines are the CLT, and **dotted** lines are the LDP.
+#
+# <!-- deck: new slide -->
 
 # %% alt="Alpha against n on a log scale for four thresholds. Higher thresholds fall faster. Far from the mean the circles follow the dotted large-deviation lines, and the dashed CLT lines fall below them." slideshow={"slide_type": "slide"}
 plot_errors_by_threshold(test, [-7, -6, -5, -3.5], hypothesis=0, longest=20)
@@ -93,6 +95,8 @@ plt.show()
 #   exponent** of lesson 09. A higher γ makes the line steeper.
 # - The dotted lines start too high, and close in on the circles as $n$ grows.
 # - The dashed lines are good for the γ nearest $\mu_0$. For the higher thresholds they fall too fast.
+#
+# <!-- deck: new slide -->
 
 # %% alt="Beta against n on a log scale for four thresholds. Higher thresholds fall more slowly. For the highest, the circles lie on the dashed CLT line, and the dotted line is above them." slideshow={"slide_type": "slide"}
 plot_errors_by_threshold(test, [4, 5, 6, 8], hypothesis=1, longest=20)
@@ -195,7 +199,7 @@ check("tail_by_convolution", tail_by_convolution)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The method `exact`
 #
-# `errors(method="exact")` does this calculation for any scores, and you need not round them. The method's answer is within 1% of the
+# `errors(method="exact")` does the convolution for any scores, and you need not round them. The method's answer is within 1% of the
 # plug-in estimate, however small the estimate is. ("Going further" shows how.) Back to the customer:
 
 # %% tags=["approximate"]
@@ -212,7 +216,7 @@ for method in ["clt", "ldp", "exact"]:
 # To compare the formulas with the counts at γ = 0, we want more errors and more held-out zeros. So we train a
 # **weak network**, briefly, on a random 12,000 of the training images, and hold out the other 48,000.
 
-# %%
+# %% deck="skip"
 images, digits = mnist.train_images, mnist.train_labels
 seen, unseen = np.split(np.random.default_rng(0).permutation(len(images)), [12_000])
 split = Mnist(images[seen], digits[seen], images[unseen], digits[unseen])
@@ -220,17 +224,17 @@ weak_d3f = train_d3f(split, epochs=7, rng=0, progress=False)
 zeros, others = (3 * t - 1 for t in weak_d3f.split_scores(images[unseen], digits[unseen]))
 
 # %% [markdown]
-# The last line rescales the weak network's scores to the range of our first network's, so that one slider suits both.
+# We also rescale the weak network's scores to the range of our first network's, so that one slider suits both.
 # Each score $t$ becomes $3t - 1$. Comparing the mean of $3t - 1$ with $3γ - 1$ gives the same decision as comparing the mean of $t$ with γ. From here on, γ is on the new scale.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We have 4,706 held-out zeros, in place of 980. Of the other digits, which are plentiful, we keep one in four.
+# The weak network has 4,706 held-out zeros, in place of 980. Of the other digits, which are plentiful, we keep one in four.
 #
 # The paper has another way to get more scores. It puts the training and the test images together,
 # which gives 6,903 zeros. We prepare that **pool** too, for our first network. In the explorer's menu, "paper's network"
 # is our first network on its held-out images, and "paper's pool" is the same network on the pool.
 
-# %%
+# %% deck="skip"
 weak = SequenceTest(zeros, others[::4])
 train0, train1 = d3f.split_scores(mnist.train_images, mnist.train_labels)
 pool = SequenceTest(np.concatenate([train0, scores0]), np.concatenate([train1, scores1]))
@@ -292,14 +296,16 @@ explorer
 # To test that, we turn to MNIST's test set, which other people wrote. We make the forecasts from the weak network's
 # scores on the 48,000 held-out images. Then we score the test set, and shuffle its scores so that each sequence mixes
 # writers. We cut the scores into blocks of $n$, and count the blocks that are decided wrongly.
+#
+# <!-- deck: new slide -->
 
-# %%
+# %% deck="skip"
 on_test_set = weak_d3f.split_scores(mnist.test_images, mnist.test_labels)
 new_zeros, new_others = (3 * t - 1 for t in on_test_set)
 lengths = np.array([1, 2, 3, 4])
 found = SequenceTest(new_zeros, new_others).simulate(0, lengths, rng=0, method="blocks")
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 audit = {}
 for side, (error, counts) in enumerate({"α": found.h0, "β": found.h1}.items()):
     rows = {"sequences": counts.trials, "errors counted": counts.count}
@@ -308,7 +314,7 @@ for side, (error, counts) in enumerate({"α": found.h0, "β": found.h1}.items())
         rows[f"{method} expects"] = counts.trials * forecast
     audit[error] = pd.DataFrame(rows, index=pd.Index(lengths, name="n"))
 
-# %% slideshow={"slide_type": "slide"} tags=["approximate"]
+# %% deck="output" slideshow={"slide_type": "slide"} tags=["approximate"]
 pd.concat(audit).round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -320,10 +326,12 @@ pd.concat(audit).round(1)
 #   $n = 4$ almost no misses. For longer sequences we must trust the mathematics, and hope that our sample is typical.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # How much does the forecast change from one sample to another? We split the held-out zeros into two random halves,
 # five times. Here is the exact $\alpha_{10}$ of each half.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 by_half = []
 for seed in range(5):
     halves = np.array_split(np.random.default_rng(seed).permutation(zeros), 2)

@@ -54,13 +54,14 @@ use_style()
 # Its errors still vanish, roughly as $α_n \approx e^{-nI_0}$ and $β_n \approx e^{-nI_1}$. $I_0$ and $I_1$ are the error
 # exponents, or **rates** for short. Here they are on held-out images, as γ goes from the H0 mean $μ_0$ to the H1 mean $μ_1$.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 mnist = load_mnist()
 beginner = train_d3f(mnist, epochs=1, rng=0)
 early = SequenceTest(*beginner.split_scores(mnist.test_images, mnist.test_labels))
 gammas = np.linspace(early.h0.mean, early.h1.mean, 15)
 rates = early.rates(gammas)
-pd.DataFrame([gammas, rates.i0, rates.i1], index=["γ", "I0", "I1"]).iloc[:, ::2].round(2)
+by_threshold = pd.DataFrame({"γ": gammas, "I0": rates.i0, "I1": rates.i1})
+by_threshold[::2].round(2).set_index("γ").T
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Raising γ raises $I_0$ and lowers $I_1$. To compare two networks, we cannot use the same γ for both, because their
@@ -77,13 +78,13 @@ plt.show()
 # This is the **error-exponent trade-off curve**, or **rate curve** for short. Each point is one threshold, and
 # **further from the origin is better**.
 #
-# To sum up the curve in one number, take the point where it crosses the figure's dotted diagonal, so that $I_0 = I_1$. We call that common value the
+# To sum up the curve in one number, take the point where it crosses the diagonal, so that $I_0 = I_1$. We call that common value the
 # **balanced rate**, $I^*$. If you move γ either way from there, one exponent falls below $I^*$. That error vanishes more
 # slowly, and at large $n$ it makes up nearly all of $α_n + β_n$. So $I^*$ is the largest exponent that the *total* error can have with this score.
 #
 # `rate_curve` finds the curve and its balanced rate.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 rate_curve(early)
 
 # %% [markdown]
@@ -132,16 +133,16 @@ check("best_total_rate", best_total_rate)
 # the bottom panel of its Fig. 3, and so shall we.
 #
 # One training run could be lucky, so we train four networks, from four random seeds. Each network is trained once, and we record its scores
-# after 1, 3, 10, 20 and 30 epochs. This is the lesson's one slow cell.
+# after 1, 3, 10, 20 and 30 epochs. <!-- deck: skip -->This is the lesson's one slow cell.<!-- deck: end -->
 #
 # **Predict.** Will 30 epochs give three times the balanced rate that 10 epochs give?
 
-# %% tags=["approximate"]
+# %% deck="skip" tags=["approximate"]
 study = study_training(mnist, epochs=[1, 3, 10, 20, 30], seeds=range(4), n_jobs=1)
 study
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The next figure has one rate curve for each length of training. At each $I_0$, the curve gives the mean of $I_1$ over the four seeds, and its
+# The figure has one rate curve for each length of training. At each $I_0$, the curve gives the mean of $I_1$ over the four seeds, and its
 # shaded band is ±1 standard deviation.
 
 # %% alt="Five rate curves with narrow bands. They move outwards from 1 to 3 to 10 epochs. Those for 20 and 30 epochs nearly coincide."
@@ -150,6 +151,10 @@ plot_rate_bands(study, "held-out", limit=5, ax=ax)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only: Training moves the curve outwards, but the curves for 20 and 30 epochs nearly coincide. -->
+#
+# <!-- deck: new slide -->
+#
 # **Notice.**
 #
 # - **Training raises the error exponents**, as the paper says. From 1 epoch to 20, $I^*$ nearly
@@ -172,7 +177,7 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Why the curves stop
 #
-# Next come the rate curves from held-out and from training images, on wider axes. In the paper, γ goes
+# Here are the rate curves from held-out and from training images, on wider axes. In the paper, γ goes
 # all the way from $μ_0$ to $μ_1$, so each curve reaches both axes. Our curves for the later epochs stop short of that.
 
 # %% alt="Rate curves from held-out and from training images, side by side. They agree at 1 epoch. The training curves go on moving outwards, far past the held-out ones, and get shorter." slideshow={"slide_type": "slide"}
@@ -182,6 +187,8 @@ plot_rate_bands(study, "training", ax=right)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # The explorer shows why the curves stop short. It draws histograms of one network's scores, with the counts on a log scale so that single
 # images can be seen. Triangles mark the worst score of each class: the largest H0 score, and the smallest H1 score.
 #
@@ -215,7 +222,7 @@ training_explorer(study)
 #
 # $$n \ge \frac{\log(1 / \text{target})}{I^*}.$$
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 test = study.test(epochs=30, seed=0)
 enough = np.log(1 / 1e-6) / rate_curve(test).balanced_rate
 print(f"n ≥ {enough:.1f} is enough")
@@ -225,7 +232,7 @@ print(f"n ≥ {enough:.1f} is enough")
 #
 # The usual recipe treats $T$ as Gaussian. Under H0, $T$ has mean $μ_0$ and standard deviation $σ_0/\sqrt n$.
 # Here α and β stand for the two targets. To meet α, γ must lie at least $z_0$ of those standard deviations above $μ_0$, where $z_0$ solves
-# $Q(z_0) = α$. (`stats.norm.isf` is the inverse of the Gaussian tail area $Q$.)
+# $Q(z_0) = α$. ($Q$ is the Gaussian tail area<!-- deck: skip -->, and `stats.norm.isf` is its inverse<!-- deck: end -->.)
 #
 # In the same way, to meet the target β, γ must lie at least $z_1$ standard deviations below $μ_1$, where $Q(z_1) = β$. Together:
 #
@@ -235,7 +242,7 @@ print(f"n ≥ {enough:.1f} is enough")
 # As $n$ grows, the lower limit on γ falls and the upper limit rises. The CLT's plan is the first $n$ at which there is room
 # for γ between the two limits.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 z = stats.norm.isf(1e-6)
 for n in 1, 2, 3, 4:
     low, high = test.h0.mean + z * test.h0.std / n**0.5, test.h1.mean - z * test.h1.std / n**0.5
@@ -248,7 +255,7 @@ for n in 1, 2, 3, 4:
 # pairs of γ and $n$ with `exact`, the default method of `errors`. At each $n$ we take the larger of the two errors,
 # and keep the γ that makes it smallest.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 ns = np.arange(1, 8)
 tried = [test.errors(gamma, ns) for gamma in np.linspace(-2, 2, 21)]
 larger_error = np.min([np.maximum(one.alpha, one.beta) for one in tried], axis=0)
@@ -256,7 +263,7 @@ for n, error in zip(ns, larger_error, strict=True):
     print(f"n = {n}: {error:.1e}", "meets the target" if error <= 1e-6 else "")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `plan` does this search without a list of thresholds to try, and returns a γ well inside the range that works. It also
+# `plan` searches for $n$ and γ without a list of thresholds to try, and returns a γ well inside the range that works. It also
 # gives the effective sample size behind each error, and warns when that is small.
 
 # %% tags=["approximate"]
@@ -319,15 +326,25 @@ plan_explorer(test)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Training or images?
 #
-# We can now weigh the cost of more training against the cost of more images. `snapshots` holds one network's held-out scores at five stages.
+# We can now weigh the cost of more training against the cost of more images. <!-- deck: skip -->`snapshots` holds one network's held-out scores at five stages.<!-- deck: end -->
+#
+# <!-- deck only: Here is one network's balanced rate on held-out images, at five stages of training: -->
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 stages = [study.test(epochs, seed=0) for epochs in study.epochs]
 snapshots = [(stage.h0.scores, stage.h1.scores) for stage in stages]
 for epochs, stage in zip(study.epochs, stages, strict=True):
     print(f"after epoch {epochs:2}: balanced rate {rate_curve(stage).balanced_rate:.2f}")
 
-# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
+# %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck only:
+# A higher rate needs fewer images, but late epochs add little to the rate. If images are
+# cheap, it can pay to stop training early and use more of them. Exercise 2, in the notebook, puts
+# prices on epochs and images, and asks you for the smallest bill.
+# -->
+#
+# <!-- deck: skip -->
+#
 # ### Exercise 2 (real work): how long would you train?
 #
 # `snapshots[k]` is the pair `(scores0, scores1)` after `epochs[k]` epochs. An epoch costs £1. Each of the $n$ images
@@ -336,6 +353,8 @@ for epochs, stage in zip(study.epochs, stages, strict=True):
 # For each snapshot, make the exact plan that holds both errors to `target`. Return the number of
 # epochs with the smallest bill, and that plan's $n$. No two bills are equal. Then try our
 # `snapshots` and `study.epochs`, with a target of $10^{-12}$, at £0.10 an image and at £3.
+#
+# <!-- deck: end -->
 
 
 # %% tags=["exercise"]
@@ -421,7 +440,7 @@ dice = SequenceTest(log_ratio, np.repeat(log_ratio, per_hundred))
 dice
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# No network, however long it trains, can tell these dice apart faster than this score. Three points on
+# No network, however long it trains, can tell these dice apart faster than the log-likelihood ratio. Three points on
 # its curve have names, and we take them in turn.
 
 # %% alt="The rate curve of the dice. Its two ends are marked as Stein's limits, and its balanced point as the Chernoff information."
@@ -443,7 +462,7 @@ plt.show()
 # The second sum is the first, with $s + 1$ in place of $s$. So $φ_1(s) = φ_0(s + 1)$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That ties the two rate functions together too. Put $u = s + 1$. A maximum over all $s$ is then a
+# The link between the LMGFs ties the two rate functions together too. Put $u = s + 1$. A maximum over all $s$ is then a
 # maximum over all $u$, and $sγ = uγ - γ$:
 #
 # $$I_1(γ) = \max_s\,[sγ - φ_0(s + 1)] = \max_u\,[uγ - φ_0(u)] - γ = I_0(γ) - γ .$$
@@ -462,6 +481,8 @@ print(f"Chernoff information: {chernoff:.3f}")
 print(best)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Now for the ends of the curve. Suppose that α need not vanish: 5% will do, at every $n$. An error of 5% is not far out
 # in the tail, so we can use the CLT. Since $Q(1.64)$ is about 5%, γ need only be about $1.64\,σ_0/\sqrt n$ above $μ_0$.
 #

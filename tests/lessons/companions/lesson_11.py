@@ -89,7 +89,7 @@ def planning(lesson):
         assert lesson.by_clt.n < plan.n <= np.ceil(lesson.enough)
     with lesson.says("The CLT asks for about half as many images as Chernoff's bound did"):
         assert 0.4 < lesson.by_clt.n / lesson.enough < 0.65
-    with lesson.says("`plan` does this search without a list of thresholds to try"):
+    with lesson.says("`plan` searches for $n$ and γ without a list of thresholds to try"):
         assert plan.n == lesson.ns[lesson.larger_error <= 1e-6][0]
     with lesson.says("an α that is tens or hundreds of times too large"):
         assert 10e-6 < lesson.delivered.alpha < 1000e-6

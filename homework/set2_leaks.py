@@ -46,7 +46,7 @@ def neighbours_error(dropped: list[int], groups: np.ndarray) -> float:
     return np.mean(errors)
 
 
-key.good_enough = bool(rng.random() < 0.5)
+key.good_enough, percentages = bool(rng.random() < 0.5), np.arange(3, 41)
 while True:
     wear[honest] = log_uniform(1, 4) * rng.permutation(0.5 ** np.arange(len(honest)))
     pumps, worn, readings = recordings(600, 4, wear + overwritten)
@@ -55,8 +55,8 @@ while True:
     predictive = np.argsort(-np.abs(np.corrcoef(worn, readings.T)[0, 1:]))[:2]
     key.pump_error = neighbours_error(leaky, pumps)
     key.row_error = neighbours_error(leaky, np.arange(len(pumps)))
-    room = rng.uniform(0.04, 0.16) * (1 if key.good_enough else -1)
-    key.pump_limit = round(100 * (key.pump_error + room))
+    room = percentages / 100 - key.pump_error
+    clear_limits = percentages[room > 0.04 if key.good_enough else room < -0.04]
 
     leaks_stand_out = moved[leaky].min() > 2 * moved[honest].max()
     mistakes_fail = (
@@ -64,8 +64,9 @@ while True:
         and key.pump_error > key.row_error + 0.04
         and abs(key.pump_error - 0.2) > 0.03  # the likeliest blind guess
     )
-    if leaks_stand_out and mistakes_fail and 3 <= key.pump_limit <= 45:
+    if leaks_stand_out and mistakes_fail and len(clear_limits):
         break
+key.pump_limit = int(rng.choice(clear_limits))  # any of them, so that it says little of the error
 
 table = pd.DataFrame(
     {"pump": pumps + 1, "worn": worn} | dict(zip(columns, readings.T, strict=True))
@@ -475,7 +476,7 @@ print(f"The laboratory's error: {lab_errors.mean():.1%} ± {lab_margin:.1%}")
 # - `oil_error`: the cross-validated error rate of the laboratory's pipeline, to within 0.003 (2
 #   marks);
 # - `oil_interval`: a 95% confidence interval `(low, high)` for the pipeline's true error rate. Its
-#   centre must be within 0.015 of the cross-validated error, and its margin within 3% of that of an
+#   centre must be within 0.03 of the cross-validated error, and its margin within 3% of that of an
 #   interval from lesson 03 or 04 which suits these data (2 marks);
 # - `beats_guessing`: `True` if that interval shows the pipeline to be better than guessing, or else
 #   `False` (1 mark, if `oil_interval` is right too).
@@ -532,7 +533,7 @@ require_close(
     _centre,
     key.oil_error,
     "`oil_interval` is not centred on the cross-validated error.",
-    atol=0.015,
+    atol=0.03,
     mistakes={
         "This is what you get if the peaks are chosen on all the rows. Is the selection inside the "
         "pipeline? See lesson 04, 'Leak 2: learning before splitting'.": key.leaked_error,
@@ -560,7 +561,7 @@ _low, _high = as_interval(oil_interval, "oil_interval", shares=True)
 _centre, _margin = (_low + _high) / 2, (_high - _low) / 2
 _is_valid = any(abs(_margin / _valid - 1) <= 0.03 for _valid in key.oil_margins)
 require(
-    _is_valid and abs(_centre - key.oil_error) <= 0.015,
+    _is_valid and abs(_centre - key.oil_error) <= 0.03,
     "`beats_guessing` earns its mark only with a right `oil_interval`.",
 )
 require(

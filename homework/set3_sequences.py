@@ -1,59 +1,54 @@
 # %% tags=["setup"]
+# Question 1: the old radar. Its log is mostly birds.
 import numpy as np
 import pandas as pd
-from scipy import fft, optimize, special, stats
+from scipy import fft, optimize, stats
 
-# The old radar. Its log is mostly birds. No track is near a tie, so any good estimate agrees.
 PATTERNS = np.array(list("ABCDEF"))
 while True:
-    chances = 0.04 + 0.76 * rng.dirichlet(np.full(6, 2.0), size=2)
+    chances = 0.04 + 0.76 * rng.dirichlet(np.full(6, 2.0), size=2)  # a row for each class
     sizes = int(rng.integers(9000, 14_000)), int(rng.integers(1500, 2500))
     counts = np.array([rng.multinomial(*pair) for pair in zip(sizes, chances, strict=True)])
     shares = counts / counts.sum(axis=1, keepdims=True)
     ratios = np.log(shares[1] / shares[0])
     key.evidence = stats.entropy(shares[1], shares[0])
-    drawn = np.array([rng.choice(6, 12, p=chances[label]) for label in rng.integers(2, size=100)])
-    drawn = drawn[np.abs(ratios[drawn].mean(axis=1)) > 0.08][:40]
-    said = ratios[drawn].mean(axis=1) >= 0
-    votes = np.sign(ratios)[drawn].mean(axis=1)
-    if (
-        0.15 < key.evidence < 0.7
-        and len(drawn) == 40
-        and np.any(votes * np.where(said, 1, -1) < 0)
-        and abs(stats.entropy(shares[0], shares[1]) / key.evidence - 1) > 0.12
-    ):
-        break
-table = pd.DataFrame(
-    {
-        "drone": np.repeat([0, 1], sizes),
-        "pattern": np.concatenate([np.repeat(PATTERNS, row) for row in counts]),
-    }
-)
-table.iloc[rng.permutation(len(table))].to_csv("old_log.csv", index=False)
-table = pd.DataFrame({"track": np.repeat(np.arange(1, 41), 12), "pattern": PATTERNS[drawn].ravel()})
-table.to_csv("old_tracks.csv", index=False)
-key.ratios, key.drone_tracks = ratios, np.flatnonzero(said) + 1
+    key.evidence_reversed = stats.entropy(shares[0], shares[1])
 
-# What the usual mistakes give, for the hints.
+    # Keep 40 tracks that are not near a tie, so that any good estimate of the scores agrees.
+    tracks = np.array([rng.choice(6, 12, p=chances[label]) for label in rng.integers(2, size=100)])
+    tracks = tracks[np.abs(ratios[tracks].mean(axis=1)) > 0.08][:40]
+    means, votes = ratios[tracks].mean(axis=1), np.sign(ratios)[tracks].mean(axis=1)
+    outvoted = votes * means < 0
+
+    mistakes_fail = outvoted.any() and abs(key.evidence_reversed / key.evidence - 1) > 0.12
+    if 0.15 < key.evidence < 0.7 and len(tracks) == 40 and mistakes_fail:
+        break
+
+numbers = np.arange(1, 41)
+patterns = np.concatenate([np.repeat(PATTERNS, row) for row in counts])
+table = pd.DataFrame({"drone": np.repeat([0, 1], sizes), "pattern": patterns})
+table.iloc[rng.permutation(len(table))].to_csv("old_log.csv", index=False)
+table = pd.DataFrame({"track": np.repeat(numbers, 12), "pattern": PATTERNS[tracks].ravel()})
+table.to_csv("old_tracks.csv", index=False)
+key.ratios, key.drone_tracks = ratios, numbers[means >= 0]
+
+# What mistakes give.
 prior = np.log(sizes[1] / sizes[0])
 key.with_prior, key.reversed_ratios, key.unlogged = ratios + prior, -ratios, np.exp(ratios)
 key.base_2, key.base_10 = ratios / np.log(2), ratios / np.log(10)
 key.evidence_with_prior, key.evidence_base_2 = key.evidence + prior, key.evidence / np.log(2)
-key.evidence_reversed, key.evidence_unweighted = stats.entropy(*shares), ratios.mean()
-key.voted_tracks = [(np.flatnonzero(won) + 1).tolist() for won in (votes > 0, votes >= 0)]
-key.tracks_with_prior = np.flatnonzero(ratios[drawn].mean(axis=1) + prior >= 0) + 1
-key.bird_tracks = np.flatnonzero(~said) + 1
+key.evidence_unweighted = ratios.mean()
+key.voted_tracks = [numbers[votes > 0].tolist(), numbers[votes >= 0].tolist()]
+key.tracks_with_prior, key.bird_tracks = numbers[means + prior >= 0], numbers[means < 0]
+
+# Numbers as the prose quotes them.
 key.prior_text, key.evidence_text = f"{-prior:.2f}", f"{key.evidence:.3f}"
-key.outvoted = int(np.argmax(votes * np.where(said, 1, -1) < 0)) + 1
+key.outvoted = int(numbers[outvoted][0])
 
 
 # %% tags=["setup"]
-def echoes(size: int, label: int, outlier_share: float) -> np.ndarray:
-    """Gaussian scores, except for a share of outliers that look like the other class."""
-    centre = np.where(rng.random(size) < outlier_share, -1.5 * gap, gap) * (2 * label - 1)
-    return (origin + unit * (centre + rng.normal(size=size))).round(2)
-
-
+# Errors and exponents, found without `helpers`, so that they check the model answer. Each function
+# is about false alarms. For misses, change the sign of the drones' scores and of γ.
 def tails(scores: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
     """Each value that the mean of n draws can take, and the chance of that or more."""
     steps = np.round(100 * (scores - scores.min())).astype(int)
@@ -74,7 +69,7 @@ def gaussian_alpha(scores: np.ndarray, n: int, gamma: float) -> float:
 
 def exponent(scores: np.ndarray, gamma: float) -> float:
     def log_bound(s: float) -> float:
-        return special.logsumexp(s * (scores - gamma)) - np.log(len(scores))
+        return np.log(np.mean(np.exp(s * (scores - gamma))))
 
     return -optimize.minimize_scalar(log_bound, bounds=(0, 10), method="bounded").fun
 
@@ -90,6 +85,45 @@ def balance(scores0: np.ndarray, scores1: np.ndarray, ratio: float = 1) -> tuple
     return gamma, exponent(scores0, gamma)
 
 
+# %% tags=["setup"]
+# Questions 2 to 4: the new radar. Its network has memorised most outliers in its training set.
+def draw_echoes(size: int, label: int, outlier_share: float) -> np.ndarray:
+    """Gaussian scores, except for a share of outliers that look like the other class."""
+    centre = np.where(rng.random(size) < outlier_share, -1.5 * gap, gap) * (2 * label - 1)
+    return (origin + unit * (centre + rng.normal(size=size))).round(2)
+
+
+def draw_vendors_rule() -> bool:
+    """Set question 2, and say whether each of the vendor's two mistakes matters."""
+    key.n, key.gamma = int(rng.integers(14, 31)), round(origin + unit * rng.uniform(0.3, 0.6), 1)
+    key.alpha = alpha_of(birds, key.n, key.gamma)
+    if not 1e-9 < key.alpha < 1e-4:
+        return False
+    if key.kept:
+        key.power = int(np.ceil(np.log10(key.alpha * room)))
+    else:
+        key.power = int(np.floor(np.log10(key.alpha / room)))
+    key.limit = float(f"1e{key.power}")
+    key.clt_alpha = gaussian_alpha(birds, key.n, key.gamma)
+    key.pooled_alpha = alpha_of(pooled_birds, key.n, key.gamma)
+    key.pooled_clt = gaussian_alpha(pooled_birds, key.n, key.gamma)
+    key.rates = exponent(birds, key.gamma), exponent(-drones, -key.gamma)
+    return (
+        max(key.clt_alpha, key.pooled_alpha) < key.alpha / 5
+        and key.pooled_clt < key.limit / 10  # so the vendor claims to meet the contract
+        and key.rates[1] > 0.03
+    )
+
+
+def find_even_threshold() -> bool:
+    """Set question 3, and say whether its two shortcuts fail."""
+    key.even_gamma, key.even_rate = balance(birds, drones)
+    key.midway = birds.mean() + distance / 2
+    key.gaussian_even_gamma = birds.mean() + distance * spreads[0] / spreads.sum()
+    shortcuts = key.midway, key.gaussian_even_gamma
+    return all(abs(gamma - key.even_gamma) > 0.012 for gamma in shortcuts)
+
+
 def allowed_gammas(n: int, slack: float) -> list[float]:
     """The lowest and highest γ that meet the targets times `slack`. They cross if none does."""
     (means0, tail0), (means1, tail1) = tails(birds, n), tails(-drones, n)
@@ -99,29 +133,40 @@ def allowed_gammas(n: int, slack: float) -> list[float]:
     ]
 
 
-# The new radar. The network has memorised most of the outliers in its own training set.
+def draw_targets() -> bool:
+    """Set question 4, and say whether the approximate plans and the earlier thresholds fail."""
+    key.alpha_power, key.beta_power = int(rng.integers(6, 10)), int(rng.integers(2, 6))
+    targets = [float(f"1e-{power}") for power in (key.alpha_power, key.beta_power)]
+    key.alpha_target, key.beta_target = targets
+    key.clt_n = int(np.ceil((stats.norm.isf(targets) @ spreads / distance) ** 2))
+    _, rate = balance(birds, drones, key.alpha_power / key.beta_power)
+    key.chernoff_n = int(np.ceil(-np.log(key.alpha_target) / rate))
+
+    too_few, key.fewest = 1, key.chernoff_n
+    while key.fewest - too_few > 1:
+        middle = (too_few + key.fewest) // 2
+        lowest, highest = allowed_gammas(middle, 1)
+        too_few, key.fewest = (too_few, middle) if lowest <= highest else (middle, key.fewest)
+    key.plans = {n: allowed_gammas(n, 1.5) for n in range(key.fewest - 2, key.fewest + 3)}
+
+    lowest, highest = key.plans[key.fewest]
+    lengths_fail = key.clt_n < key.fewest - 2 and key.chernoff_n > key.fewest + 2
+    thresholds_fail = not any(lowest <= gamma <= highest for gamma in (key.gamma, key.even_gamma))
+    return lengths_fail and thresholds_fail
+
+
+# The contract's limit is a power of ten, and differs from α by at least the factor `room`.
 key.kept, room = bool(rng.random() < 0.5), rng.choice([4, 40])
 while True:
     origin, unit, gap = rng.uniform(-2, 2), rng.uniform(1, 2), rng.uniform(0.6, 1.6)
     outlier_shares = rng.uniform(0.015, 0.06), rng.uniform(0.02, 0.12)
-    birds, drones = (echoes(5000, label, outlier_shares[label]) for label in (0, 1))
-    trained = [echoes(7000, label, 0.002) for label in (0, 1)]
-    key.n, key.gamma = int(rng.integers(14, 31)), round(origin + unit * rng.uniform(0.3, 0.6), 1)
-    pooled = np.r_[birds, trained[0]]
-    key.alpha, key.clt_alpha = (f(birds, key.n, key.gamma) for f in (alpha_of, gaussian_alpha))
-    if not 1e-9 < key.alpha < 1e-4:
-        continue
-    powers = np.ceil(np.log10(room * key.alpha)), np.floor(np.log10(key.alpha / room))
-    power = int(powers[0] if key.kept else powers[1])
-    promised = gaussian_alpha(pooled, key.n, key.gamma)
-    key.rates = exponent(birds, key.gamma), exponent(-drones, -key.gamma)
-    key.pooled_alpha = alpha_of(pooled, key.n, key.gamma)
-    if (
-        max(key.clt_alpha, key.pooled_alpha) < key.alpha / 5
-        and promised < 10.0**power / 10
-        and key.rates[1] > 0.03
-    ):
+    birds, drones = (draw_echoes(5000, label, outlier_shares[label]) for label in (0, 1))
+    trained = [draw_echoes(7000, label, 0.002) for label in (0, 1)]
+    pooled_birds, pooled_drones = np.append(birds, trained[0]), np.append(drones, trained[1])
+    distance, spreads = drones.mean() - birds.mean(), np.array([birds.std(), drones.std()])
+    if draw_vendors_rule() and find_even_threshold() and draw_targets():
         break
+
 table = pd.DataFrame(
     {
         "drone": np.repeat([0, 1, 0, 1], [5000, 5000, 7000, 7000]),
@@ -130,101 +175,88 @@ table = pd.DataFrame(
     }
 )
 table.iloc[rng.permutation(len(table))].to_csv("echoes.csv", index=False)
-key.limit, key.limit_text = float(f"1e{power}"), f"$10^{{{power}}}$"
-key.promised, key.alpha_text, key.clt_text = (
-    f"{p:.1e}" for p in (promised, key.alpha, key.clt_alpha)
-)
-key.kept_text = "within" if key.kept else "over"
-key.outlier_share = f"{outlier_shares[0]:.1%}"
-many = np.arange(key.n + 1)  # the number of outliers in a track
-centres = origin + unit * gap * (2.5 * many / key.n - 1)
-beyond = stats.norm.sf(key.gamma, centres, unit / np.sqrt(key.n))
-key.true_alpha = f"{stats.binom.pmf(many, key.n, outlier_shares[0]) @ beyond:.1e}"
 
-# Where the two exponents meet.
-key.even_gamma, key.even_rate = balance(birds, drones)
-
-# What the usual mistakes give, for the hints.
-pooled_drones = np.r_[drones, trained[1]]
-distance, spreads = drones.mean() - birds.mean(), np.array([birds.std(), drones.std()])
-key.pooled_clt, key.single_clt = promised, gaussian_alpha(birds, 1, key.gamma)
+# What other mistakes give.
+key.single_clt = gaussian_alpha(birds, 1, key.gamma)
 key.chernoff = np.exp(-key.n * key.rates[0])
 key.swapped_rates, key.slower_rate = key.rates[::-1], min(key.rates)
 key.gaussian_rates = ((key.gamma - np.array([birds.mean(), drones.mean()])) / spreads) ** 2 / 2
-key.pooled_rates = exponent(pooled, key.gamma), exponent(-pooled_drones, -key.gamma)
-key.midway = birds.mean() + distance / 2
-key.gaussian_even_gamma = birds.mean() + distance * spreads[0] / spreads.sum()
+key.pooled_rates = exponent(pooled_birds, key.gamma), exponent(-pooled_drones, -key.gamma)
 key.gaussian_even_rate = (distance / spreads.sum()) ** 2 / 2
-key.pooled_even_gamma, key.pooled_even_rate = balance(pooled, pooled_drones)
-key.chernoff_text, key.midway_text = f"{key.chernoff:.1e}", f"{key.midway:.3f}"
-key.gaussian_rates_text = "{:.3f} and {:.3f}".format(*key.gaussian_rates)
+key.pooled_even_gamma, key.pooled_even_rate = balance(pooled_birds, pooled_drones)
 
-# The shortest plan, and the thresholds that pass at each length that is short enough.
-powers = int(rng.integers(5, 10)), int(rng.integers(2, 6))
-key.alpha_target, key.beta_target = (float(f"1e-{power}") for power in powers)
-key.alpha_target_text, key.beta_target_text = (f"$10^{{-{power}}}$" for power in powers)
-key.chernoff_n = int(
-    np.ceil(powers[0] * np.log(10) / balance(birds, drones, np.divide(*powers))[1])
-)
-key.clt_n = int(
-    np.ceil((stats.norm.isf([key.alpha_target, key.beta_target]) @ spreads / distance) ** 2)
-)
-short, key.fewest = 1, key.chernoff_n
-while key.fewest - short > 1:
-    middle = (short + key.fewest) // 2
-    low, high = allowed_gammas(middle, 1)
-    short, key.fewest = (short, middle) if low <= high else (middle, key.fewest)
+# The true α. Given its number of outliers, a track's mean is Gaussian.
+outliers = np.arange(key.n + 1)
+centres = origin + unit * gap * (2.5 * outliers / key.n - 1)
+beyond = stats.norm.sf(key.gamma, centres, unit / np.sqrt(key.n))
+key.true_alpha = f"{stats.binom.pmf(outliers, key.n, outlier_shares[0]) @ beyond:.1e}"
+
+# Numbers as the prose quotes them.
+key.limit_text, key.kept_text = f"$10^{{{key.power}}}$", "within" if key.kept else "over"
+key.promised, key.clt_text = f"{key.pooled_clt:.1e}", f"{key.clt_alpha:.1e}"
+key.alpha_text, key.chernoff_text = f"{key.alpha:.1e}", f"{key.chernoff:.1e}"
+key.outlier_share, key.midway_text = f"{outlier_shares[0]:.1%}", f"{key.midway:.3f}"
+key.gaussian_rates_text = "{:.3f} and {:.3f}".format(*key.gaussian_rates)
+key.alpha_target_text = f"$10^{{-{key.alpha_power}}}$"
+key.beta_target_text = f"$10^{{-{key.beta_power}}}$"
 key.plan_gamma = round(np.mean(allowed_gammas(key.fewest, 1)), 2)
-lengths = range(key.fewest - 2, key.fewest + 3)
-key.plans = {n: allowed_gammas(n, 1.5) for n in lengths}
 
 # %% tags=["setup"]
-# Three airfields. At "correlated", scores have the usual distribution, but neighbours are alike.
+# Question 5: three airfields, at one or two of which the forecast fails.
 FIELDS = ["coast", "forest", "moor"]
 STORIES = {
     "same": "the birds were like the vendor's",
     "outliers": "outliers were commoner",
     "correlated": "single scores were like the vendor's, but neighbouring echoes were correlated",
 }
-kinds = rng.permutation(["same", "correlated", rng.choice(["same", "outliers"])]).tolist()
-means, chances = tails(birds, 4)
-wanted = np.exp(rng.uniform(np.log(0.004), np.log(0.035)))
-key.field_gamma = round(means[np.argmax(chances < wanted)], 2) + 0.001
-key.field_gamma = round(key.field_gamma, 3)  # no mean of four scores can tie with it
-key.field_alpha = alpha_of(birds, 4, key.field_gamma)
-key.field_clt, key.field_single = (
-    gaussian_alpha(birds, 4, key.field_gamma),
-    np.mean(birds >= key.field_gamma),
-)
-key.field_pooled = alpha_of(pooled, 4, key.field_gamma)
-key.field_chernoff = np.exp(-4 * exponent(birds, key.field_gamma))
-key.field_alpha_text, key.field_clt_text = f"{key.field_alpha:.4f}", f"{key.field_clt:.4f}"
-key.counts, key.failing, key.echo_counts, key.window_counts, parts, truths = [], [], [], [], [], []
-for field, kind in zip(FIELDS, kinds, strict=True):
+
+
+def draw_airfield(kind: str) -> tuple[np.ndarray, int, float]:
+    """Scores that clearly fit the forecast or clearly do not, their alarms, and those forecast."""
     while True:
         size = 4 * int(rng.integers(1200, 3000))
-        scores = echoes(size, 0, outlier_shares[0] * (3 if kind == "outliers" else 1))
-        if kind == "correlated":
+        scores = draw_echoes(size, 0, outlier_shares[0] * (3 if kind == "outliers" else 1))
+        if kind == "correlated":  # the same scores, in the order of a moving average's ranks
             drift = np.convolve(rng.normal(size=size + 3), np.ones(4), "valid")
             scores = np.sort(scores)[drift.argsort().argsort()]
         count = int(np.sum(scores.reshape(-1, 4).mean(axis=1) >= key.field_gamma))
         expected = key.field_alpha * size / 4
-        surprise = (count - expected) / np.sqrt(expected)
+        z_score = (count - expected) / np.sqrt(expected)
         # A count that fits the forecast must not be close enough to stand in for it.
-        fits = abs(surprise) < 1 and abs(count / expected - 1) > 0.11
-        if fits if kind == "same" else surprise > 5:
-            break
+        fits = abs(z_score) < 1 and abs(count / expected - 1) > 0.11
+        if fits if kind == "same" else z_score > 5:
+            return scores, count, expected
+
+
+kinds = rng.permutation(["same", "correlated", rng.choice(["same", "outliers"])]).tolist()
+means, chances = tails(birds, 4)
+wanted = np.exp(rng.uniform(np.log(0.004), np.log(0.035)))
+hundredths = round(means[np.argmax(chances < wanted)], 2)
+key.field_gamma = round(hundredths + 0.001, 3)  # no mean of four scores can tie with it
+key.field_alpha = alpha_of(birds, 4, key.field_gamma)
+
+key.counts, key.echo_counts, key.window_counts, tables, truths = [], [], [], [], []
+for field, kind in zip(FIELDS, kinds, strict=True):
+    scores, count, expected = draw_airfield(kind)
+    sliding_means = np.convolve(scores, np.ones(4), "valid") / 4
     key.counts.append(count)
     key.echo_counts.append(np.sum(scores >= key.field_gamma))
-    key.window_counts.append(
-        np.sum(np.convolve(scores, np.ones(4), "valid") / 4 >= key.field_gamma)
-    )
-    key.failing += [field] * (kind != "same")
-    parts.append(pd.DataFrame({"airfield": field, "score": scores}))
+    key.window_counts.append(np.sum(sliding_means >= key.field_gamma))
+    tables.append(pd.DataFrame({"airfield": field, "score": scores}))
     truths.append(
         f"At `{field}`, {STORIES[kind]}: {count} false alarms, for {expected:.0f} forecast."
     )
-pd.concat(parts).to_csv("airfields.csv", index=False)
+pd.concat(tables).to_csv("airfields.csv", index=False)
+key.failing = [field for field, kind in zip(FIELDS, kinds, strict=True) if kind != "same"]
+
+# What mistakes give.
+key.field_clt = gaussian_alpha(birds, 4, key.field_gamma)
+key.field_single = np.mean(birds >= key.field_gamma)
+key.field_pooled = alpha_of(pooled_birds, 4, key.field_gamma)
+key.field_chernoff = np.exp(-4 * exponent(birds, key.field_gamma))
+
+# Numbers as the prose quotes them.
+key.field_alpha_text, key.field_clt_text = f"{key.field_alpha:.4f}", f"{key.field_clt:.4f}"
 key.field_truths = " ".join(truths)
 
 # %% [markdown]
@@ -312,14 +344,15 @@ require_close(
     atol=0.05,
     mistakes={
         "This is what you get if the log's share of drones stays in the scores. Did you compare "
-        "counts, and not shares within each class? See lesson 07.": key.with_prior,
-        "Is the ratio upside down? The drone's chance goes on top. "
-        "See lesson 07.": key.reversed_ratios,
+        "counts, and not shares within each class? See lesson 07, 'Learning the ratio from "
+        "examples'.": key.with_prior,
+        "Is the ratio upside down? The drone's chance goes on top. See lesson 07, 'A case with a "
+        "known answer'.": key.reversed_ratios,
         "These look like the likelihood ratios themselves. Did you take their logarithms? See "
-        "lesson 07.": key.unlogged,
+        "lesson 07, 'Many rolls'.": key.unlogged,
         "Did you take logarithms to base 2? Use natural logarithms, as lesson 07 does.": key.base_2,
-        "Did you take logarithms to base 10? Use natural logarithms, as "
-        "lesson 07 does.": key.base_10,
+        "Did you take logarithms to base 10? "
+        "Use natural logarithms, as lesson 07 does.": key.base_10,
     },
 )
 ### END HIDDEN TESTS
@@ -335,14 +368,16 @@ require_close(
     "`evidence` is not within 3% of the limit of the mean score on a drone's track.",
     rtol=0.03,
     mistakes={
-        "This is the divergence in the other direction. Did you weight the scores by a bird's "
-        "chances? See lesson 07.": key.evidence_reversed,
-        "This is the plain mean of the six scores. Did you weight each by how often a drone gives "
-        "it? See lesson 07.": key.evidence_unweighted,
+        "This looks like the divergence in the other direction. Did you weight the scores by a "
+        "bird's chances? See lesson 07, 'The Kullback–Leibler divergence'.": key.evidence_reversed,
+        "This looks like the plain mean of the six scores. Did you weight each by how often a "
+        "drone gives it? "
+        "See lesson 07, 'The Kullback–Leibler divergence'.": key.evidence_unweighted,
         "This is what you get if the log's share of drones stays in the scores. Did you compare "
-        "counts, and not shares within each class? See lesson 07.": key.evidence_with_prior,
-        "Did you take logarithms to base 2? Use natural logarithms, as "
-        "lesson 07 does.": key.evidence_base_2,
+        "counts, and not shares within each class? See lesson 07, 'Learning the ratio from "
+        "examples'.": key.evidence_with_prior,
+        "Did you take logarithms to base 2? "
+        "Use natural logarithms, as lesson 07 does.": key.evidence_base_2,
     },
 )
 ### END HIDDEN TESTS
@@ -353,17 +388,19 @@ from helpers.exercises.graded import as_list, require
 
 ### BEGIN HIDDEN TESTS
 _tracks = set(as_list(drone_tracks, "drone_tracks"))
+_by_vote = _tracks in map(set, key.voted_tracks)
+_with_prior, _birds = _tracks == set(key.tracks_with_prior), _tracks == set(key.bird_tracks)
 require(
     _tracks == set(key.drone_tracks),
     "`drone_tracks` is not the list that the likelihood-ratio test gives.",
     hints={
         "This is what the operators' majority vote gives. Did you average the scores themselves? "
-        "See lesson 07.": _tracks in map(set, key.voted_tracks),
+        "See lesson 07, 'Many rolls'.": _by_vote,
         "This is what you get if the log's share of drones stays in the scores. Did you compare "
-        "counts, and not shares within each class? "
-        "See lesson 07.": _tracks == set(key.tracks_with_prior),
-        "Did you list the birds, or turn the ratio upside down? See lesson 07.": _tracks
-        == set(key.bird_tracks),
+        "counts, and not shares within each class? See lesson 07, 'Learning the ratio from "
+        "examples'.": _with_prior,
+        "Did you list the birds, or turn the ratio upside down? See lesson 07, 'A case with a "
+        "known answer'.": _birds,
     },
 )
 ### END HIDDEN TESTS
@@ -374,7 +411,7 @@ print(f"evidence: {evidence:.3f}")
 print("drone_tracks:", *drone_tracks)
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** A pattern's likelihood ratio is its chance for a drone over its chance for a
+# **Why.** A pattern's likelihood ratio is its chance for a drone over its chance for a
 # bird. So turn the counts into shares *within each class*, divide, and take the logarithm. Dividing
 # the raw counts is tempting, but the log is mostly birds: that would lower every score by
 # {{key.prior_text}}, and make drones look like birds.
@@ -465,9 +502,9 @@ require_close(
     rtol=0.1,
     mistakes={
         "This is what you get if the training echoes stay in. Their scores are optimistically "
-        "biased. See lesson 07.": key.pooled_clt,
-        "This is the forecast for one echo. Did you divide the standard deviation by the square "
-        "root of n? See lesson 08.": key.single_clt,
+        "biased. See lesson 07, 'A D3F for digits'.": key.pooled_clt,
+        "This looks like the forecast for one echo. Did you divide the standard deviation by the "
+        "square root of n? See lesson 08, 'The central limit theorem'.": key.single_clt,
     },
 )
 ### END HIDDEN TESTS
@@ -483,14 +520,14 @@ require_close(
     "`alpha` is not within a factor of 1.3 of the chance of a false alarm.",
     factor=1.3,
     mistakes={
-        "This is what the central limit theorem gives, and it fails this far into the tail. See "
-        "lessons 08 and 10.": key.clt_alpha,
+        "This is what you get from the central limit theorem, which fails this far into the tail. "
+        "See lesson 10, 'Computing the error exactly'.": key.clt_alpha,
         "This is what you get if the training echoes stay in. Their scores are optimistically "
-        "biased. See lesson 07.": key.pooled_alpha,
-        "This looks like Chernoff's bound, exp(-n I), which lacks the prefactor. "
-        "See lesson 09.": key.chernoff,
+        "biased. See lesson 07, 'A D3F for digits'.": key.pooled_alpha,
+        "This looks like Chernoff's bound, exp(-n I), which lacks the prefactor. See lesson 09, "
+        "'The paper's formula'.": key.chernoff,
         "Did you count false alarms in a simulation? A count of 0 does not show that their chance "
-        "is 0. See lesson 10.": 0,
+        "is 0. See lesson 10, 'Computing the error exactly'.": 0,
     },
 )
 ### END HIDDEN TESTS
@@ -500,6 +537,7 @@ require_close(
 from helpers.exercises.graded import as_decision, as_share, require, require_close
 
 ### BEGIN HIDDEN TESTS
+_met = as_decision(contract_met, "contract_met")
 require_close(
     as_share(alpha, "alpha"),
     key.alpha,
@@ -507,9 +545,9 @@ require_close(
     factor=2,
 )
 require(
-    as_decision(contract_met, "contract_met") == key.kept,
-    "`contract_met` does not follow from `alpha`. Compare `alpha`, and not a Gaussian forecast, "
-    "with the limit.",
+    _met == key.kept,
+    "`contract_met` does not follow from `alpha`. Did you compare `alpha`, and not a Gaussian "
+    "forecast, with the limit?",
 )
 ### END HIDDEN TESTS
 
@@ -517,7 +555,7 @@ require(
 print(f"clt_alpha: {clt_alpha:.2e}, alpha: {alpha:.2e}, contract_met: {contract_met}")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** First keep only the birds with `in_training == 0`. The network has memorised
+# **Why.** First keep only the birds with `in_training == 0`. The network has memorised
 # its training echoes, so few of those are outliers, and new birds will not be like them. The
 # vendor's formula then gives {{key.clt_text}}, in place of {{key.promised}}.
 #
@@ -579,12 +617,11 @@ require_close(
     "`exponents`: at least one is not within 3% of the error exponent at the vendor's threshold.",
     rtol=0.03,
     mistakes={
-        "This is what you get if the scores are taken to be Gaussian. Use the rate function of "
-        "the scores themselves. See lesson 09.": key.gaussian_rates,
+        "This is what you get if the scores are taken to be Gaussian. Use the rate function of the "
+        "scores themselves. See lesson 09, 'The rate function'.": key.gaussian_rates,
         "This is what you get if the training echoes stay in. Their scores are optimistically "
-        "biased. See lesson 07.": key.pooled_rates,
-        "Are they in the wrong order? I0, for false alarms, comes first. "
-        "See lesson 09.": key.swapped_rates,
+        "biased. See lesson 07, 'A D3F for digits'.": key.pooled_rates,
+        "Are they in the wrong order? I0, for false alarms, comes first.": key.swapped_rates,
     },
 )
 ### END HIDDEN TESTS
@@ -600,12 +637,12 @@ require_close(
     "`even_gamma` is not within 0.01 of the threshold at which the smaller exponent is largest.",
     atol=0.01,
     mistakes={
-        "Did you go midway between the two means? The classes have different tails. See lesson "
-        "09.": key.midway,
-        "This is what you get if the scores are taken to be Gaussian. Use the rate function of "
-        "the scores themselves. See lesson 09.": key.gaussian_even_gamma,
+        "Did you go midway between the two means? The classes have different tails. See lesson 09, "
+        "'The rate function'.": key.midway,
+        "This is what you get if the scores are taken to be Gaussian. Use the rate function of the "
+        "scores themselves. See lesson 09, 'The rate function'.": key.gaussian_even_gamma,
         "This is what you get if the training echoes stay in. Their scores are optimistically "
-        "biased. See lesson 07.": key.pooled_even_gamma,
+        "biased. See lesson 07, 'A D3F for digits'.": key.pooled_even_gamma,
     },
 )
 ### END HIDDEN TESTS
@@ -621,12 +658,12 @@ require_close(
     "`even_exponent` is not within 1% of the largest value of the smaller exponent.",
     rtol=0.01,
     mistakes={
-        "This is what you get if the scores are taken to be Gaussian. Use the rate function of "
-        "the scores themselves. See lesson 09.": key.gaussian_even_rate,
+        "This is what you get if the scores are taken to be Gaussian. Use the rate function of the "
+        "scores themselves. See lesson 09, 'The rate function'.": key.gaussian_even_rate,
         "This is what you get if the training echoes stay in. Their scores are optimistically "
-        "biased. See lesson 07.": key.pooled_even_rate,
-        "Is this the smaller exponent at the vendor's threshold, and not at the best one? See "
-        "lesson 09.": key.slower_rate,
+        "biased. See lesson 07, 'A D3F for digits'.": key.pooled_even_rate,
+        "Is this the smaller exponent at the vendor's threshold, "
+        "and not at the best one?": key.slower_rate,
     },
 )
 ### END HIDDEN TESTS
@@ -636,7 +673,7 @@ print(f"exponents: {exponents[0]:.3f} and {exponents[1]:.3f}")
 print(f"even_gamma: {even_gamma:.3f}, even_exponent: {even_exponent:.4f}")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** Each exponent is the rate function of lesson 09 at γ: the largest value of
+# **Why.** Each exponent is the rate function of lesson 09 at γ: the largest value of
 # $sγ - φ(s)$, where $φ(s)$ is the log of the mean of $e^{st}$ over one class's held-out scores. Use
 # the birds for $I_0$, and the drones for $I_1$. The Gaussian formula $(γ - μ)^2 / 2σ^2$ knows
 # nothing of outliers, and would give {{key.gaussian_rates_text}}.
@@ -683,10 +720,10 @@ require_close(
     "`plan_n` is not within 1 of the fewest echoes that meet both targets.",
     atol=1,
     mistakes={
-        "This is the plan that the central limit theorem gives, and it fails this far into the "
-        "tail. See lessons 08 and 10.": key.clt_n,
+        "This is what you get from the central limit theorem, which fails this far into the tail. "
+        "See lesson 10, 'Computing the error exactly'.": key.clt_n,
         "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
-        "lesson 09.": key.chernoff_n,
+        "lesson 09, 'The paper's formula'.": key.chernoff_n,
     },
 )
 ### END HIDDEN TESTS
@@ -705,10 +742,11 @@ require(
     "`plan_gamma`: with your `plan_n`, an error is over 1.5 times its target. Compute both errors "
     "of your rule, as in lesson 10.",
     hints={
-        "Is this a threshold for the sum of the scores, and not for their mean? "
-        "See lesson 08.": _lowest <= _gamma / _n <= _highest,
+        "Is this a threshold for the sum of the scores, and not for their mean?": _lowest
+        <= _gamma / _n
+        <= _highest,
         "Did you keep the threshold of question 3? That suits equal targets, and these are "
-        "unequal. See lesson 09.": abs(_gamma - key.even_gamma) <= 0.01,
+        "unequal.": abs(_gamma - key.even_gamma) <= 0.01,
     },
 )
 ### END HIDDEN TESTS
@@ -719,13 +757,13 @@ print(f"plan_n: {plan_n}, plan_gamma: {plan_gamma:.4f}")
 print(f"Its errors are α = {reached.alpha:.1e} and β = {reached.beta:.1e}.")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** Fix $n$. Raising γ lowers $α_n$ and raises $β_n$, so the target for $α_n$
+# **Why.** Fix $n$. Raising γ lowers $α_n$ and raises $β_n$, so the target for $α_n$
 # sets a lowest γ, and the target for $β_n$ sets a highest. The plan is the first $n$ at which the
 # lowest is no higher than the highest. With exact errors, that is $n$ = {{key.fewest}}, with γ near
 # {{key.plan_gamma}}. The method `plan` makes this search.
 #
-# The central limit theorem asks for {{key.clt_n}} echoes, but it underestimates both tails, so its
-# rule would miss the targets. Chernoff's bound asks for {{key.chernoff_n}}, which is safe but
+# The central limit theorem asks for {{key.clt_n}} echoes, but it underestimates the far tails: no
+# rule so short meets both targets. Chernoff's bound asks for {{key.chernoff_n}}, which is safe but
 # wastes time. Question 3's threshold makes both errors fall equally fast, which is not what unequal
 # targets need.
 
@@ -747,7 +785,8 @@ print(f"Its errors are α = {reached.alpha:.1e} and β = {reached.beta:.1e}.")
 #   interval for the chance of a false alarm there. This earns its mark only if your counts earn
 #   theirs, and `forecast` is right to within 25%.
 #
-# Then find out *why* the forecast fails where it does. You will need that for question 6.
+# Then find out *why* the forecast fails where it does. Are the single scores distributed like the
+# vendor's? Is each score independent of the one before? You will need the answers for question 6.
 
 # %%
 airfields = pd.read_csv("airfields.csv")
@@ -792,13 +831,12 @@ require_close(
     rtol=0.1,
     mistakes={
         "This is what the central limit theorem gives, and four scores are too few for it. See "
-        "lessons 08 and 10.": key.field_clt,
+        "lesson 10, 'Computing the error exactly'.": key.field_clt,
         "This is what you get if the training echoes stay in. Their scores are optimistically "
-        "biased. See lesson 07.": key.field_pooled,
-        "Is this the chance for one echo, and not for the mean of four? "
-        "See lesson 08.": key.field_single,
-        "This looks like Chernoff's bound, exp(-n I), which lacks the prefactor. "
-        "See lesson 09.": key.field_chernoff,
+        "biased. See lesson 07, 'A D3F for digits'.": key.field_pooled,
+        "Is this the chance for one echo, and not for the mean of four?": key.field_single,
+        "This looks like Chernoff's bound, exp(-n I), which lacks the prefactor. See lesson 09, "
+        "'The paper's formula'.": key.field_chernoff,
     },
 )
 ### END HIDDEN TESTS
@@ -818,9 +856,10 @@ require_close(
     "`false_alarms`: at least one count is off by more than 1.",
     atol=1,
     mistakes={
-        "Did you count single echoes, and not the means of tracks? See lesson 08.": key.echo_counts,
-        "Did you use a sliding window? Each echo belongs to one track only. "
-        "See lesson 08.": key.window_counts,
+        "Did you count single echoes, and not the means of tracks? See lesson 08, 'Counting the "
+        "errors'.": key.echo_counts,
+        "Did you use a sliding window? Each echo belongs to one track only. See lesson 08, "
+        "'Counting the errors'.": key.window_counts,
     },
 )
 ### END HIDDEN TESTS
@@ -867,7 +906,7 @@ for name, size in airfields.groupby("airfield").size().items():
     print(f"{name}: {false_alarms[name]} of {size // 4} tracks, interval {low:.4f} to {high:.4f}")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** Convolving the held-out birds' scores four times gives a forecast of
+# **Why.** Convolving the held-out birds' scores four times gives a forecast of
 # {{key.field_alpha_text}}. The Gaussian gives {{key.field_clt_text}}, and cannot be trusted with
 # four scores that include outliers. At each airfield, cut the echoes into separate blocks of four,
 # and count the blocks whose mean reaches γ. A sliding window would mix two birds, and count the
@@ -906,7 +945,7 @@ for name, size in airfields.groupby("airfield").size().items():
 # independence, and plan again from them.
 #
 # **The truth.** A share of {{key.outlier_share}} of birds' echoes were outliers, which scored like
-# drones. Among the training echoes only 0.2% did. For independent echoes, the vendor's rule has a
+# drones. Among the training echoes only 0.2% were. For independent echoes, the vendor's rule has a
 # true α of {{key.true_alpha}}.
 #
 # **Marking guide.** One mark for each, judged on the student's own numbers:

@@ -1,4 +1,6 @@
 # %% tags=["setup"]
+# Errors and exponents, found without `helpers`, so that they check the model answer. Each function
+# of one class is about false alarms. For misses, change the sign of H1's scores and of γ.
 import numpy as np
 import pandas as pd
 from scipy import fft, optimize, special, stats
@@ -7,24 +9,29 @@ from sklearn.metrics import roc_auc_score
 TARGET = 1e-6
 
 
-def rate_and_tilt(scores: np.ndarray, gamma: float) -> tuple[float, float]:
+def log_uniform(low: float, high: float) -> float:
+    return np.exp(rng.uniform(np.log(low), np.log(high)))
+
+
+def rate_and_ess(scores: np.ndarray, gamma: float) -> tuple[float, float]:
     found = optimize.minimize_scalar(
-        lambda s: special.logsumexp(s * (scores - gamma)),
-        bounds=(0, 20 / scores.std()),
+        lambda s: np.log(np.mean(np.exp(s * (scores - gamma)))),
+        bounds=(0, 10 / scores.std()),
         method="bounded",
     )
-    return np.log(len(scores)) - found.fun, found.x
+    weights = special.softmax(found.x * scores)
+    return -found.fun, 1 / np.sum(weights**2)
 
 
 def balanced_rate(scores: np.ndarray, labels: np.ndarray) -> float:
     t0, t1 = scores[labels == 0], scores[labels == 1]
     gamma = optimize.brentq(
-        lambda g: rate_and_tilt(t0, g)[0] - rate_and_tilt(-t1, -g)[0],
+        lambda g: rate_and_ess(t0, g)[0] - rate_and_ess(-t1, -g)[0],
         t0.mean(),
         t1.mean(),
         xtol=1e-4,
     )
-    return rate_and_tilt(t0, gamma)[0]
+    return rate_and_ess(t0, gamma)[0]
 
 
 def gaussian_rate(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -46,85 +53,51 @@ def chance_at_least(scores: np.ndarray, n: int, means: np.ndarray | float) -> np
     return tail[places.clip(0, size - 1)]
 
 
-# Four networks: the best, one that memorises, one with the top AUC and outliers, and a weak one.
+# %% tags=["setup"]
+# Question 1: four networks, of which each way of judging picks another.
+key.best, key.favourite, key.top_auc, weak = rng.permutation(list("ABCD")).tolist()
 while True:
     labels, seen = rng.integers(2, size=8000), rng.random(8000) < 0.6
     apart, shared = rng.uniform(1.0, 1.5), rng.normal(size=8000)
     outliers = ~seen & (rng.random(8000) < 0.02)
-    means = [
-        apart * np.where(seen, 1.1, 1.0),
-        apart * np.where(seen, 2.2, 0.85),
-        apart * np.where(outliers, -5.0, 1.9),
-        apart * np.where(seen, 0.8, 0.75),
-    ]
-    names, networks = rng.permutation(list("ABCD")).tolist(), {}
-    for name, mean in zip(names, means, strict=True):
+    separations = {
+        key.best: np.where(seen, 1.1, 1.0),
+        key.favourite: np.where(seen, 2.2, 0.85),  # it has memorised its training grains
+        key.top_auc: np.where(outliers, -5.0, 1.9),
+        weak: np.where(seen, 0.8, 0.75),
+    }
+    networks = {}
+    for name in "ABCD":
         noise = 0.6 * shared + 0.8 * rng.normal(size=8000)
-        networks[name] = (rng.uniform(1, 3) * ((2 * labels - 1) * mean + noise)).round(2)
-    held_out = {k: balanced_rate(t[~seen], labels[~seen]) for k, t in networks.items()}
-    aucs = {k: roc_auc_score(labels[~seen], t[~seen]) for k, t in networks.items()}
-    as_gaussian = {k: gaussian_rate(t[~seen], labels[~seen]) for k, t in networks.items()}
-    optimistic_rate = balanced_rate(networks[names[1]], labels)
+        signal = (2 * labels - 1) * apart * separations[name]
+        networks[name] = (rng.uniform(1, 3) * (signal + noise)).round(2)
+
+    held_out = pd.DataFrame(networks)[~seen]
+    rates = held_out.apply(balanced_rate, raw=True, labels=labels[~seen])
+    gaussian_rates = held_out.apply(gaussian_rate, raw=True, labels=labels[~seen])
+    aucs = pd.Series({name: roc_auc_score(labels[~seen], held_out[name]) for name in "ABCD"})
+    leaky_rates = pd.Series({name: balanced_rate(networks[name], labels) for name in "ABCD"})
     if (
-        held_out[names[0]] > 1.2 * max(held_out[name] for name in names[1:])
-        and max(aucs, key=aucs.get) == max(as_gaussian, key=as_gaussian.get) == names[2]
-        and optimistic_rate > 1.2 * balanced_rate(networks[names[0]], labels)
+        rates[key.best] > 1.2 * rates.drop(key.best).max()
+        and aucs.idxmax() == gaussian_rates.idxmax() == key.top_auc
+        and leaky_rates[key.favourite] > 1.2 * leaky_rates[key.best]
     ):
         break
-ids = rng.choice(np.arange(100_000, 1_000_000), 11_000, replace=False)
-grains = pd.DataFrame({"grain": ids[:8000], "label": labels} | dict(sorted(networks.items())))
+
+# The log also lists 3,000 grains that were never scored.
+numbers = rng.choice(np.arange(100_000, 1_000_000), 11_000, replace=False)
+grains = pd.DataFrame({"grain": numbers[:8000], "label": labels} | networks)
 grains.to_csv("networks.csv", index=False)
-learnt = np.sort(np.append(ids[:8000][seen], ids[8000:]))
-pd.DataFrame({"grain": learnt}).to_csv("training_log.csv", index=False)
-key.best, key.favourite, key.top_auc = names[:3]
-key.rates, key.best_rate = [held_out[name] for name in "ABCD"], held_out[key.best]
-key.leaky_rates = [balanced_rate(networks[name], labels) for name in "ABCD"]
-key.gaussian_rates = [as_gaussian[name] for name in "ABCD"]
-key.optimistic_rate = f"{optimistic_rate:.2f}"
-
-# The trial. Each class's noise is a gamma variable, whose long tail points at the other class.
-# The tails vary widely, so that no multiple of the vendor's n is the answer in most years.
-while True:
-    shape, shape1 = np.exp(rng.uniform(np.log([2, 1]), np.log([30, 30])))
-    apart, scale = rng.uniform(0.5, 1.1), rng.uniform(1.5, 3)
-    unit, offset = scale / np.sqrt(shape), scale * rng.uniform(-0.2, 0.2)
-    population0 = stats.gamma(shape, offset - scale * apart - shape * unit, unit)
-    t0 = population0.rvs(4000, random_state=rng).round(2)
-    noise = rng.uniform(0.85, 1.2) * (rng.gamma(shape1, size=4000) - shape1) / np.sqrt(shape1)
-    t1 = (offset + scale * (apart - noise)).round(2)
-    spread, gap = t0.std() + t1.std(), t1.mean() - t0.mean()
-    n = int(np.ceil((stats.norm.isf(TARGET) * spread / gap) ** 2))
-    gamma = round(t0.mean() + gap * t0.std() / spread, 2)
-    rate, tilt = rate_and_tilt(t0, gamma)
-    weights = np.exp(tilt * t0)
-    ess = weights.sum() ** 2 / np.sum(weights**2)
-    alpha, beta = float(chance_at_least(t0, n, gamma)), float(chance_at_least(-t1, n, 1e-6 - gamma))
-    if ess > 1000 and min(alpha, beta) > 3 * TARGET and abs(np.log(alpha / beta)) > 0.7:
-        break
-order = rng.permutation(8000)
-trial = pd.DataFrame({"label": np.repeat([0, 1], 4000), "score": np.append(t0, t1)})
-trial.iloc[order].to_csv("trial.csv", index=False)
-key.n, key.gamma, key.alpha, key.beta, key.ess = n, gamma, alpha, beta, ess
-key.rate, key.width = rate, 2 * 1.96 * np.sqrt(1 / ess - 1 / 4000)
-key.shown_errors = f"α = {alpha:.1e} and β = {beta:.1e}"
-key.true_alpha = (
-    f"{stats.gamma.sf(n * (gamma - population0.support()[0]), n * shape, scale=unit):.1e}"
-)
-
-# What the usual mistakes give, for the hints.
-key.clt_alpha, key.clt_beta = gaussian_chance(t0, n, gamma), gaussian_chance(-t1, n, -gamma)
-key.chernoff_alpha = np.exp(-n * rate)
-key.chernoff_beta = np.exp(-n * rate_and_tilt(-t1, -gamma)[0])
-key.chernoff_n = int(np.ceil(-np.log(TARGET) / balanced_rate(trial.score, trial.label)))
-weights1 = np.exp(-rate_and_tilt(-t1, -gamma)[1] * t1)
-key.ess1 = weights1.sum() ** 2 / np.sum(weights1**2)
-key.gaussian_rate = (gamma - t0.mean()) ** 2 / (2 * t0.var())
-key.width_90, key.width_99 = key.width * 1.645 / 1.96, key.width * 2.576 / 1.96
-key.width_of_all, key.width_of_ess = 2 * 1.96 / np.sqrt([4000, ess])
-key.shown_clt = f"{key.clt_alpha:.1e} and {key.clt_beta:.1e}"
-key.shown_growth = f"{np.exp(n * key.width / 2):.1f}"
+logged = np.sort(np.append(numbers[:8000][seen], numbers[8000:]))
+pd.DataFrame({"grain": logged}).to_csv("training_log.csv", index=False)
+key.rates, key.best_rate = rates.tolist(), rates[key.best]
+key.leaky_rates, key.gaussian_rates = leaky_rates.tolist(), gaussian_rates.tolist()
+key.optimistic_rate = f"{leaky_rates[key.favourite]:.2f}"
 
 
+# %% tags=["setup"]
+# Questions 2 and 3: the trial. Each class's noise is a gamma variable, whose long tail points at
+# the other class. The vendor's plan comes from the central limit theorem.
 def allowed_gammas(length: int, limit: float) -> list[float]:
     """The lowest and highest γ that keep both errors within `limit`. They cross if none does."""
     # Each lies between two values that the mean can take, so that nothing ties with it.
@@ -135,63 +108,149 @@ def allowed_gammas(length: int, limit: float) -> list[float]:
     return [lowest - 0.005 / length, highest + 0.005 / length]
 
 
-key.shortest = next(
-    length for length in range(n, key.chernoff_n + 1) if np.less(*allowed_gammas(length, TARGET))
-)
-lengths = range(key.shortest - 2, key.shortest + 3)
-key.plans = {length: allowed_gammas(length, 1.25 * TARGET) for length in lengths}
+def find_interval() -> bool:
+    """Set question 3, and say whether the delta method is reliable and the mistakes fail."""
+    key.rate, key.ess = rate_and_ess(t0, gamma)
+    key.rate1, key.ess1 = rate_and_ess(-t1, -gamma)
+    key.width = 2 * 1.96 * np.sqrt(1 / key.ess - 1 / 4000)
+    key.width_of_all, key.width_of_ess = 2 * 1.96 / np.sqrt([4000, key.ess])
+    return (
+        key.ess > 1000
+        and abs(key.ess1 / key.ess - 1) > 0.03
+        and abs(key.width_of_all / key.width - 1) > 0.11
+    )
+
+
+def find_errors() -> bool:
+    """Find the vendor's errors, and say whether they are over the target by about `excess`."""
+    exponents = n * np.array([key.rate, key.rate1])
+    roughly = np.exp(-exponents) / np.sqrt(4 * np.pi * exponents)  # far quicker than convolution
+    if not 0.75 < stats.gmean(roughly) / (excess * TARGET) < 1.3:
+        return False
+    key.alpha = float(chance_at_least(t0, n, gamma))
+    key.beta = float(chance_at_least(-t1, n, 1e-6 - gamma))  # a tie is not a miss
+    smaller, larger = sorted([key.alpha / TARGET, key.beta / TARGET])
+    return smaller > 2 and larger > 2 * smaller
+
+
+def find_plan() -> bool:
+    """Find the shortest plan, and say whether it needs a threshold other than the vendor's."""
+    key.shortest = n
+    while not np.less(*allowed_gammas(key.shortest, TARGET)):
+        key.shortest += 1
+    lengths = range(key.shortest - 2, key.shortest + 3)
+    key.plans = {length: allowed_gammas(length, 1.25 * TARGET) for length in lengths}
+    lowest, highest = key.plans[key.shortest]
+    return n not in key.plans and not lowest < gamma <= highest
+
+
+# The excess varies widely, so that no multiple of the vendor's n is the answer in most years.
+excess = log_uniform(3.5, 35)
+while True:
+    shape0, shape1 = log_uniform(1.5, 30), log_uniform(0.6, 30)
+    apart, scale = rng.uniform(0.45, 1.1), rng.uniform(1, 2)
+    unit, offset = scale / np.sqrt(shape0), scale * rng.uniform(-0.2, 0.2)
+    floor = offset - scale * apart - shape0 * unit  # the lowest score that durum can have
+    durum = stats.gamma(shape0, floor, unit)
+    t0 = durum.rvs(4000, random_state=rng).round(2)
+    noise = rng.uniform(0.85, 1.2) * (rng.gamma(shape1, size=4000) - shape1) / np.sqrt(shape1)
+    t1 = (offset + scale * (apart - noise)).round(2)
+
+    spread, gap = t0.std() + t1.std(), t1.mean() - t0.mean()
+    n = int(np.ceil((stats.norm.isf(TARGET) * spread / gap) ** 2))
+    gamma = round(t0.mean() + gap * t0.std() / spread, 2)
+    if find_interval() and find_errors() and find_plan():
+        break
+
+trial = pd.DataFrame({"label": np.repeat([0, 1], 4000), "score": np.append(t0, t1)})
+trial.iloc[rng.permutation(8000)].to_csv("trial.csv", index=False)
+key.n, key.gamma = n, gamma
+
+# What other mistakes give.
+key.clt_alpha, key.clt_beta = gaussian_chance(t0, n, gamma), gaussian_chance(-t1, n, -gamma)
+key.chernoff_alpha, key.chernoff_beta = np.exp(-n * key.rate), np.exp(-n * key.rate1)
+key.chernoff_n = int(np.ceil(-np.log(TARGET) / balanced_rate(*trial[["score", "label"]].values.T)))
+key.gaussian_rate = (gamma - t0.mean()) ** 2 / (2 * t0.var())
+key.width_90, key.width_99 = key.width * 1.645 / 1.96, key.width * 2.576 / 1.96
+
+# Numbers as the prose quotes them. A sum of gamma variables is one too, which gives the true α.
+key.shown_errors = f"α = {key.alpha:.1e} and β = {key.beta:.1e}"
+key.shown_clt = f"{key.clt_alpha:.1e} and {key.clt_beta:.1e}"
+key.shown_growth = f"{np.exp(n * key.width / 2):.1f}"
+key.true_alpha = f"{stats.gamma.sf(n * (gamma - floor), n * shape0, scale=unit):.1e}"
+
+
+# %% tags=["setup"]
+# Question 4: the dust, and the vote.
+def upper_limit(wrong_votes: int, chance_too_low: float) -> float:
+    """Clopper and Pearson's."""
+    return stats.beta.isf(chance_too_low, wrong_votes + 1, 4000 - wrong_votes)
+
+
+def fewest_votes(chance: float) -> int:
+    odd = np.arange(1, 999, 2)
+    return int(odd[stats.binom.sf(odd // 2, odd, chance) <= TARGET][0])
+
 
 # The dust adds about as many false alarms as there were, so that neither can be left out.
-key.dust = int(float(f"{n / (alpha * rng.uniform(1, 4)):.2g}"))
+key.dust = int(float(f"{n / (key.alpha * log_uniform(0.5, 4)):.2g}"))
 key.dust_alone = 1 - (1 - 1 / key.dust) ** n
-key.dusty_alpha = key.dust_alone + (1 - key.dust_alone) * alpha
-key.one_speck = alpha + 1 / key.dust
-key.shown_dust, key.shown_dusty = f"{key.dust:,}", f"{key.dusty_alpha:.1e}"
-key.shown_dust_alone = f"{key.dust_alone:.1e}"
-fewer, key.wrong = sorted(int(count) for count in (np.sum(t0 >= 0), np.sum(t1 < 0)))
-key.wrong_vote, key.vote_95, key.vote_995 = stats.beta.ppf(
-    [0.975, 0.95, 0.995], key.wrong + 1, 4000 - key.wrong
-)
-key.seen_vote, key.other_vote = key.wrong / 4000, stats.beta.ppf(0.975, fewer + 1, 4000 - fewer)
-odd = np.arange(1, 999, 2)
-key.votes, key.seen_votes = (
-    int(odd[np.argmax(stats.binom.sf(odd // 2, odd, chance) <= TARGET)])
-    for chance in (key.wrong_vote, key.seen_vote)
-)
+key.dusty_alpha = key.dust_alone + (1 - key.dust_alone) * key.alpha
+wrong_in_better_class, key.wrong = sorted([int(np.sum(t0 >= 0)), int(np.sum(t1 < 0))])
+key.wrong_vote = upper_limit(key.wrong, 0.025)
+key.votes = fewest_votes(key.wrong_vote)
 
-# Four mills. One camera reads high, and at another a grain often sticks, and is scored again.
-key.shifted, key.dependent, *others = rng.permutation(["north", "south", "east", "west"]).tolist()
+# What mistakes give.
+key.one_speck = key.alpha + 1 / key.dust
+key.vote_95, key.vote_995 = upper_limit(key.wrong, 0.05), upper_limit(key.wrong, 0.005)
+key.other_vote = upper_limit(wrong_in_better_class, 0.025)
+key.seen_vote = key.wrong / 4000
+key.seen_votes = fewest_votes(key.seen_vote)
+
+# Numbers as the prose quotes them.
+key.shown_dust, key.shown_dust_alone = f"{key.dust:,}", f"{key.dust_alone:.1e}"
+key.shown_dusty = f"{key.dusty_alpha:.1e}"
+
+# %% tags=["setup"]
+# Question 5: four mills. One camera reads high. At another a grain often sticks, and is scored again.
+MILLS = ["east", "north", "south", "west"]
+key.shifted, key.dependent = rng.choice(MILLS, 2, replace=False).tolist()
+shift, stay = scale * rng.uniform(0.12, 0.35), rng.uniform(0.4, 0.9)
 while True:
-    mills = {name: population0.rvs(6000, random_state=rng) for name in (key.shifted, key.dependent)}
-    mills |= {name: population0.rvs(6000, random_state=rng) for name in others}
-    shift, stay = scale * rng.uniform(0.12, 0.35), rng.uniform(0.45, 0.9)
+    mills = pd.DataFrame({name: durum.rvs(6000, random_state=rng) for name in MILLS})
     mills[key.shifted] += shift
-    latest = np.maximum.accumulate(np.where(rng.random(6000) < stay, 0, np.arange(6000)))
-    mills[key.dependent] = mills[key.dependent][latest] + rng.normal(0, 0.05 * scale, 6000)
-    logs = pd.DataFrame(dict(sorted(mills.items()))).round(2)
-    sticky = logs[key.dependent]
+    in_view = np.maximum.accumulate(np.where(rng.random(6000) < stay, 0, np.arange(6000)))
+    mills[key.dependent] = mills[key.dependent].values[in_view] + rng.normal(0, 0.05 * scale, 6000)
+    mills = mills.round(2)
+
+    sticky = mills[key.dependent]
     key.inflation = 10 * sticky.rolling(10).mean().var() / sticky.var()
     by_blocks = 10 * sticky.to_numpy().reshape(-1, 10).mean(axis=1).var() / sticky.var()
-    if (
-        (logs.drop(columns=key.shifted).mean() - t0.mean()).abs().max() < 0.035 * scale
-        and abs(by_blocks / key.inflation - 1) < 0.04
-        and abs(sticky.var() / t0.var() - 1) < 0.04
-    ):
+    one_is_shifted = (mills.drop(columns=key.shifted).mean() - t0.mean()).abs().max() < shift / 3
+    # Blocks or a sliding window, and this mill's variance or the trial's, must all pass.
+    methods_agree = max(abs(by_blocks / key.inflation - 1), abs(sticky.var() / t0.var() - 1)) < 0.04
+    if one_is_shifted and methods_agree:
         break
-logs.to_csv("mills.csv", index=False)
-key.shifted_alpha = float(chance_at_least(logs[key.shifted].to_numpy(), n, gamma))
-key.shifted_clt = gaussian_chance(logs[key.shifted].to_numpy(), n, gamma)
-key.shifted_chernoff = np.exp(-n * rate_and_tilt(logs[key.shifted].to_numpy(), gamma)[0])
+
+mills.to_csv("mills.csv", index=False)
+shifted_scores = mills[key.shifted].to_numpy()
+key.shifted_alpha = float(chance_at_least(shifted_scores, n, gamma))
+
+# What mistakes give.
+key.shifted_clt = gaussian_chance(shifted_scores, n, gamma)
+key.shifted_chernoff = np.exp(-n * rate_and_ess(shifted_scores, gamma)[0])
 lag_one = sticky.autocorr()
 key.long_inflation, key.neighbours_inflation = (1 + lag_one) / (1 - lag_one), 1 + 1.8 * lag_one
 key.root_inflation, key.tenth_inflation = np.sqrt(key.inflation), key.inflation / 10
+
+# Numbers as the prose quotes them.
 key.shift, key.stay = f"{shift:.2f}", f"{stay:.0%}"
 
 # %% [markdown]
 # # Set 4 · How many grains must the camera see?
 #
-# **You need** the cores of lessons 11, 12 and 13. **Time:** about two hours. **Marks:** 25, of which
-# 20 are automatic and 5 are for a written answer.
+# **You need** lessons 11 to 13, without "Going further". **Time:** about two hours.
+# **Marks:** 25, of which 20 are automatic and 5 are for a written answer.
 #
 # A pasta maker buys wheat by the lorry. A load is all durum wheat, as ordered (H0, label 0), or all
 # common wheat (H1, label 1). A camera scores single grains, and a high score points to common wheat.
@@ -276,9 +335,10 @@ require_close(
     rtol=0.04,
     mistakes={
         "This is what you get if the training grains stay in. Their scores are optimistically "
-        "biased. See lesson 12.": key.leaky_rates,
+        "biased. "
+        "See lesson 12, 'Is the sample fair? Training images are too easy'.": key.leaky_rates,
         "This is what you get if the scores are taken to be Gaussian. Use the rate curve of the "
-        "scores themselves. See lesson 11.": key.gaussian_rates,
+        "scores themselves. See lesson 11, 'One curve for a classifier'.": key.gaussian_rates,
     },
 )
 ### END HIDDEN TESTS
@@ -296,10 +356,10 @@ require(
     _best == key.best,
     "`best` is not the network whose total error falls fastest.",
     hints={
-        "Did you judge the networks with their training grains left in? See lesson 12.": _best
-        == key.favourite,
-        "Did you choose by the AUC, or by means and variances? Those say little about a long "
-        "tail. See lesson 11.": _best == key.top_auc,
+        "Did you judge the networks with their training grains left in? See lesson 12, 'Is the "
+        "sample fair? Training images are too easy'.": _best == key.favourite,
+        "Did you choose by the AUC, or by means and variances? Those say little about a long tail. "
+        "See lesson 11, 'One curve for a classifier'.": _best == key.top_auc,
     },
 )
 require_close(
@@ -315,7 +375,7 @@ print(pd.Series(rates).round(3).to_string())
 print("best:", best)
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** First drop every grain that is in `training_log`. For each network, find the
+# **Why.** First drop every grain that is in `training_log`. For each network, find the
 # γ at which $I_0 = I_1$ on the grains that remain. The total error falls at the pace of the smaller
 # exponent, so the network with the highest balanced rate wins, and that is {{key.best}}.
 #
@@ -369,12 +429,11 @@ require_close(
     "`alpha` is not within 15% of the chance of refusing a durum load.",
     rtol=0.15,
     mistakes={
-        "This is what the central limit theorem gives, and it fails this far into the tail. See "
-        "lessons 11 and 13.": key.clt_alpha,
+        "This is what you get from the central limit theorem, which fails this far into the tail. "
+        "See lesson 11, 'Planning a test'.": key.clt_alpha,
         "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
-        "lessons 09 and 11.": key.chernoff_alpha,
-        "Did you swap the two errors? Durum is H0, so refusing it is the false alarm. See lesson "
-        "13.": key.beta,
+        "lesson 11, 'Planning a test'.": key.chernoff_alpha,
+        "Did you swap the two errors? Durum is H0, so refusing it is the false alarm.": key.beta,
     },
 )
 ### END HIDDEN TESTS
@@ -390,12 +449,11 @@ require_close(
     "`beta` is not within 15% of the chance of accepting a common load.",
     rtol=0.15,
     mistakes={
-        "This is what the central limit theorem gives, and it fails this far into the tail. See "
-        "lessons 11 and 13.": key.clt_beta,
+        "This is what you get from the central limit theorem, which fails this far into the tail. "
+        "See lesson 11, 'Planning a test'.": key.clt_beta,
         "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
-        "lessons 09 and 11.": key.chernoff_beta,
-        "Did you swap the two errors? Durum is H0, so refusing it is the false alarm. See lesson "
-        "13.": key.alpha,
+        "lesson 11, 'Planning a test'.": key.chernoff_beta,
+        "Did you swap the two errors? Durum is H0, so refusing it is the false alarm.": key.alpha,
     },
 )
 ### END HIDDEN TESTS
@@ -411,10 +469,10 @@ require_close(
     "`plan_n` is not within 1 of the fewest grains that meet both targets.",
     atol=1,
     mistakes={
-        "This is what the central limit theorem gives, and it fails this far into the tail. See "
-        "lessons 11 and 13.": key.n,
+        "This is what you get from the central limit theorem, which fails this far into the tail. "
+        "See lesson 11, 'Planning a test'.": key.n,
         "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
-        "lessons 09 and 11.": key.chernoff_n,
+        "lesson 11, 'Planning a test'.": key.chernoff_n,
     },
 )
 ### END HIDDEN TESTS
@@ -433,10 +491,11 @@ require(
     "`plan_gamma`: with your `plan_n`, an error is over 1.25 in a million. Compute both errors of "
     "your plan, as in lesson 11.",
     hints={
-        "Is this a threshold for the sum of the scores, and not for their mean? "
-        "See lesson 11.": _lowest < _gamma / _n <= _highest,
+        "Is this a threshold for the sum of the scores, and not for their mean?": _lowest
+        < _gamma / _n
+        <= _highest,
         "Did you keep the vendor's threshold? Search over the threshold as well as n. See lesson "
-        "11.": abs(_gamma - key.gamma) < 0.005,
+        "11, 'Planning a test'.": abs(_gamma - key.gamma) < 0.005,
     },
 )
 ### END HIDDEN TESTS
@@ -445,7 +504,7 @@ require(
 print(f"alpha: {alpha:.2e}, beta: {beta:.2e}, plan_n: {plan_n}, plan_gamma: {plan_gamma:.4f}")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** Convolve each class's empirical distribution {{key.n}} times, and add up the
+# **Why.** Convolve each class's empirical distribution {{key.n}} times, and add up the
 # chances on the wrong side of γ. That gives {{key.shown_errors}}. The central limit theorem gives
 # {{key.shown_clt}}, which is where the claim comes from. It fails because each class has a long
 # tail towards the other, and a mean and a variance do not describe that tail.
@@ -496,9 +555,9 @@ require_close(
     "`ess` is not within 2% of the effective sample size.",
     rtol=0.02,
     mistakes={
-        "Is this the number of durum grains? Their weights are unequal. See lesson 12.": 4000,
-        "Is this the ESS of the common wheat's scores? I0 depends on durum alone. "
-        "See lesson 12.": key.ess1,
+        "Is this the number of durum grains? Their weights are unequal. See lesson 12, 'Are there "
+        "enough scores? A few digits decide the estimate'.": 4000,
+        "Is this the ESS of the common wheat's scores? I0 depends on durum alone.": key.ess1,
     },
 )
 ### END HIDDEN TESTS
@@ -515,8 +574,8 @@ require_close(
     "`rate_interval`: its midpoint is not within 0.01 of the estimate of I0.",
     atol=0.01,
     mistakes={
-        "This is the exponent of Gaussian scores. Use the rate function of the scores themselves. "
-        "See lesson 12.": key.gaussian_rate,
+        "This looks like the exponent of Gaussian scores. Use the rate function of the scores "
+        "themselves.": key.gaussian_rate,
     },
 )
 require_close(
@@ -525,14 +584,14 @@ require_close(
     "`rate_interval`: its width is not within 10% of the right width.",
     rtol=0.1,
     mistakes={
-        "Is it a 90% interval? A 95% interval leaves 2.5% at each end. "
-        "See lesson 03.": key.width_90,
-        "Is it a 99% interval? See lesson 03.": key.width_99,
-        "Did you leave the ESS out, and take 1/m as the variance? See lesson 12.": key.width_of_all,
-        "Did you take 1/ESS as the variance, without subtracting 1/m? "
-        "See lesson 12.": key.width_of_ess,
-        "Did you go one standard error each way? A 95% interval goes 1.96. "
-        "See lesson 03.": key.width / 1.96,
+        "Is it a 90% interval? A 95% interval leaves 2.5% at each end.": key.width_90,
+        "Is it a 99% interval?": key.width_99,
+        "Did you leave the ESS out, and take 1/m as the variance? See lesson 12, 'A standard error "
+        "for the error exponent'.": key.width_of_all,
+        "Did you take 1/ESS as the variance, without subtracting 1/m? See lesson 12, 'A standard "
+        "error for the error exponent'.": key.width_of_ess,
+        "Did you go one standard error each way? A 95% interval goes 1.96. See lesson 12, 'A "
+        "standard error for the error exponent'.": key.width / 1.96,
     },
 )
 ### END HIDDEN TESTS
@@ -541,7 +600,7 @@ require_close(
 print(f"ess: {ess:.0f}, rate_interval: {rate_interval[0]:.3f} to {rate_interval[1]:.3f}")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** Find the tilt $s$ that gives $I_0$ at the vendor's γ, and give each durum
+# **Why.** Find the tilt $s$ that gives $I_0$ at the vendor's γ, and give each durum
 # score $t$ the weight $w = e^{st}$. The ESS is $(\sum w)^2 / \sum w^2$. It is less than the $m$ =
 # 4,000 grains, because the high scores count for more. By lesson 12's delta method, the standard
 # error of $I_0$ is $\sqrt{1/\text{ESS} - 1/m}$, and the interval goes 1.96 standard errors each
@@ -566,7 +625,8 @@ print(f"ess: {ess:.0f}, rate_interval: {rate_interval[0]:.3f} to {rate_interval[
 # class's confidence limit a 2.5% chance of being wrong.
 #
 # - **(2 marks)** For each class, find an upper confidence limit on the chance of a wrong vote, such
-#   as Clopper and Pearson's. Put the larger of the two in `wrong_vote`, to within 0.001.
+#   as Clopper and Pearson's, from the trial's counts alone. Put the larger of the two in
+#   `wrong_vote`, to within 0.001 of Clopper and Pearson's.
 # - **(1 mark)** Put the smallest **odd** number of grains that gives the guarantee in `votes`. It
 #   must be exactly right for your own `wrong_vote`, and earns its mark only if that limit is right
 #   to within 0.005.
@@ -603,10 +663,12 @@ require_close(
     "`dusty_alpha` is not within 10% of the chance of a false alarm with dust.",
     rtol=0.1,
     mistakes={
-        "This is the chance of a speck alone. Did you add the false alarms of loads with no "
-        "speck? See lesson 13.": key.dust_alone,
-        "Did you leave the dust out, or allow for it on one grain only? A speck on any of the n "
-        "grains raises an alarm. See lesson 13.": key.one_speck,
+        "This looks like the chance of a speck alone. Did you add the false alarms of loads with "
+        "no speck? See lesson 13, 'Suspect 4: outliers that the file lacks'.": key.dust_alone,
+        "Did you leave the dust out? "
+        "See lesson 13, 'Suspect 4: outliers that the file lacks'.": key.alpha,
+        "Did you allow for dust on one grain only? "
+        "A speck on any of the n grains raises an alarm.": key.one_speck,
     },
 )
 ### END HIDDEN TESTS
@@ -622,14 +684,14 @@ require_close(
     "`wrong_vote` is not within 0.001 of the larger upper confidence limit.",
     atol=0.001,
     mistakes={
-        "This is the share of wrong votes in the trial. Did you take its upper confidence limit? "
-        "See lesson 12.": key.seen_vote,
+        "This looks like the share of wrong votes in the trial. Did you take its upper confidence "
+        "limit? See lesson 12, 'Let the images vote'.": key.seen_vote,
         "Did you allow this limit a 5% chance of being wrong? The two classes share the 5%. See "
-        "lesson 12.": key.vote_95,
+        "lesson 12, 'Let the images vote'.": key.vote_95,
         "Is this the end of a 99% interval? The end of a two-sided 95% interval allows 2.5%. See "
-        "lesson 12.": key.vote_995,
-        "Is this the smaller of the two classes' limits? The guarantee must cover the worse "
-        "class. See lesson 12.": key.other_vote,
+        "lesson 12, 'Let the images vote'.": key.vote_995,
+        "Is this the smaller of the two classes' limits? The guarantee must cover the worse class. "
+        "See lesson 12, 'Let the images vote'.": key.other_vote,
     },
 )
 ### END HIDDEN TESTS
@@ -655,7 +717,7 @@ require(
     "meets the target.",
     hints={
         "This is what the share of wrong votes in the trial gives. Did you use its upper limit? "
-        "See lesson 12.": _votes == key.seen_votes,
+        "See lesson 12, 'Let the images vote'.": _votes == key.seen_votes,
     },
 )
 ### END HIDDEN TESTS
@@ -664,7 +726,7 @@ require(
 print(f"dusty_alpha: {dusty_alpha:.2e}, wrong_vote: {wrong_vote:.4f}, votes: {votes}")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** One score of 1,000 lifts the mean over γ, whatever the other grains say. So a
+# **Why.** One score of 1,000 lifts the mean over γ, whatever the other grains say. So a
 # durum load is refused if any of its {{key.n}} grains has a speck, which has the chance
 # {{key.shown_dust_alone}}. A load with no speck can still be refused, with question 2's α. Together
 # these give {{key.shown_dusty}}. No interval from the trial could have warned of this, since the
@@ -688,7 +750,7 @@ print(f"dusty_alpha: {dusty_alpha:.2e}, wrong_vote: {wrong_vote:.4f}, votes: {vo
 # - **(0.5 marks)** Put the name of the mill with a different distribution in `shifted`. This earns
 #   its marks only if `shifted_alpha` is right to within a factor of 2.
 # - **(1.5 marks)** In `shifted_alpha`, put the α of the vendor's plan for independent draws from
-#   that mill's scores, to within 15%. Leave the dust aside.
+#   that mill's scores, to within 15%. Give the plug-in estimate, and leave the dust aside.
 # - **(0.5 marks)** Put the name of the mill with dependent scores in `dependent`. This earns its
 #   marks only if `inflation` is right to within 20%.
 # - **(1.5 marks)** For that mill, find the variance of the mean of **10** consecutive scores.
@@ -743,12 +805,11 @@ require_close(
     "`shifted_alpha` is not within 15% of the chance of a false alarm at the mill that differs.",
     rtol=0.15,
     mistakes={
-        "This is what the central limit theorem gives, and it fails this far into the tail. See "
-        "lessons 11 and 13.": key.shifted_clt,
+        "This is what you get from the central limit theorem, which fails this far into the tail. "
+        "See lesson 11, 'Planning a test'.": key.shifted_clt,
         "This is what you get from Chernoff's bound, exp(-n I), which lacks the prefactor. See "
-        "lessons 09 and 11.": key.shifted_chernoff,
-        "Did you use the trial's scores, or a mill that is like the trial? "
-        "See lesson 13.": key.alpha,
+        "lesson 11, 'Planning a test'.": key.shifted_chernoff,
+        "Did you use the trial's scores, or a mill that is like the trial?": key.alpha,
     },
 )
 ### END HIDDEN TESTS
@@ -781,15 +842,16 @@ require_close(
     "`inflation` is not within 8% of the ratio of the two variances.",
     rtol=0.08,
     mistakes={
-        "Is this a ratio of standard deviations, and not of variances? "
-        "See lesson 12.": key.root_inflation,
-        "Did you divide by the variance of one score? That of a mean of 10 is a tenth as large. "
-        "See lesson 12.": key.tenth_inflation,
+        "Is this a ratio of standard deviations, and not of variances?": key.root_inflation,
+        "Did you divide by the variance of one score? "
+        "That of a mean of 10 is a tenth as large.": key.tenth_inflation,
         "This is what (1 + r) / (1 - r) gives, which holds only for a long run of scores. Try "
-        "blocks of 10. See lesson 12.": key.long_inflation,
+        "blocks of 10. "
+        "See lesson 13, 'Suspect 5: the messages are not independent'.": key.long_inflation,
         "Did you allow only for the correlation of next neighbours? Try blocks of 10. See lesson "
-        "12.": key.neighbours_inflation,
-        "Did you shuffle the scores, or use a mill whose scores are independent? See lesson 13.": 1,
+        "13, 'Suspect 5: the messages are not independent'.": key.neighbours_inflation,
+        "Did you shuffle the scores, or use a mill whose scores are independent? See lesson 13, "
+        "'Suspect 5: the messages are not independent'.": 1,
     },
 )
 ### END HIDDEN TESTS
@@ -801,7 +863,7 @@ print(f"shifted: {shifted}, shifted_alpha: {shifted_alpha:.2e}")
 print(f"dependent: {dependent}, inflation: {inflation:.2f}")
 
 # %% [markdown] tags=["worked"]
-# **Worked solution.** A shift shows in the distribution of single scores. The mean at the
+# **Why.** A shift shows in the distribution of single scores. The mean at the
 # {{key.shifted}} mill stands apart from the trial's, since that camera adds {{key.shift}} to each
 # score. Repeat question 2's calculation with that mill's scores as H0. A small shift multiplies α
 # many times, because it lowers the exponent, which is multiplied by $n$.

@@ -1,4 +1,6 @@
 # %% tags=["setup"]
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 
 def rate_and_tilt(scores: np.ndarray, gamma: float) -> tuple[float, float]:
+    """The error exponent of P[T ≥ γ], and the tilt that gives it."""
     found = optimize.minimize_scalar(
         lambda s: special.logsumexp(s * (scores - gamma) / scores.std()),
         bounds=(0, 20),
@@ -35,136 +38,215 @@ def false_alarms(scores: np.ndarray, n: int) -> float:
     return stats.norm.sf(w + np.log(u / w) / w)
 
 
-# The bench. A recording's evidence is Gaussian, but a few pumps sound like the other kind.
-# The detector raises that evidence to a power, keeping its sign, and rescales it.
-def evidence(labels: np.ndarray) -> np.ndarray:
-    return rng.normal(apart * np.where(labels != (rng.random(len(labels)) < misleading), 1, -1))
+# %% tags=["setup"]
+# Questions 1 to 3: the bench and the fleet.
+def draw_detector() -> SimpleNamespace:
+    """A recording's evidence is Gaussian, but a few pumps sound like the other kind."""
+    overconfident = key.verdict == "too high"
+    return SimpleNamespace(
+        apart=rng.uniform(0.7, 1.9),
+        misleading=np.exp(rng.uniform(np.log(0.008), np.log(0.06))),
+        power=rng.uniform(2.3, 2.8),
+        evidence_at_90=rng.uniform(0.25, 0.7) if overconfident else rng.uniform(1.3, 2.4),
+    )
 
 
-def stated(u: np.ndarray) -> np.ndarray:
-    return (special.logit(0.9) * np.sign(u) * np.abs(u / says_ninety) ** power).round(4)
+def record(detector: SimpleNamespace, worn: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pump's score, which is a power of its evidence, and its true log-likelihood ratio."""
+    apart, misleading = detector.apart, detector.misleading
+    sounds_worn = worn != (rng.random(len(worn)) < misleading)
+    evidence = rng.normal(np.where(sounds_worn, apart, -apart))
+    size = special.logit(0.9) * np.abs(evidence / detector.evidence_at_90) ** detector.power
+    true_chance = misleading + (1 - 2 * misleading) * special.expit(2 * apart * evidence)
+    return (np.sign(evidence) * size).round(4), special.logit(true_chance)
 
 
-def true_log_ratio(u: np.ndarray) -> np.ndarray:
-    return special.logit(misleading + (1 - 2 * misleading) * special.expit(2 * apart * u))
+def count_in_range(score: np.ndarray, worn: np.ndarray) -> bool:
+    """Answer question 1, and say whether the count leaves the finding in no doubt."""
+    said = special.expit(score)
+    near = (said >= key.says_from / 100) & (said < key.says_below / 100)
+    key.near, key.near_worn = near.sum(), worn[near].sum()
+    if min(key.near_worn, key.near - key.near_worn) < 40:  # lesson 03's intervals would differ
+        return False
+    key.share, key.mean_stated = worn[near].mean(), said[near].mean()
+    key.margin = 1.96 * np.sqrt(key.share * (1 - key.share) / key.near)
+    direction = 1 if key.verdict == "too high" else -1
+    return direction * (key.mean_stated - key.share) > 2.5 * key.margin
+
+
+def predict_fleet(detector: SimpleNamespace, score: np.ndarray, worn: np.ndarray) -> bool:
+    """Answer question 2, and say whether only a fitted curve comes near the true chances."""
+    key.percent = int(rng.integers(8, 26))
+    key.fleet, true_log_ratio = record(detector, rng.random(400) < key.percent / 100)
+    isotonic = IsotonicRegression(y_min=0.001, y_max=0.999, out_of_bounds="clip").fit(score, worn)
+    platt = LogisticRegression().fit(score[:, None], worn)
+
+    def shifted(log_odds: np.ndarray) -> np.ndarray:
+        return special.expit(log_odds + special.logit(key.percent / 100)).round(4)
+
+    def distance(chances: np.ndarray) -> float:
+        return np.abs(chances - key.chances).mean()
+
+    key.chances, key.as_stated = shifted(true_log_ratio), shifted(key.fleet)
+    key.unshifted = isotonic.predict(key.fleet).round(4)
+    key.by_platt = shifted(platt.decision_function(key.fleet[:, None]))
+    key.shown_platt_off = f"{distance(key.by_platt):.3f}"
+    curve_fits = distance(shifted(special.logit(key.unshifted))) <= 0.008
+    return curve_fits and min(distance(key.by_platt), distance(key.as_stated)) > 0.033
 
 
 key.verdict = str(rng.choice(["too high", "too low"]))
 key.says = int(rng.choice([70, 75, 80, 85, 90]))
 key.says_from, key.says_below = key.says - 8, key.says + 8
 while True:
-    apart, power = rng.uniform(0.7, 1.9), rng.uniform(2.3, 2.8)
-    misleading = np.exp(rng.uniform(np.log(0.008), np.log(0.06)))
-    says_ninety = rng.uniform(*((0.25, 0.7) if key.verdict == "too high" else (1.3, 2.4)))
-    key.percent = int(rng.integers(8, 26))
-    worn = rng.permutation(np.repeat([0, 1], 6000))
-    u, u_fleet = evidence(worn), evidence(rng.random(400) < key.percent / 100)
-    score, in_fleet, prior = stated(u), stated(u_fleet), special.logit(key.percent / 100)
-    said = special.expit(score)
-    near = (said >= key.says_from / 100) & (said < key.says_below / 100)
-    share = worn[near].mean()
-    margin = 1.96 * np.sqrt(share * (1 - share) / near.sum())
-    excess = (said[near].mean() - share) * (1 if key.verdict == "too high" else -1)
-    if excess < 2.5 * margin or np.sum(worn[near] == 0) < 40:
-        continue
-    truth = special.expit(true_log_ratio(u_fleet) + prior)
-    isotonic = IsotonicRegression(y_min=0.001, y_max=0.999, out_of_bounds="clip").fit(score, worn)
-    unshifted = isotonic.predict(in_fleet)
-    by_platt = LogisticRegression().fit(score[:, None], worn).decision_function(in_fleet[:, None])
-    fitted, by_platt, as_stated = special.expit(
-        np.array([special.logit(unshifted), by_platt, in_fleet]) + prior
-    )
-    off = np.abs(np.array([fitted, by_platt, as_stated]) - truth).mean(axis=1)
-    if off[0] > 0.008 or off[1:].min() < 0.033:  # only a fitted curve will do
-        continue
-    key.platt_rate, key.bent_rate = (
-        balanced_rate(score, worn),
-        balanced_rate(true_log_ratio(u), worn),
-    )
-    if key.platt_rate < 0.75 * key.bent_rate:
-        break
+    detector, worn = draw_detector(), rng.permutation(np.repeat([0, 1], 6000))
+    score, true_log_ratio = record(detector, worn)
+    if count_in_range(score, worn) and predict_fleet(detector, score, worn):
+        key.platt_rate = balanced_rate(score, worn)
+        key.best_rate = balanced_rate(true_log_ratio, worn)
+        if key.platt_rate < 0.75 * key.best_rate:
+            break
 pd.DataFrame({"worn": worn, "score": score}).to_csv("bench.csv", index=False)
-pd.DataFrame({"score": in_fleet}).to_csv("fleet.csv", index=False)
-key.share, key.margin, key.mean_stated = share, margin, said[near].mean()
-key.width_at_90, key.width_at_99 = 2 * margin * stats.norm.isf([0.05, 0.005]) / 1.96
-key.width_of_all = 2 * margin * np.sqrt(near.mean())
-key.chances, key.unshifted, key.by_platt, key.as_stated = np.round(
-    [truth, unshifted, by_platt, as_stated], 4
-)
-key.clt_rate = (
-    (score[worn == 1].mean() - score[worn == 0].mean())
-    / (score[worn == 1].std() + score[worn == 0].std())
-) ** 2 / 2
-key.near, key.near_worn = near.sum(), worn[near].sum()
-key.shown_share, key.shown_margin = f"{share:.1%}", f"{margin:.1%}"
-key.shown_stated, key.shown_platt_off = f"{key.mean_stated:.1%}", f"{off[1]:.3f}"
-key.shown_rates = f"from {key.platt_rate:.2f} to about {key.bent_rate:.2f}"
+pd.DataFrame({"score": key.fleet}).to_csv("fleet.csv", index=False)
+
+# What the usual mistakes give, for the hints.
+key.healthy_share = 1 - key.share
+key.width_at_90, key.width_at_99 = 2 * key.margin * stats.norm.isf([0.05, 0.005]) / 1.96
+key.width_of_all = 2 * key.margin * np.sqrt(key.near / len(score))
+t0, t1 = score[worn == 0], score[worn == 1]
+key.clt_rate = ((t1.mean() - t0.mean()) / (t1.std() + t0.std())) ** 2 / 2
+
+# What the prose quotes.
+key.shown_share, key.shown_margin = f"{key.share:.1%}", f"{key.margin:.1%}"
+key.shown_stated = f"{key.mean_stated:.1%}"
+key.shown_rates = f"from {key.platt_rate:.2f} to about {key.best_rate:.2f}"
+key.power, key.misleading = f"{detector.power:.1f}", f"{detector.misleading:.1%}"
 
 
-# The monitor. Each pump has its own mean, and 48 recordings with independent noise.
-def panel_estimates(sound: np.ndarray, pumps: int, k: int) -> list[float]:
-    """α from each pump's first k scores, from all its blocks of k, and from a Gaussian model."""
-    within = sound.var(axis=1, ddof=1).mean()
-    deviation = np.sqrt((sound.var() - within + within / k) / pumps)
-    return [
-        false_alarms(sound[:, :k].mean(axis=1), pumps),
-        false_alarms(sound.reshape(-1, k).mean(axis=1), pumps),
-        stats.norm.sf(0, sound.mean(), deviation),
-    ]
-
-
+# %% tags=["setup"]
+# Questions 4 and 5: the monitor. Each pump has its own mean, and 48 recordings with independent
+# noise. In an array of scores, each row is a pump.
 def gaussian_alpha(mean: float, between: float, within: float, n: float) -> float:
+    """α for the mean of n scores of one pump, from the variances between and within pumps."""
     return special.ndtr(mean / np.sqrt(between + within / n))
 
 
-def tells_apart(forecast: float, floor: float, alpha: float) -> bool:
+def variances(scores: np.ndarray) -> tuple[float, float]:
+    """Between pumps, and within a pump."""
+    within = scores.var(axis=1, ddof=1).mean()
+    return scores.var() - within, within
+
+
+def wrong_shares(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each healthy pump's share of false alarms: among all windows, and among disjoint ones."""
+    wrong = sliding_window_view(scores, key.n, axis=1).mean(axis=2) >= 0
+    return wrong.mean(axis=1), wrong[:, :: key.n].mean(axis=1)
+
+
+def lot_alphas(scores: np.ndarray, pumps: int, k: int) -> list[float]:
+    """α from each pump's first k scores, from all its blocks of k, and from a Gaussian model."""
+    between, within = variances(scores)
+    return [
+        false_alarms(scores[:, :k].mean(axis=1), pumps),
+        false_alarms(scores.reshape(-1, k).mean(axis=1), pumps),
+        gaussian_alpha(scores.mean(), between / pumps, within / pumps, k),
+    ]
+
+
+def stands_apart(alpha: float, forecast: float, floor: float) -> bool:
     """Whether the real α is far from both the vendor's forecast and the floor."""
     return floor > 0.015 and alpha > max(4 * forecast, 1.25 * floor)
 
 
-right = int(rng.integers(1, 4))
-while True:
-    key.n, scale = int(rng.choice([4, 6, 8, 12])), rng.uniform(1.5, 2.5)
-    apart, shared = rng.uniform(0.45, 1.5), rng.uniform(0.12, 0.6)
-    true_floor, true_alpha = (
-        gaussian_alpha(-apart, shared, 1 - shared, n) for n in (np.inf, key.n)
+def draw_offers(population: SimpleNamespace, right_row: int) -> bool:
+    """Draw the offers, and say whether `right_row` is truly far better than the row before it."""
+    counts = rng.integers([2, 4, 7, 10], [4, 7, 10, 13]).tolist()
+    key.offers = list(zip(counts, [24, 12, 6, 4], strict=True))
+    key.offer = key.offers[right_row]
+    too_few, enough = (
+        gaussian_alpha(population.mean, population.between / pumps, population.within / pumps, k)
+        for pumps, k in key.offers[right_row - 1 : right_row + 1]
     )
-    if not tells_apart(gaussian_alpha(-apart, 0, 1, key.n), true_floor, true_alpha):
-        continue
-    if rng.random() > 0.025 / true_floor:  # the tests below favour a high floor, so even that out
-        continue
-    own = rng.normal(-apart, np.sqrt(shared), (500, 1))
-    if abs(np.mean(own >= 0) / true_floor - 1) > 0.1:  # a fair sample of pumps
-        continue
-    sound = (scale * rng.normal(own, np.sqrt(1 - shared), (500, 48))).round(2)
-    within = sound.var(axis=1, ddof=1).mean()
-    between = sound.var() - within
-    floors = gaussian_alpha(sound.mean(), between, 0, 1), np.mean(sound.mean(axis=1) >= 0)
-    if max(floors) > 1.12 * min(floors):  # sound methods must agree, here and below
-        continue
-    shares = np.mean(sliding_window_view(sound, key.n, axis=1).mean(axis=2) >= 0, axis=1)
-    by_blocks = np.mean(sound.reshape(500, -1, key.n).mean(axis=2) >= 0, axis=1)
-    by_model = gaussian_alpha(sound.mean(), between, within, key.n)
-    key.counted, key.floor = shares.mean(), np.sqrt(np.prod(floors))
+    return 2e-7 < enough < too_few / 15
+
+
+def draw_population(floor_over_alpha: float) -> SimpleNamespace:
+    """The healthy pumps' mean, and the two parts of a variance of 1. It chooses `key.n` too."""
+    while True:
+        key.n = [3, 4, 6, 8, 12][rng.integers(5)]
+        mean, between = -rng.uniform(0.45, 1.8), rng.uniform(0.15, 0.7)
+        alpha = gaussian_alpha(mean, between, 1 - between, key.n)
+        floor = gaussian_alpha(mean, between, 0, 1)
+        forecast = gaussian_alpha(mean, 0, 1, key.n)
+        is_as_wanted = abs(floor / alpha - floor_over_alpha) < 0.02
+        is_kept = rng.random() * floor < 0.025  # the later checks favour a high floor
+        if is_as_wanted and is_kept and stands_apart(alpha, forecast, floor):
+            return SimpleNamespace(mean=mean, between=between, within=1 - between, floor=floor)
+
+
+def estimate_errors(scores: np.ndarray) -> bool:
+    """Find the floor, α and the forecast, and say whether sound methods agree on each."""
+    between, within = variances(scores)
+    floors = gaussian_alpha(scores.mean(), between, 0, 1), np.mean(scores.mean(axis=1) >= 0)
+    key.floor = np.sqrt(np.prod(floors))
+    if max(floors) > 1.15 * min(floors):
+        return False
+    by_windows, by_blocks = wrong_shares(scores)
+    key.counted = by_windows.mean()
+    by_model = gaussian_alpha(scores.mean(), between, within, key.n)
     if not np.allclose([by_blocks.mean(), by_model], key.counted, rtol=0.05):
-        continue
-    counts = rng.integers([2, 5, 9, 14], [4, 8, 13, 19]).tolist()
-    offers = list(zip(counts, [24, 12, 6, 4], strict=True))
-    enough, too_few = (panel_estimates(sound, *offers[place]) for place in (right, right - 1))
+        return False
+    key.forecast = false_alarms(scores.ravel(), key.n)
+    by_clt = gaussian_alpha(scores.mean(), 0, scores.var(), key.n)
+    forecasts_agree = abs(by_clt / key.forecast - 1) < 0.1
+    return forecasts_agree and stands_apart(key.counted, key.forecast, key.floor)
+
+
+def choose_target(scores: np.ndarray, right_row: int) -> bool:
+    """Draw the target for a lot, and say whether sound methods all choose `right_row`."""
+    enough, too_few = lot_alphas(scores, *key.offer), lot_alphas(scores, *key.offers[right_row - 1])
     if max(enough) > 1.5 * min(enough) or min(enough) < 1e-7:
-        continue
+        return False
+    low, high = 2 * max(enough), min(too_few) / 2
     # The target lies anywhere between the two offers, so that it says little about either's α.
-    key.target = float(f"{max(enough) * (min(too_few) / max(enough)) ** rng.random():.0e}")
-    if not 2 * max(enough) < key.target < min(too_few) / 2:
-        continue
-    key.forecast = false_alarms(sound.ravel(), key.n)
-    if (
-        tells_apart(key.forecast, key.floor, key.counted)
-        and abs(gaussian_alpha(sound.mean(), 0, sound.var(), key.n) / key.forecast - 1) < 0.1
-    ):
-        break
-own = rng.normal(apart, np.sqrt(shared), (150, 1))
-scores = np.vstack([sound, (scale * rng.normal(own, np.sqrt(1 - shared), (150, 48))).round(2)])
+    key.target = float(f"{low * (high / low) ** rng.random():.0e}")
+    return low < key.target < high
+
+
+def draw_scores(population: SimpleNamespace, mean: float, pumps: int) -> np.ndarray:
+    """The pumps' own means are evenly spaced quantiles, so that sound estimates soon agree."""
+    quantiles = special.ndtri((rng.permutation(pumps)[:, None] + 0.5) / pumps)
+    own_means = mean + np.sqrt(population.between) * quantiles
+    return (scale * rng.normal(own_means, np.sqrt(population.within), (pumps, 48))).round(2)
+
+
+def interval_widths(scores: np.ndarray, risk: float) -> list[float]:
+    """Over pumps: the normal interval on windows and on blocks, and Hoeffding's."""
+    z = stats.norm.isf(risk / 2)
+    normal = [2 * z * shares.std() / np.sqrt(500) for shares in wrong_shares(scores)]
+    p = np.linspace(1e-4, 0.9, 9000)
+    divergence = special.rel_entr(key.counted, p) + special.rel_entr(1 - key.counted, 1 - p)
+    return [*normal, np.ptp(p[500 * divergence <= np.log(2 / risk)])]
+
+
+def draw_healthy_pumps(right_row: int) -> tuple[SimpleNamespace, np.ndarray]:
+    """A population, and scores from it for which every question has a clear answer."""
+    while True:
+        # The floor's share of α varies, so that α does not give the floor away. A share that
+        # proves hard to reach is given up.
+        floor_over_alpha = np.exp(rng.uniform(np.log(0.42), np.log(0.78)))
+        for _ in range(60):
+            population = draw_population(floor_over_alpha)
+            if not draw_offers(population, right_row):
+                continue
+            scores = draw_scores(population, population.mean, 500)
+            if estimate_errors(scores) and choose_target(scores, right_row):
+                return population, scores
+
+
+scale = rng.uniform(1.5, 2.5)
+population, healthy_scores = draw_healthy_pumps(right_row=int(rng.integers(1, 4)))
+scores = np.vstack([healthy_scores, draw_scores(population, -population.mean, 150)])
 order = rng.permutation(650)
 monitor = {
     "pump": np.repeat(np.arange(1, 651), 48),
@@ -172,42 +254,39 @@ monitor = {
     "score": scores[order].ravel(),
 }
 pd.DataFrame(monitor).to_csv("monitor.csv", index=False)
-key.single, key.ever = np.mean(sound >= 0), np.mean(shares > 0)
-key.shown_forecast, key.shown_counted = f"{key.forecast:.1e}", f"{key.counted:.1%}"
-key.shown_target = np.format_float_positional(key.target)
 
+between, within = variances(healthy_scores)
+key.pump_share = between / (between + within)
+key.widths = interval_widths(healthy_scores, 0.05)
+key.offer_alphas = {offer: lot_alphas(healthy_scores, *offer)[0] for offer in key.offers}
+estimates = lot_alphas(healthy_scores, *key.offer)
+key.offer_alphas[key.offer] = np.sqrt(min(estimates) * max(estimates))  # all three then pass
 
-def widths_at(risk: float) -> list[float]:
-    """Over pumps: the normal interval on windows and on blocks, Clopper-Pearson, and Hoeffding."""
-    normal = [
-        2 * stats.norm.isf(risk / 2) * one.std() / np.sqrt(500) for one in (shares, by_blocks)
-    ]
-    wrong, p = shares.sum(), np.linspace(1e-4, 0.9, 9000)
-    low = stats.beta.ppf(risk / 2, wrong, 501 - wrong)
-    high = stats.beta.isf(risk / 2, wrong + 1, 500 - wrong)
-    divergence = special.rel_entr(key.counted, p) + special.rel_entr(1 - key.counted, 1 - p)
-    return [*normal, high - low, np.ptp(p[500 * divergence <= np.log(2 / risk)])]
-
-
-key.widths, key.widths_at_90, key.widths_at_99 = map(widths_at, (0.05, 0.1, 0.01))
+# What the usual mistakes give, for the hints.
+key.single = np.mean(healthy_scores >= 0)
+key.ever = np.mean(wrong_shares(healthy_scores)[0] > 0)
+key.widths_at_90 = interval_widths(healthy_scores, 0.1)
+key.widths_at_99 = interval_widths(healthy_scores, 0.01)
 rows = 500 * np.array([48 / key.n, 49 - key.n, 48])  # blocks, windows and recordings
 key.widths_of_rows = 2 * 1.96 * np.sqrt(key.counted * (1 - key.counted) / rows)
-key.pump_share, key.share_of_sds = between / sound.var(), np.sqrt(between / sound.var())
-key.within_share, key.variance_ratio = within / sound.var(), between / within
-key.offers, key.offer = offers, offers[right]
-key.offer_alphas = {offer: panel_estimates(sound, *offer)[0] for offer in offers}
-key.offer_alphas[key.offer] = np.sqrt(min(enough) * max(enough))
-key.pooled_alphas = {(pumps, k): false_alarms(sound.ravel(), pumps * k) for pumps, k in offers}
-key.alphas_of_48 = {offer: false_alarms(sound.mean(axis=1), offer[0]) for offer in offers}
-key.table = "\n".join(f"| {pumps} | {k} | £{pumps * (60 + k)} |" for pumps, k in offers)
+key.share_of_sds, key.within_share = np.sqrt(key.pump_share), 1 - key.pump_share
+key.variance_ratio = between / within
+key.pooled_alphas, key.alphas_of_48 = {}, {}
+for pumps, k in key.offers:
+    key.pooled_alphas[pumps, k] = false_alarms(healthy_scores.ravel(), pumps * k)
+    key.alphas_of_48[pumps, k] = false_alarms(healthy_scores.mean(axis=1), pumps)
+
+# What the prose quotes.
+key.table = "\n".join(f"| {pumps} | {k} | £{pumps * (60 + k)} |" for pumps, k in key.offers)
 key.pumps, key.recordings = key.offer
+key.shown_forecast, key.shown_counted = f"{key.forecast:.1e}", f"{key.counted:.1%}"
+key.shown_target = np.format_float_positional(key.target)
 key.shown_within, key.shown_between = f"{within:.2f}", f"{between:.2f}"
-key.shown_pump_share, key.shown_floor = f"{key.pump_share:.2f}", f"{floors[0]:.1%}"
-key.true_floor, key.true_shared = f"{true_floor:.1%}", f"{shared:.0%}"
-key.power, key.misleading = f"{power:.1f}", f"{misleading:.1%}"
-key.true_offer = (
-    f"{gaussian_alpha(-apart * np.sqrt(key.pumps), shared, 1 - shared, key.recordings):.1e}"
-)
+key.shown_pump_share = f"{key.pump_share:.2f}"
+key.shown_floor = f"{gaussian_alpha(healthy_scores.mean(), between, 0, 1):.1%}"
+key.true_floor, key.true_shared = f"{population.floor:.1%}", f"{population.between:.0%}"
+lot_variances = population.between / key.pumps, population.within / key.pumps
+key.true_offer = f"{gaussian_alpha(population.mean, *lot_variances, key.recordings):.1e}"
 
 # %% [markdown]
 # # Set 5 · Will listening for longer help?
@@ -222,7 +301,9 @@ key.true_offer = (
 # > make false alarms as rare as you please: just average more recordings of the pump.
 #
 # Work from the top. Put each answer in the variable that the question names, in place of
-# `raise NotImplementedError()`. Any sound method will do, and you may use `helpers` and add cells.
+# `raise NotImplementedError()`. Any sound method will do, unless a question names its methods. You
+# may use `helpers`, and add cells.
+#
 # Give shares and chances as numbers from 0 to 1. A tolerance in per cent is relative: "to within
 # 10%" of 0.2 means from 0.18 to 0.22. The checks that you can see test only an answer's form. Before
 # you hand in, choose **Kernel ▸ Restart Kernel and Run All Cells**.
@@ -276,7 +357,7 @@ require(
 )
 
 # %% points=2 tags=["test"]
-# Marked: the interval's midpoint and its width.
+# Marked: `worn_interval`.
 from helpers.exercises.graded import as_interval, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -284,18 +365,17 @@ _low, _high = as_interval(worn_interval, "worn_interval", shares=True)
 require_close(
     (_low + _high) / 2,
     key.share,
-    "The midpoint of `worn_interval` is not close enough.",
+    "`worn_interval`: its midpoint is off by more than a quarter of the margin of error.",
     atol=key.margin / 4,
     mistakes={
         "Is it the mean stated chance? Count the pumps that are worn (lesson 14).": key.mean_stated,
-        "Is it the share that are healthy? Count the pumps that are worn (lesson 14).": 1
-        - key.share,
+        "Is it the share that are healthy, and not the share that are worn?": key.healthy_share,
     },
 )
 require_close(
     _high - _low,
     2 * key.margin,
-    "The width of `worn_interval` is not close enough.",
+    "`worn_interval`: its width is not within 10%.",
     rtol=0.1,
     mistakes={
         "Is it a 90% interval? A 95% interval leaves 2.5% on each side (lesson 03).": key.width_at_90,
@@ -307,7 +387,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the finding, if the interval's midpoint is about right.
+# Marked: `stated_chances`, with a `worn_interval` whose midpoint is about right.
 from helpers.exercises.graded import as_interval, as_text, require, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -374,7 +454,7 @@ from helpers.exercises.graded import as_numbers
 _chances = as_numbers(chances, "chances", 400, shares=True)
 
 # %% points=2 tags=["test"]
-# Marked: the chances are within 0.03 of the truth, on average.
+# Marked: `chances`, to within 0.03.
 from helpers.exercises.graded import as_numbers, require
 
 ### BEGIN HIDDEN TESTS
@@ -386,22 +466,27 @@ _mistakes = {
     "Did you take the scores as log-odds? Recalibrate them first (lesson 14).": key.as_stated,
 }
 _gaps = {hint: abs(_chances - mistaken).mean() for hint, mistaken in _mistakes.items()}
+_nearest = min(_gaps, key=_gaps.get)
 require(
     abs(_chances - key.chances).mean() <= 0.03,
     "`chances` are more than 0.03 from the true chances, on average.",
-    {min(_gaps, key=_gaps.get): min(_gaps.values()) < 0.02},
+    {_nearest: _gaps[_nearest] < 0.02},
 )
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: they are within 0.018.
+# Marked: `chances` for accuracy, to within 0.018.
 from helpers.exercises.graded import as_numbers, require
 
 ### BEGIN HIDDEN TESTS
+_distance = abs(as_numbers(chances, "chances", 400, shares=True) - key.chances).mean()
 require(
-    abs(as_numbers(chances, "chances", 400, shares=True) - key.chances).mean() <= 0.018,
-    "`chances` are more than 0.018 from the true chances, on average. Lesson 14 shows how to "
-    "check a fitted curve.",
+    _distance <= 0.018,
+    "`chances` are more than 0.018 from the true chances, on average.",
+    {
+        "They are near. Is your curve too coarse, or fitted to too few pumps? Check it in a "
+        "reliability diagram (lesson 14).": _distance <= 0.03,
+    },
 )
 ### END HIDDEN TESTS
 
@@ -430,7 +515,7 @@ print(f"mean chance: {on_the_bench.mean():.3f} before the correction, {chances.m
 #
 # - **1.5 marks.** `platt_rate`, the balanced rate of the log-odds that Platt scaling gives, to
 #   within 3%.
-# - **1.5 marks.** `bent_rate`, the highest balanced rate that any monotone (increasing)
+# - **1.5 marks.** `best_rate`, the highest balanced rate that any monotone (increasing)
 #   transformation of the score can give, to within 10%.
 
 # %% tags=["answer"]
@@ -451,45 +536,44 @@ first, second = bench[:6000], bench[6000:]
 recalibrated = np.append(
     isotonic_fit(second).predict(first.score), isotonic_fit(first).predict(second.score)
 )
-bent_rate = balanced(logit(recalibrated))
+best_rate = balanced(logit(recalibrated))
 ### END SOLUTION
 
 # %% points=0 tags=["test"]
 from helpers.exercises.graded import as_number, require
 
 require(
-    min(as_number(platt_rate, "platt_rate"), as_number(bent_rate, "bent_rate")) > 0,
-    "`platt_rate` and `bent_rate`: give each rate as a positive number.",
+    min(as_number(platt_rate, "platt_rate"), as_number(best_rate, "best_rate")) > 0,
+    "`platt_rate` and `best_rate`: give each rate as a positive number.",
 )
 
 # %% points=1.5 tags=["test"]
-# Marked: the rate after Platt scaling.
-from helpers.exercises.graded import as_number, require_close
+# Marked: `platt_rate`.
+from helpers.exercises.graded import as_number, require
 
 ### BEGIN HIDDEN TESTS
-require_close(
-    as_number(platt_rate, "platt_rate"),
-    key.platt_rate,
+_rate = as_number(platt_rate, "platt_rate")
+require(
+    abs(_rate / key.platt_rate - 1) <= 0.03,
     "`platt_rate` is not within 3%.",
-    rtol=0.03,
-    mistakes={
+    {
         "Did you use only each class's mean and variance? That rate is right only for Gaussian "
-        "scores (lesson 09).": key.clt_rate,
+        "scores (lesson 09).": abs(_rate / key.clt_rate - 1) <= 0.03,
         "Did you transform the scores by a curve? Platt's log-odds are a straight line in the "
-        "score (lesson 14).": key.bent_rate,
+        "score (lesson 14).": abs(_rate / key.best_rate - 1) <= 0.1,
     },
 )
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the rate after the best transformation.
+# Marked: `best_rate`.
 from helpers.exercises.graded import as_number, require_close
 
 ### BEGIN HIDDEN TESTS
 require_close(
-    as_number(bent_rate, "bent_rate"),
-    key.bent_rate,
-    "`bent_rate` is not within 10%.",
+    as_number(best_rate, "best_rate"),
+    key.best_rate,
+    "`best_rate` is not within 10%.",
     rtol=0.1,
     mistakes={
         "Is it the rate of the raw scores? A monotone transformation keeps the order of single "
@@ -510,7 +594,7 @@ require_close(
 # rate {{key.shown_rates}}.
 
 # %% tags=["worked"]
-print(f"balanced rate: {platt_rate:.3f} after Platt scaling, {bent_rate:.3f} after the curve")
+print(f"balanced rate: {platt_rate:.3f} after Platt scaling, {best_rate:.3f} after the curve")
 
 # %% [markdown]
 # ## 4 · How often will a healthy pump be pulled out? (5 marks)
@@ -526,10 +610,10 @@ print(f"balanced rate: {platt_rate:.3f} after Platt scaling, {bent_rate:.3f} aft
 #   independent draws from the pool. Put that figure in `forecast`, to within 15%.
 # - **2 marks.** Estimate the α that the rule will really have on a new healthy pump, using all 48
 #   recordings of each healthy pump in `monitor`. Put your estimate in `alpha`, to within 7%.
-# - **1.5 marks.** Put a valid 95% confidence interval for that α in `alpha_interval`, as
-#   `(low, high)`. Use Hoeffding's interval, a bootstrap with at least 5,000 resamples, or a normal
-#   or Clopper-Pearson interval. The width must be within 7% of what one of those methods gives when
-#   it is rightly applied, and the midpoint within 0.012 of the right estimate.
+# - **1.5 marks.** Put a 95% confidence interval for that α in `alpha_interval`, as `(low, high)`.
+#   Use lesson 15's form of Hoeffding's interval, a bootstrap with at least 5,000 resamples, or a
+#   normal interval. The width must be within 7% of what one of those methods gives
+#   when it is rightly applied, and the midpoint within 0.012 of the right estimate.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -549,7 +633,7 @@ as_share(alpha, "alpha")
 _low, _high = as_interval(alpha_interval, "alpha_interval", shares=True)
 
 # %% points=1.5 tags=["test"]
-# Marked: the vendor's forecast.
+# Marked: `forecast`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -567,7 +651,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: the real α.
+# Marked: `alpha`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -589,7 +673,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the interval's midpoint and its width.
+# Marked: `alpha_interval`.
 from helpers.exercises.graded import as_interval, require, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -597,8 +681,9 @@ _low, _high = as_interval(alpha_interval, "alpha_interval", shares=True)
 require_close(
     (_low + _high) / 2,
     key.counted,
-    "The midpoint of `alpha_interval` is not within 0.012 of the right estimate.",
+    "`alpha_interval`: its midpoint is not within 0.012 of the right estimate.",
     atol=0.012,
+    mistakes={"Is it an interval around the vendor's forecast (lesson 15)?": key.forecast},
 )
 
 
@@ -606,18 +691,15 @@ def _is_about(widths: list[float]) -> bool:
     return any(abs((_high - _low) / width - 1) <= 0.07 for width in widths)
 
 
+_of_rows, _at_90, _at_99 = map(_is_about, (key.widths_of_rows, key.widths_at_90, key.widths_at_99))
 require(
     _is_about(key.widths),
-    "The width of `alpha_interval` is not within 7% of a valid method's.",
+    "`alpha_interval`: its width is not within 7% of what any of the named methods gives.",
     {
         "Did you take windows or recordings as independent? The independent units are the pumps "
-        "(lesson 15).": _is_about(key.widths_of_rows),
-        "Is it a 90% interval? A 95% interval leaves 2.5% on each side (lesson 03).": _is_about(
-            key.widths_at_90
-        ),
-        "Is it a 99% interval? A 95% interval leaves 2.5% on each side (lesson 03).": _is_about(
-            key.widths_at_99
-        ),
+        "(lesson 15).": _of_rows,
+        "Is it a 90% interval? A 95% interval leaves 2.5% on each side (lesson 03).": _at_90,
+        "Is it a 99% interval? A 95% interval leaves 2.5% on each side (lesson 03).": _at_99,
     },
 )
 ### END HIDDEN TESTS
@@ -690,7 +772,7 @@ require(
 )
 
 # %% points=1 tags=["test"]
-# Marked: the intraclass correlation.
+# Marked: `pump_share`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -700,20 +782,23 @@ require_close(
     "`pump_share` is not within 0.025.",
     atol=0.025,
     mistakes={
-        "Did you divide standard deviations? The share is of the variance (lesson 15).": key.share_of_sds,
-        "Is it the share of the variance within pumps, and not between them (lesson 15)?": key.within_share,
-        "Did you divide by the variance within pumps, and not by the total (lesson 15)?": key.variance_ratio,
+        "Did you divide standard deviations? The share is of the variance "
+        "(lesson 15).": key.share_of_sds,
+        "Is it the share of the variance within pumps, and not between them "
+        "(lesson 15)?": key.within_share,
+        "Did you divide by the variance within pumps, and not by the total "
+        "(lesson 15)?": key.variance_ratio,
     },
 )
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the error floor.
+# Marked: `floor`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
 require_close(
-    as_share(floor, "floor"),
+    round(as_share(floor, "floor"), 6),  # so that a tiny floor gets the hint for 0
     key.floor,
     "`floor` is not within 10%.",
     rtol=0.1,
@@ -728,7 +813,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the α of the offer that you name.
+# Marked: `offer_alpha`, for the offer that you name.
 from helpers.exercises.graded import as_numbers, as_share, require, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -742,15 +827,14 @@ require_close(
     mistakes={
         "Did you take all the recordings as independent? One observation is one pump's mean "
         "(lesson 15).": key.pooled_alphas[_offer],
-        "Did you average all 48 recordings of each pump? The offer has fewer (lesson 15).": key.alphas_of_48[
-            _offer
-        ],
+        "Did you average all 48 recordings of each pump? The offer has fewer "
+        "(lesson 15).": key.alphas_of_48[_offer],
     },
 )
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the offer, if its α is about right.
+# Marked: `offer`, with an `offer_alpha` that is about right.
 from helpers.exercises.graded import as_numbers, as_share, require, require_close
 
 ### BEGIN HIDDEN TESTS

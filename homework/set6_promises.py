@@ -3,190 +3,248 @@ import numpy as np
 import pandas as pd
 from scipy import fft, linalg, optimize, special, stats
 
-# A discrete distribution, or die, is a pair of arrays: its values, and their chances.
-Die = tuple[np.ndarray, np.ndarray]
+# A discrete distribution is a pair of arrays: its values, and their chances. PVC's scores are kept
+# with their signs changed, so that for either class an error is a sum that is too high.
+Distribution = tuple[np.ndarray, np.ndarray]
+WALD_THRESHOLD = 9.21
 
 
-def die_of(scores: np.ndarray) -> Die:
+def empirical(scores: np.ndarray) -> Distribution:
     return scores, np.full(len(scores), 1 / len(scores))
 
 
-def clipped(die: Die, limit: float) -> Die:
-    return die[0].clip(-limit, limit), die[1]
+def clipped(distribution: Distribution, limit: float) -> Distribution:
+    values, chances = distribution
+    return values.clip(-limit, limit), chances
 
 
-def worst_case(scores: np.ndarray, risk: float = 0.025) -> Die:
+def worst_case(scores: np.ndarray, risk: float = 0.025) -> Distribution:
+    """The highest distribution in lesson 16's confidence band."""
     m = len(scores)
     ranks = np.unique(np.rint(m * np.sin(np.linspace(0, np.pi / 2, 200)) ** 2).clip(1, m))
     limits = stats.beta.isf(risk / len(ranks), ranks, m - ranks + 1)
-    faces = np.append(np.inf, np.sort(scores)[::-1][ranks.astype(int) - 1])
-    return faces, np.diff(limits, prepend=0, append=1)
+    values = np.append(np.inf, np.sort(scores)[::-1][ranks.astype(int) - 1])
+    return values, np.diff(limits, prepend=0, append=1)
 
 
 def mean_reaches(
-    die: Die, n: int, gamma: np.ndarray | float = 0.0, step: float = 0.01
+    distribution: Distribution, n: int, gamma: np.ndarray | float = 0.0, step: float = 0.01
 ) -> np.ndarray:
-    """P[T ≥ γ], by convolution, with the faces rounded to `step`."""
-    faces = np.rint(die[0] / step).astype(int)
-    chances = np.bincount(faces - faces.min(), die[1])
-    size = fft.next_fast_len(n * len(chances), real=True)
-    tail = fft.irfft(fft.rfft(chances, size) ** n, size)[::-1].cumsum()[::-1]
-    places = np.ceil(n * np.asarray(gamma) / step - n * faces.min()).astype(int)
+    """P[T ≥ γ], by convolution, with the values rounded to `step`."""
+    values, chances = distribution
+    steps = np.rint(values / step).astype(int)
+    on_grid = np.bincount(steps - steps.min(), chances)
+    size = fft.next_fast_len(n * len(on_grid), real=True)
+    tail = fft.irfft(fft.rfft(on_grid, size) ** n, size)[::-1].cumsum()[::-1]
+    places = np.ceil(n * np.asarray(gamma) / step - n * steps.min()).astype(int)
     return tail[places.clip(0, size - 1)]
 
 
-def shortest(dice: list[Die], gammas: np.ndarray, step: float) -> int:
-    """The first n, up to 200, with both errors at most 1e-6. H1's die is given mirrored."""
+def shortest(classes: list[Distribution], gammas: np.ndarray, step: float) -> int:
+    """The first n, up to 200, at which one of `gammas` makes both errors at most 1e-6."""
+    pet, pvc = classes
     low, high = 1, 200
     while low < high:
         n = (low + high) // 2
-        errors = mean_reaches(dice[0], n, gammas, step), mean_reaches(dice[1], n, -gammas, step)
+        errors = mean_reaches(pet, n, gammas, step), mean_reaches(pvc, n, -gammas, step)
         low, high = (low, n) if np.maximum(*errors).min() <= 1e-6 else (n + 1, high)
     return low
 
 
-def adjustment_coefficient(die: Die) -> float:
-    return optimize.brentq(lambda s: special.logsumexp(s * die[0], b=die[1]), 1e-3, 30)
+def adjustment_coefficient(distribution: Distribution) -> float:
+    values, chances = distribution
+    return optimize.brentq(lambda s: special.logsumexp(s * values, b=chances), 1e-3, 30)
 
 
-def walk(die: Die, lower: float, upper: float) -> tuple[float, float]:
-    """The chance of the upper exit and the expected sample size, for values in hundredths."""
+def walk(distribution: Distribution, lower: float, upper: float) -> tuple[float, float]:
+    """The chance of the upper exit and the expected sample size, for values in hundredths.
+
+    These solve lesson 17's equations for the gambler's ruin, with an unknown for each running sum.
+    """
+    values, chances = distribution
     down, up = int(np.ceil(-100 * lower)), int(np.ceil(100 * upper))
     size = down + up - 1
-    chances = np.bincount(
-        np.rint(100 * die[0]).astype(int).clip(-size, size) + size, die[1], 2 * size + 1
-    )
+    steps = np.rint(100 * values).astype(int).clip(-size, size)
+    moves = np.bincount(steps + size, chances, 2 * size + 1)
     stay = np.eye(1, size)[0]
-    system = stay - chances[size:0:-1], stay - chances[size:-1]
-    exits = chances[::-1].cumsum()[:size]
-    found = linalg.solve_toeplitz(system, np.column_stack([exits, np.ones(size)]))
-    return found[down - 1, 0], found[down - 1, 1]
+    first_column, first_row = stay - moves[size:0:-1], stay - moves[size:-1]
+    exits = moves[::-1].cumsum()[:size]
+    right_sides = np.column_stack([exits, np.ones(size)])
+    chance, expected_size = linalg.solve_toeplitz((first_column, first_row), right_sides)[down - 1]
+    return chance, expected_size
 
 
+def undecided_shares(distribution: Distribution) -> np.ndarray:
+    """The chance that the quick mode is undecided after 0, 1, 2, ... flakes, until it is tiny."""
+    values, chances = distribution
+    steps = np.rint(100 * values).astype(int)
+    reach, inside = np.abs(steps).max(), round(100 * WALD_THRESHOLD) - 1
+    moves = np.bincount(steps + reach, chances, 2 * reach + 1)
+    sums, shares = np.eye(1, 2 * inside + 1, inside)[0], [1.0]
+    while shares[-1] > 0.005:
+        sums = np.convolve(sums, moves)[reach:-reach]
+        shares.append(sums.sum())
+    return np.array(shares)
+
+
+# %% tags=["setup"]
 # The trial. The noise is Student's t, whose tail is heavy. The scale makes Wald's thresholds
 # either unsafe or needlessly wide. The classes lie off centre, so a symmetric rule is a poor guess.
+def true_error(mean: float) -> float:
+    """The draft's error on a class with this mean, before the scores are scaled."""
+    values = np.arange(-400, 400, 0.05)
+    chances = np.diff(stats.t.cdf(values + 0.025, 4, mean), prepend=0)
+    return float(mean_reaches((values, chances), key.n, step=0.05))
+
+
 key.wald_safe = bool(rng.integers(2))
 while True:
     key.m, apart = 100 * int(rng.integers(20, 91)), rng.uniform(0.95, 1.7)
     centre = apart * rng.uniform(0.14, 0.24) * rng.choice([-1, 1])
-    means = np.array([centre - apart, -centre - apart])  # of H0, and of H1 mirrored
+    means = np.array([centre - apart, -centre - apart])
     raw = rng.standard_t(4, (2, key.m)) + means[:, None]
-    wanted = rng.uniform(1.2, 2) if key.wald_safe else rng.uniform(0.35, 0.7)
-    scale = adjustment_coefficient(clipped(die_of(raw[0]), 2.5)) / wanted
-    t0, mirrored = (scale * raw).round(2)
-    key.n = shortest([die_of(t0), die_of(mirrored)], np.zeros(1), scale / 20)
+    wanted_theta = rng.uniform(1.2, 2) if key.wald_safe else rng.uniform(0.35, 0.7)
+    scale = adjustment_coefficient(clipped(empirical(raw[0]), 2.5)) / wanted_theta
+    pet, pvc = (scale * raw).round(2)
+    samples = [empirical(pet), empirical(pvc)]
+    key.n = shortest(samples, np.zeros(1), scale / 20)
     key.unseen = 1 - 0.05 ** (key.n / key.m)
-    if key.n >= 100 or key.unseen > 0.08 or scale > 3.5:
-        continue
-    faces = np.arange(-400, 400, 0.05)
-    population = faces, np.diff(stats.t.cdf(faces + 0.025, 4, means.max()), prepend=0)
-    true_error = float(mean_reaches(population, key.n, step=0.05))
-    if true_error > 5e-6:
+    is_modest = key.n < 100 and key.unseen <= 0.08 and scale <= 3.5
+    if is_modest and true_error(means.max()) > 5e-6:  # the draft's claim is false
         break
-trial = pd.DataFrame({"label": np.repeat([0, 1], key.m), "score": np.append(t0, 0 - mirrored)})
+trial = pd.DataFrame({"label": np.repeat([0, 1], key.m), "score": np.append(pet, 0 - pvc)})
 trial.iloc[rng.permutation(2 * key.m)].to_csv("trial.csv", index=False)
-key.true_error, key.shown_unseen = f"{true_error:.0e}", f"{key.unseen:.1%}"
-key.outlier_share, key.unseen_two_sided = 1 - 0.05 ** (1 / key.m), 1 - 0.025 ** (key.n / key.m)
-key.unseen_of_both = 1 - 0.05 ** (key.n / (2 * key.m))
-key.shown_outlier_share = f"{key.outlier_share:.3%}"
+worst_cases = [worst_case(pet), worst_case(pvc)]
+key.true_error = f"{true_error(means.max()):.0e}"
 
-worst_cases = [worst_case(t0), worst_case(mirrored)]
-key.wide, key.limit = round(scale * rng.uniform(8, 14)), round(2.5 * scale, 1)
-key.patched = [float(mean_reaches(clipped(one, key.wide), key.n)) for one in worst_cases]
-key.patched_plug_in, key.patched_unshared = (
-    [float(mean_reaches(clipped(one, key.wide), key.n)) for one in dice]
-    for dice in (map(die_of, (t0, mirrored)), [worst_case(one, 0.05) for one in (t0, mirrored)])
-)
+
+# %% tags=["setup"]
+# Question 1: the patch.
+def patched_errors(classes: list[Distribution]) -> list[float]:
+    return [float(mean_reaches(clipped(one, key.wide), key.n)) for one in classes]
+
+
+key.wide = round(scale * rng.uniform(8, 14))
+key.patched = patched_errors(worst_cases)
+
+# What the usual mistakes give, for the hints.
+key.outlier_share = 1 - 0.05 ** (1 / key.m)
+key.unseen_two_sided = 1 - 0.025 ** (key.n / key.m)
+key.unseen_of_both = 1 - 0.05 ** (key.n / (2 * key.m))
+key.patched_plug_in = patched_errors(samples)
+key.patched_unshared = patched_errors([worst_case(pet, 0.05), worst_case(pvc, 0.05)])
+key.patched_reversed = key.patched[::-1]
+
+key.shown_unseen, key.shown_outlier_share = f"{key.unseen:.1%}", f"{key.outlier_share:.3%}"
 key.shown_patched = f"{max(key.patched):.0e}"
+
+# Question 2: the shortest guaranteed rule, among clipping intervals centred between the classes.
 gammas, middle = scale * np.linspace(-0.3, 0.3, 121), scale * centre
-centred = [worst_case(t0 - middle), worst_case(mirrored + middle)]
+centred = [worst_case(pet - middle), worst_case(pvc + middle)]
 key.shortest = min(
     shortest([clipped(one, scale * limit) for one in centred], gammas, scale / 100)
     for limit in (1, 1.25, 1.5, 2, 2.5)
 )
-key.longest_for_some, key.longest_for_all = (int(np.ceil(key.shortest * by)) for by in (1.3, 1.15))
+key.longest_for_some = int(np.ceil(1.3 * key.shortest))
+key.longest_for_all = int(np.ceil(1.15 * key.shortest))
 
-dice, far = [clipped(die_of(t), key.limit) for t in (t0, mirrored)], 9.21
-key.theta, key.wald_alpha = adjustment_coefficient(dice[0]), walk(dice[0], -far, far)[0]
-key.theta_unclipped, key.theta_of_pvc = map(adjustment_coefficient, (die_of(t0), dice[1]))
-key.theta_by_clt = -2 * dice[0][0].mean() / dice[0][0].var()
-key.lundberg, key.wald_beta = np.exp(-far * key.theta), walk(dice[1], -far, far)[0]
-key.shown_lundberg = f"{key.lundberg:.1e}"
+# Question 3: the quick mode.
+key.limit = round(2.5 * scale, 1)
+quick_pet, quick_pvc = (clipped(sample, key.limit) for sample in samples)
+key.theta = adjustment_coefficient(quick_pet)
+key.wald_alpha, _ = walk(quick_pet, -WALD_THRESHOLD, WALD_THRESHOLD)
+undecided, wanted_share = undecided_shares(quick_pet), np.exp(rng.uniform(-3.4, -0.6))
+key.deadline = int(np.argmin(np.abs(undecided - wanted_share)))
+key.undecided = undecided[key.deadline]
+
+# What the usual mistakes give, for the hints.
+key.theta_unclipped = adjustment_coefficient(empirical(pet))
+key.theta_of_pvc = adjustment_coefficient(quick_pvc)
+clipped_pet = pet.clip(-key.limit, key.limit)
+key.theta_by_clt = -2 * clipped_pet.mean() / clipped_pet.var()
+key.lundberg = np.exp(-WALD_THRESHOLD * key.theta)
+key.wald_beta, _ = walk(quick_pvc, -WALD_THRESHOLD, WALD_THRESHOLD)
+key.undecided_before, key.undecided_after = undecided[[key.deadline - 1, key.deadline + 1]]
+key.decided = 1 - key.undecided
+
+key.shown_lundberg, key.shown_undecided = f"{key.lundberg:.1e}", f"{key.undecided:.1%}"
 key.shown_wald = f"θ = {key.theta:.2f} and α = {key.wald_alpha:.1e}"
 key.wald_finding = "safe, but wasteful" if key.wald_safe else "unsafe"
 
-# The share of PET bales that are still undecided after each flake.
-steps = np.rint(100 * dice[0][0]).astype(int)
-reach = np.abs(steps).max()
-moves, sums, undecided = (
-    np.bincount(steps + reach, dice[0][1], 2 * reach + 1),
-    np.eye(1, 1841, 920)[0],
-    [1.0],
+# Question 4: the benchmark. The worst-case distributions' adjustment coefficients give safe
+# thresholds.
+upper, lower = (
+    WALD_THRESHOLD / adjustment_coefficient(clipped(one, key.limit)) for one in worst_cases
 )
-while undecided[-1] > 0.005:
-    sums = np.convolve(sums, moves)[reach : reach + 1841]
-    undecided.append(sums.sum())
-key.deadline = int(np.argmin(np.abs(np.array(undecided) - np.exp(rng.uniform(-3.4, -0.6)))))
-key.undecided_before, key.undecided, key.undecided_after = undecided[key.deadline - 1 :][:3]
-key.shown_undecided = f"{key.undecided:.1%}"
-
-# The worst-case distributions' adjustment coefficients give safe thresholds. A valid method needs
-# no more flakes than these thresholds do.
-upper, lower = (far / adjustment_coefficient(clipped(one, key.limit)) for one in worst_cases)
-key.expected_size = (walk(dice[0], -lower, upper)[1] + walk(dice[1], -upper, lower)[1]) / 2
+key.expected_size = (walk(quick_pet, -lower, upper)[1] + walk(quick_pvc, -upper, lower)[1]) / 2
 key.shown_expected_size = f"{key.expected_size:.1f}"
 key.shown_benchmark = f"−{lower:.2f} and {upper:.2f}"
 
-# Five plastics. One rival often wins by a little, and another seldom wins, but by a lot.
-plastics = ["HDPE", "LDPE", "PET", "PP", "PS"]
-pairs = [(k, j) for k in range(5) for j in range(5) if j != k]
-key.sorter_passes = bool(rng.integers(2))
-while True:
-    common, closest = (pairs[place] for place in rng.choice(20, 2, replace=False))
+# %% tags=["setup"]
+# Question 5: five plastics. A pair is (true plastic, rival).
+PLASTICS = ["HDPE", "LDPE", "PET", "PP", "PS"]
+PAIRS = [(k, j) for k in range(5) for j in range(5) if j != k]
+
+
+def draw_flakes(common: tuple[int, int], closest: tuple[int, int]) -> np.ndarray:
+    """Scores by plastic, column and flake.
+
+    The rival of `common` often wins by a little. That of `closest` seldom wins, but by a lot.
+    """
     leads = rng.normal(-rng.uniform(2, 2.8, (5, 5, 1)), 1, (5, 5, 1500))
     leads[common] = rng.normal(-0.75, 0.6, 1500)
     outliers = rng.random(1500) < rng.uniform(0.015, 0.09)
     leads[closest] = rng.normal(np.where(outliers, rng.uniform(2.5, 7), -2.6), 0.8)
     leads[range(5), range(5)] = 0
-    table = (leads + rng.normal(2, 1, (5, 1, 1500))).round(2)  # plastic, column, flake
-    leads = table - table[range(5), range(5)][:, None]
-    rates = {
-        pair: np.log(1500)
-        - optimize.minimize_scalar(
-            lambda s, lead=leads[pair]: special.logsumexp(s * lead),
-            bounds=(0, 20),
-            method="bounded",
-        ).fun
-        for pair in pairs
-    }
-    confusions = {(k, j): np.sum(table[k].argmax(axis=0) == j) for k, j in pairs}
-    if max(confusions, key=confusions.get) == common and all(
-        rates[pair] > 1.3 * rates[closest] for pair in pairs if pair != closest
-    ):
+    return (leads + rng.normal(2, 1, (5, 1, 1500))).round(2)
+
+
+def error_exponent(leads: np.ndarray) -> float:
+    lowest = optimize.minimize_scalar(
+        lambda s: special.logsumexp(s * leads), bounds=(0, 20), method="bounded"
+    )
+    return np.log(len(leads)) - lowest.fun
+
+
+while True:
+    common, closest = (PAIRS[place] for place in rng.choice(20, 2, replace=False))
+    table = draw_flakes(common, closest)
+    leads = {(k, j): table[k, j] - table[k, k] for k, j in PAIRS}
+    rates = {pair: error_exponent(leads[pair]) for pair in PAIRS}
+    confusions = {(k, j): np.sum(table[k].argmax(axis=0) == j) for k, j in PAIRS}
+    next_rate = min(rates[pair] for pair in PAIRS if pair != closest)
+    key.flakes_averaged = int(rng.integers(16, 31))
+    key.chernoff = np.exp(-key.flakes_averaged * rates[closest])
+    is_clear = max(confusions, key=confusions.get) == common and next_rate > 1.3 * rates[closest]
+    if is_clear and key.chernoff < 0.02:  # the plant's limit can then lie far above the error
         break
-key.flakes_averaged = int(rng.integers(12, 23))
+flakes = pd.DataFrame(table.transpose(0, 2, 1).reshape(-1, 5), columns=PLASTICS)
+flakes.insert(0, "plastic", np.repeat(PLASTICS, 1500))
+flakes.iloc[rng.permutation(7500)].to_csv("flakes.csv", index=False)
+
+key.closest, key.closest_rate = tuple(PLASTICS[k] for k in closest), rates[closest]
 errors = np.zeros((5, 5))
-for pair in pairs:
-    errors[pair] = mean_reaches(die_of(leads[pair]), key.flakes_averaged)
-key.worst = errors.max(), errors.sum(axis=1).max()
-key.mean_error = errors.sum(axis=1).mean()
-key.chernoff = np.exp(-key.flakes_averaged * rates[closest])
-key.single_error = max(np.mean(table[k].argmax(axis=0) != k) for k in range(5))
-room = np.exp(rng.uniform(1.2, 3.7))  # so that the limit says little about the error
-allowed = min(key.worst[1] * room, 0.1) if key.sorter_passes else key.worst[0] / room
+for pair in PAIRS:
+    errors[pair] = mean_reaches(empirical(leads[pair]), key.flakes_averaged)
+key.largest_pairwise, key.union_bound = errors.max(), errors.sum(axis=1).max()
+
+key.sorter_passes = bool(rng.integers(2))
+room = np.exp(rng.uniform(1.2, 4.6))  # so that the limit says little about the error
+allowed = min(key.union_bound * room, 0.1) if key.sorter_passes else key.largest_pairwise / room
 key.allowed = float(f"{allowed:.0e}")
-key.shown_allowed = np.format_float_positional(key.allowed)
-key.closest, key.closest_rate = tuple(plastics[k] for k in closest), rates[closest]
+
+# What the usual mistakes give, for the hints.
 key.common_rate = rates[common]
 key.rate_by_clt = leads[closest].mean() ** 2 / (2 * leads[closest].var())
+key.mean_error = errors.sum(axis=1).mean()
+key.single_error = max(np.mean(table[k].argmax(axis=0) != k) for k in range(5))
+
+key.shown_allowed = np.format_float_positional(key.allowed)
+key.shown_worst = f"{key.union_bound:.1e}"
 key.sorter_finding = "meets" if key.sorter_passes else "does not meet"
-key.shown_worst = f"{key.worst[1]:.1e}"
 key.shown_closest, key.shown_common = (
-    f"{plastics[k]} read as {plastics[j]}" for k, j in (closest, common)
+    f"{PLASTICS[k]} read as {PLASTICS[j]}" for k, j in (closest, common)
 )
-flakes = pd.DataFrame(table.transpose(0, 2, 1).reshape(-1, 5), columns=plastics)
-flakes.insert(0, "plastic", np.repeat(plastics, 1500))
-flakes.iloc[rng.permutation(7500)].to_csv("flakes.csv", index=False)
 
 # %% [markdown]
 # # Set 6 · What can go in the contract?
@@ -206,7 +264,9 @@ flakes.iloc[rng.permutation(7500)].to_csv("flakes.csv", index=False)
 # distribution. But a contract is about the bales to come.
 #
 # Work from the top. Put each answer in the variable that the question names, in place of
-# `raise NotImplementedError()`. Any sound method will do, and you may use `helpers` and add cells.
+# `raise NotImplementedError()`. Any sound method will do, unless a question names its method. You
+# may use `helpers`, and add cells.
+#
 # Give shares and chances as numbers from 0 to 1. A tolerance in per cent is relative: "to within
 # 10%" of 0.2 means from 0.18 to 0.22. The checks that you can see test only an answer's form. Before
 # you hand in, choose **Kernel ▸ Restart Kernel and Run All Cells**.
@@ -226,8 +286,8 @@ trial.groupby("label").score.describe()
 # trial contained no such outlier.
 #
 # - **2 marks.** Find a one-sided 95% upper confidence limit on the share of PET flakes that are such
-#   outliers. If they were that common, what would the contract's α be? Put that α in `unseen_risk`,
-#   to within 5%.
+#   outliers. If they were that common, what would be the chance that a PET bale's {{key.n}} flakes
+#   include one? The contract's α would be at least that chance. Put it in `unseen_risk`, to within 5%.
 #
 # The vendor offers a patch: clip each score to [−{{key.wide}}, {{key.wide}}], and keep the same
 # number of flakes and the same γ. "That changes hardly any score, and now no flake can be an
@@ -257,7 +317,7 @@ as_share(unseen_risk, "unseen_risk")
 _bounds = as_numbers(patched_bounds, "patched_bounds", 2, shares=True)
 
 # %% points=2 tags=["test"]
-# Marked: the risk that the trial cannot rule out.
+# Marked: `unseen_risk`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -275,7 +335,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=2 tags=["test"]
-# Marked: both bounds.
+# Marked: `patched_bounds`.
 from helpers.exercises.graded import as_numbers, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -287,9 +347,7 @@ require_close(
     mistakes={
         "Are these plug-in estimates? A guarantee uses the worst-case distributions (lesson 16).": key.patched_plug_in,
         "Did you give each band 95% confidence? The two bands share the 5% risk (lesson 16).": key.patched_unshared,
-        "Are the bounds the wrong way round? α, the error on PET bales, comes first.": key.patched[
-            ::-1
-        ],
+        "Are the bounds the wrong way round? α, the error on PET bales, comes first.": key.patched_reversed,
     },
 )
 ### END HIDDEN TESTS
@@ -340,7 +398,7 @@ require(_clip[0] < _gamma < _clip[1], "`rule_gamma`: give a threshold inside `ru
 require(_n > 0, "`rule_n`: give a number of flakes, from 1 up.")
 
 # %% points=1.5 tags=["test"]
-# Marked: the rule is guaranteed, and at most 30% longer than the shortest.
+# Marked: `rule_n`, of a guaranteed rule that is at most 30% longer than the shortest.
 import pandas as pd
 
 from helpers import SequenceTest
@@ -353,27 +411,27 @@ require(_clip[0] < _gamma < _clip[1], "`rule_gamma`: give a threshold inside `ru
 require(_n > 0, "`rule_n`: give a number of flakes, from 1 up.")
 require(
     _n <= key.longest_for_some,
-    "`rule_n` is more than 30% above the shortest guaranteed rule's. You may search among "
-    "clipping intervals and thresholds (lesson 16).",
+    "`rule_n` is more than 30% above the shortest guaranteed rule's. Did you search among "
+    "clipping intervals and thresholds (lesson 16)?",
 )
 _trial = pd.read_csv("trial.csv")
 _scores = [_trial.score[_trial.label == label] for label in (0, 1)]
 _bounds = SequenceTest(*_scores).guarantee(_clip).errors(_gamma, _n)
 if max(_bounds.alpha, _bounds.beta) > 1.1e-6:
     _estimates = SequenceTest(*(one.clip(*_clip) for one in _scores)).errors(_gamma, _n)
+    _met_by_plug_in = max(_estimates.alpha, _estimates.beta) <= 1.1e-6
     require(
         False,
-        "The worst-case distributions do not guarantee both errors for your rule.",
+        "`rule_n`: the worst-case distributions do not guarantee both errors for your rule.",
         {
             "Did you plan by plug-in estimates? Your rule meets the targets on the trial's own "
-            "scores, but that is no guarantee (lesson 16).": max(_estimates.alpha, _estimates.beta)
-            <= 1.1e-6,
+            "scores, but that is no guarantee (lesson 16).": _met_by_plug_in,
         },
     )
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the rule is guaranteed, and at most 15% longer than the shortest.
+# Marked: `rule_n` for speed, of a guaranteed rule that is at most 15% longer than the shortest.
 import pandas as pd
 
 from helpers import SequenceTest
@@ -386,15 +444,15 @@ require(_clip[0] < _gamma < _clip[1], "`rule_gamma`: give a threshold inside `ru
 require(_n > 0, "`rule_n`: give a number of flakes, from 1 up.")
 require(
     _n <= key.longest_for_all,
-    "`rule_n` is more than 15% above the shortest guaranteed rule's. You may search among "
-    "clipping intervals and thresholds (lesson 16).",
+    "`rule_n` is more than 15% above the shortest guaranteed rule's. Did you search among "
+    "clipping intervals and thresholds (lesson 16)?",
 )
 _trial = pd.read_csv("trial.csv")
 _scores = [_trial.score[_trial.label == label] for label in (0, 1)]
 _bounds = SequenceTest(*_scores).guarantee(_clip).errors(_gamma, _n)
 require(
     max(_bounds.alpha, _bounds.beta) <= 1.1e-6,
-    "The worst-case distributions do not guarantee both errors for your rule.",
+    "`rule_n`: the worst-case distributions do not guarantee both errors for your rule.",
 )
 ### END HIDDEN TESTS
 
@@ -410,7 +468,7 @@ require(
 # unlucky trial, and so guarantees nothing.
 
 # %% tags=["worked"]
-rule
+print(rule)
 
 # %% [markdown]
 # ## 3 · Is the quick mode safe? (5 marks)
@@ -456,7 +514,7 @@ as_share(undecided, "undecided")
 require(as_number(theta, "theta") > 0.001, "`theta`: give the positive root, and not the one at 0.")
 
 # %% points=1.5 tags=["test"]
-# Marked: the adjustment coefficient.
+# Marked: `theta`.
 from helpers.exercises.graded import as_number, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -476,7 +534,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the quick mode's α.
+# Marked: `quick_alpha`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -493,7 +551,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=0.5 tags=["test"]
-# Marked: the finding, if α is about right.
+# Marked: `quick_is_safe`, with a `quick_alpha` that is about right.
 from helpers.exercises.graded import as_decision, as_share, require, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -510,7 +568,7 @@ require(
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the share of bales that go to a person.
+# Marked: `undecided`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -522,8 +580,7 @@ require_close(
     mistakes={
         "Did you stop one flake early? The last flake can still decide a bale (lesson 17).": key.undecided_before,
         "Did you allow one flake too many? Count the flakes in each sum (lesson 17).": key.undecided_after,
-        "Is it the share of bales that are decided, and not of those that are left?": 1
-        - key.undecided,
+        "Is it the share of bales that are decided, and not of those that are left?": key.decided,
     },
 )
 ### END HIDDEN TESTS
@@ -579,7 +636,7 @@ require(
 )
 
 # %% points=2 tags=["test"]
-# Marked: the rule is guaranteed, and not wasteful.
+# Marked: `stopping_rule`.
 import pandas as pd
 
 from helpers import SequenceTest
@@ -596,24 +653,24 @@ _length = (_found.mean_n0 + _found.mean_n1) / 2
 if max(_found.alpha, _found.beta) > 1.1e-4:
     _clipped = SequenceTest(*(one.clip(*_guarantee.clip) for one in _scores))
     _estimates = _clipped.sequential(_gamma, _lower, _upper)
+    _met_by_plug_in = max(_estimates.alpha, _estimates.beta) <= 1.1e-4
     require(
         False,
-        "The worst-case distributions do not guarantee both errors for `stopping_rule`.",
+        "`stopping_rule`: the worst-case distributions do not guarantee both errors.",
         {
             "Did you plan by plug-in estimates? Your rule meets the targets on the trial's own "
-            "scores, but that is no guarantee (lesson 17).": max(_estimates.alpha, _estimates.beta)
-            <= 1.1e-4,
+            "scores, but that is no guarantee (lesson 17).": _met_by_plug_in,
         },
     )
 require(
     _length <= 1.1 * key.expected_size,
-    "`stopping_rule` is guaranteed, but takes over 10% more flakes than the benchmark. Each "
-    "threshold has an adjustment coefficient of its own (lesson 17).",
+    "`stopping_rule` is guaranteed, but takes over 10% more flakes than the benchmark. Are "
+    "both thresholds as near to 0 as the guarantee allows (lesson 17)?",
 )
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the expected sample size of your own rule.
+# Marked: `mean_flakes`, for your own `stopping_rule`.
 import pandas as pd
 
 from helpers import SequenceTest
@@ -662,9 +719,10 @@ print(f"{promise}\nexpected sample size over both kinds of bale: {mean_flakes:.2
 # ## 5 · Which plastic is the weak point? (5 marks)
 #
 # A second machine sorts bales among five plastics. The machine gives each flake five scores, one
-# for each plastic. It averages each of the five scores over **{{key.flakes_averaged}} independent flakes** of
-# the bale, and picks the plastic with the largest mean. In `flakes`, the column `plastic` is the
-# truth, and the other five hold held-out scores. Give plug-in estimates from those scores.
+# for each plastic. It averages each of the five scores over
+# **{{key.flakes_averaged}} independent flakes** of the bale, and picks the plastic with the largest
+# mean. In `flakes`, the column `plastic` is the truth, and the other five columns are held-out
+# scores. Give plug-in estimates from those scores.
 #
 # A confusion is one plastic being mistaken for a particular rival. The vendor will improve the machine
 # on one confusion, and proposes the one that is commonest on single flakes. Which confusion determines
@@ -711,7 +769,7 @@ require(
 )
 
 # %% points=2 tags=["test"]
-# Marked: the error exponent.
+# Marked: `closest_rate`.
 from helpers.exercises.graded import as_number, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -730,7 +788,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: the pair, if its exponent is about right.
+# Marked: `closest_pair`, with a `closest_rate` that is about right.
 from helpers.exercises.graded import as_list, as_number, require, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -749,14 +807,14 @@ require(
 ### END HIDDEN TESTS
 
 # %% points=1.5 tags=["test"]
-# Marked: the largest error rate.
+# Marked: `worst_error`.
 from helpers.exercises.graded import as_share, require_close
 
 ### BEGIN HIDDEN TESTS
 _error = as_share(worst_error, "worst_error")
 require_close(
     _error,
-    min(max(_error, key.worst[0]), key.worst[1]),  # the truth lies between these two bounds
+    min(max(_error, key.largest_pairwise), key.union_bound),  # the truth lies between these
     "`worst_error` is not within 25%.",
     rtol=0.25,
     mistakes={
@@ -768,14 +826,14 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=0.5 tags=["test"]
-# Marked: the finding, if the largest error rate is about right.
+# Marked: `sorter_passes`, with a `worst_error` that is about right.
 from helpers.exercises.graded import as_decision, as_share, require, require_close
 
 ### BEGIN HIDDEN TESTS
 _error = as_share(worst_error, "worst_error")
 require_close(
     _error,
-    min(max(_error, key.worst[0]), key.worst[1]),
+    min(max(_error, key.largest_pairwise), key.union_bound),
     "`sorter_passes` counts only if `worst_error` is right to within a factor of 2.",
     factor=2,
 )
@@ -826,9 +884,10 @@ for plastic, bound in union_bounds.items():
 # interval, number of flakes and threshold at once.
 #
 # By the plug-in estimate, the quick mode has {{key.shown_wald}}. Log-likelihood ratios would have
-# θ = 1, so these scores do not behave like them, and for PET bales the quick mode is {{key.wald_finding}}. Use
-# question 4's thresholds, which take about {{key.shown_expected_size}} flakes on average, or fewer. Some
-# bales take far longer. Pass those to a person, since forcing a decision voids the promise.
+# θ = 1, so these scores do not behave like them. For PET bales the quick mode is
+# {{key.wald_finding}}. Use question 4's thresholds, which take about
+# {{key.shown_expected_size}} flakes on average, or fewer. Some bales take far longer. Pass those to a
+# person, since forcing a decision voids the promise.
 #
 # **The truth.** The scores had Student's t noise with 4 degrees of freedom, whose tail is heavy.
 # The larger of the draft's true errors was {{key.true_error}}. In question 5 the commonest confusion was

@@ -7,7 +7,9 @@ from helpers import SequenceTest
 
 Z = stats.norm.ppf(0.975)
 
-# The survey. Its size makes the exact margin and Wilson's agree, so that either method passes.
+# %% tags=["setup"]
+# Question 1: the survey. Its size makes the exact margin and Wilson's agree, so that either
+# method passes.
 key.max_fpr = float(rng.choice([0.02, 0.03, 0.04]))
 while True:
     key.m = 50 * int(rng.integers(80, 161))
@@ -47,13 +49,13 @@ key.recall = np.mean(holed >= key.vendor_gamma)
 key.survey_precision = survey.pothole[survey.score >= key.vendor_gamma].mean()
 key.shown_survey_precision = f"{key.survey_precision:.0%}"
 
-# Five smaller models. Each kind has a disagreement, a difference in half-widths of its interval
-# above the margin's line, and a verdict. The first two kinds are always present: one is not
-# significantly worse, and would pass with a 90% interval, and the other is significantly worse,
-# and would not pass with a 99% interval.
+# %% tags=["setup"]
+# Question 2: five smaller models. A kind of model has a range for its disagreement with the old
+# one, a range for how far its difference lies above the margin's line, in half-widths of its
+# interval, and a verdict. The first two kinds are always present.
 kinds = [
-    ((0.14, 0.18), (0.91, 0.92), "undecided"),
-    ((0.04, 0.05), (1.15, 1.22), "non-inferior"),
+    ((0.14, 0.18), (0.91, 0.92), "undecided"),  # not significantly worse, and passes at 90%
+    ((0.04, 0.05), (1.15, 1.22), "non-inferior"),  # significantly worse, and fails at 99%
     ((0.06, 0.12), (1.4, 3.0), "non-inferior"),
     ((0.06, 0.12), (-0.6, 0.6), "undecided"),
     ((0.08, 0.12), (-2.0, -1.4), "inferior"),
@@ -91,6 +93,7 @@ def verdicts_at(reach: pd.Series, line: float = -0.02) -> list[str]:
     return np.select([above > 1, above < -1], ["non-inferior", "inferior"], "undecided").tolist()
 
 
+key.width_at_90, key.width_at_99 = key.difference_width * stats.norm.isf([0.05, 0.005]) / Z
 key.unpaired_width = 2 * Z * unpaired["A"]
 key.verdicts_90, key.verdicts_99 = verdicts_at(1.645 * paired), verdicts_at(2.576 * paired)
 key.verdicts_unpaired, key.verdicts_at_0 = verdicts_at(Z * unpaired), verdicts_at(Z * paired, 0)
@@ -103,8 +106,9 @@ key.labels_no_loss = key.labels_needed * (1 - key.loss / 0.02) ** 2
 key.labels_gain = key.labels_needed * ((0.02 - key.loss) / (0.02 + key.loss)) ** 2
 key.shown_room = f"{0.02 - key.loss:.3f}"
 
-# The judge is lenient. Its rejections are checked more often than its approvals, so the checked
-# reports' own share is biased too, in the other direction.
+# %% tags=["setup"]
+# Question 3. The judge is lenient. Its rejections are checked more often than its approvals, so
+# the checked reports' own share is biased too, in the other direction.
 key.true_share = round(rng.uniform(0.55, 0.78), 3)
 real = rng.random(30_000) < key.true_share
 approved = rng.random(30_000) < np.where(real, rng.uniform(0.93, 0.96), rng.uniform(0.42, 0.75))
@@ -129,9 +133,12 @@ key.width_of_all, key.width_of_visits = (
     2 * Z * np.sqrt(key.real_share * (1 - key.real_share) / size) for size in (30_000, 1000)
 )
 key.visited_specificity, key.rightly_rejected = (1 - b) / (2 - a - b), 1 - b
-key.sensitivity = q * a / key.real_share
+key.sensitivity, key.wrongly_approved = q * a / key.real_share, 1 - key.specificity
+key.real_width_at_90, key.real_width_at_99 = key.real_width * stats.norm.isf([0.05, 0.005]) / Z
 
-# The dashboard's chance of a miss, exactly: carry forward the streams that have had none.
+# %% tags=["setup"]
+# Question 4. The dashboard's chance of a miss, exactly: carry forward the streams that have had
+# none. `unmissed[k]` is the chance of k right outcomes so far, and no miss.
 key.target, key.peeks = int(rng.integers(80, 91)) / 100, round(np.exp(rng.uniform(1.6, 4.8)))
 unmissed = np.ones(1)
 for n in 50 * np.arange(1, key.peeks + 1):
@@ -163,7 +170,8 @@ while True:
         break
 pd.DataFrame({"right": outcomes}).to_csv("pilot.csv", index=False)
 
-# The lens. Each trip has a random effect, which its six frames share.
+# %% tags=["setup"]
+# Question 5: the lens. Each trip has a random effect, which its six frames share.
 level, scale, apart = rng.uniform(10, 40), rng.uniform(1, 3), rng.uniform(2.2, 2.8)
 dirty = rng.permutation(np.repeat([0, 1], [2000, 600]))
 effects = apart * dirty + rng.normal(0, 0.9, 2600)
@@ -423,10 +431,8 @@ require_close(
         "This is the width of an unpaired interval. Both models saw the same stretches. See "
         "lesson 20.": key.unpaired_width,
         "Is it a 90% interval? A two-sided 95% interval leaves 2.5% at each end. "
-        "See lesson 03.": key.difference_width * 1.645 / 1.96,
-        "Is it a 99% interval, or adjusted for five models? See lesson 20.": key.difference_width
-        * 2.576
-        / 1.96,
+        "See lesson 03.": key.width_at_90,
+        "Is it a 99% interval, or adjusted for five models? See lesson 20.": key.width_at_99,
     },
 )
 ### END HIDDEN TESTS
@@ -437,21 +443,23 @@ from helpers.exercises.graded import as_list, require
 
 ### BEGIN HIDDEN TESTS
 _verdicts = as_list(verdicts, "verdicts")
+_mistakes = {
+    "Did you compare the intervals with 0, and not with the margin? "
+    "See lesson 20.": key.verdicts_at_0,
+    "Did you pass every model that is not significantly worse? That compares with 0, and not with "
+    "the margin. See lesson 20.": key.by_significance,
+    "Did you judge by each estimate alone, without its interval? See lesson 20.": key.by_estimate,
+    "90% intervals give these verdicts. Are yours two-sided, at 95%? "
+    "See lesson 20.": key.verdicts_90,
+    "99% intervals give these verdicts. Did you adjust for five models? "
+    "See lesson 20.": key.verdicts_99,
+    "Unpaired intervals give these verdicts. Did you pair the models by stretch? "
+    "See lesson 20.": key.verdicts_unpaired,
+}
 require(
     _verdicts == key.verdicts,
     "`verdicts`: at least one of the five is not right.",
-    hints={
-        "Did you compare the intervals with 0, and not with the margin? See lesson 20.": _verdicts
-        in (key.verdicts_at_0, key.by_significance),
-        "Did you judge by each estimate alone, without its interval? See lesson 20.": _verdicts
-        == key.by_estimate,
-        "These are the verdicts of 90% intervals. "
-        "Are yours two-sided, at 95%? See lesson 20.": _verdicts == key.verdicts_90,
-        "These are the verdicts of 99% intervals. "
-        "Did you adjust for five models? See lesson 20.": _verdicts == key.verdicts_99,
-        "These are the verdicts of unpaired intervals. Did you pair the models by stretch? See "
-        "lesson 20.": _verdicts == key.verdicts_unpaired,
-    },
+    hints={hint: _verdicts == mistaken for hint, mistaken in _mistakes.items()},
 )
 ### END HIDDEN TESTS
 
@@ -582,8 +590,8 @@ require_close(
         "Did you treat the visits as one random sample of 1,000? Each verdict has its own sample "
         "and weight. See lesson 21.": key.width_of_visits,
         "Is it a 90% interval? A two-sided 95% interval leaves 2.5% at each end. "
-        "See lesson 03.": key.real_width * 1.645 / 1.96,
-        "Is it a 99% interval? See lesson 03.": key.real_width * 2.576 / 1.96,
+        "See lesson 03.": key.real_width_at_90,
+        "Is it a 99% interval? See lesson 03.": key.real_width_at_99,
     },
 )
 ### END HIDDEN TESTS
@@ -604,8 +612,8 @@ require_close(
         "Is this the share of rejected reports that are false? Specificity is the share of false "
         "reports that are rejected. See lesson 21.": key.rightly_rejected,
         "Is this the sensitivity, which is about the real reports? See lesson 21.": key.sensitivity,
-        "Is this the share of false reports that the judge approves? See lesson 21.": 1
-        - key.specificity,
+        "Is this the share of false reports that the judge approves? "
+        "See lesson 21.": key.wrongly_approved,
     },
 )
 ### END HIDDEN TESTS
@@ -746,8 +754,9 @@ print(f"peeking_risk: {peeking_risk:.3f}, stop_at: {stop_at}")
 #
 # - **(2 marks)** Choose a CUSUM for which the worst-case distributions guarantee, at 95% confidence,
 #   a mean run length of at least **{{key.wanted_run}} trips**, and a mean delay of at most
-#   **{{key.longest_delay}} trips**. Put it in `alarm_rule`, as `(gamma, h)`. The marking computes both
-#   bounds with `SequenceTest.guarantee`, and lets each miss its limit by 2%, for rounding.
+#   **{{key.longest_delay}} trips**. Put it in `alarm_rule`, as `(gamma, h)`. The marking
+#   computes both bounds with `SequenceTest.guarantee`, and lets each miss its limit by 2%, for
+#   rounding.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -822,14 +831,11 @@ _gamma, _h = as_numbers(alarm_rule, "alarm_rule", 2)
 require(_h > 0, "`alarm_rule`: give (gamma, h), with h above 0.")
 _means = _read_csv("lens.csv").groupby(["dirty", "trip"]).blur.mean()
 _guarantee = _SequenceTest(_means[0], _means[1]).guarantee(key.clip)
+_low, _high = _guarantee.h0.mean, _guarantee.h1.mean
 require(
-    _guarantee.h0.mean < _gamma < _guarantee.h1.mean,
+    _low < _gamma < _high,
     "`alarm_rule`: gamma must lie between the two classes' worst-case means. See lesson 22.",
-    hints={
-        "Are they in the wrong order? Give (gamma, h).": _guarantee.h0.mean
-        < _h
-        < _guarantee.h1.mean,
-    },
+    hints={"Are they in the wrong order? Give (gamma, h).": _low < _h < _high},
 )
 _worst = _guarantee.cusum(_gamma, _h)
 require(

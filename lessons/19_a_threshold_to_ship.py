@@ -659,7 +659,7 @@ for name, misses in allowed.items():
     conformal.loc[name, "mean coverage, %"] = 100 * coverage.mean()
     conformal.loc[name, "trials below 95%, %"] = 100 * np.mean(coverage < 0.95)
     conformal.loc[name, "digits in a set"] = 10 * share_flagged(digit_scores.ravel(), gammas).mean()
-conformal.round(1)
+conformal.astype({"k": int}).round(1)
 
 # %% [markdown]
 # The marginal method keeps its promise: the mean coverage is 95%. But nearly half of its thresholds

@@ -1,5 +1,6 @@
 """Where the lessons are, in a clone and in an installed package."""
 
+import re
 from pathlib import Path
 
 _PACKAGED = Path(__file__).parent / "material"
@@ -7,6 +8,7 @@ IN_CLONE = not _PACKAGED.is_dir()
 ROOT = Path(__file__).parents[2] if IN_CLONE else _PACKAGED
 HOMEWORK_RECORD = "homework-record.json"  # in an nbgrader course: its seed, and what was written
 TEACHING_NOTES = "docs/teaching-notes"
+DECK_ONLY = re.compile(r"<!-- deck only:(?=\s) ?(.*?) ?-->", re.DOTALL)  # in a lesson's Markdown
 RUN_ALL_FIRST = (
     r"First choose \*\*Run ▸ Run All Cells\*\*.*"  # a line of each lesson, for JupyterLab
 )

@@ -105,6 +105,7 @@ def test_no_file_of_the_handout_holds_a_solution(capsys, tmp_path):
     texts = [path.read_text("utf-8") for path in tmp_path.glob("docs/*.md")]
     for path in tmp_path.glob("notebooks/*"):
         texts += [cell.source for cell in nbformat.read(path, 4).cells]
+        assert "<!-- deck only:" not in path.read_text("utf-8")
     everything = "\n".join(texts)
     assert not re.search(r"<summary>(Solution|Answers)", everything)
     for script in lesson_scripts():

@@ -60,6 +60,14 @@ def test_the_lesson_says_what_its_deck_shows(cell, shown, hidden):
     assert [text for text in shown + hidden if text in html] == shown
 
 
+def test_each_answer_stands_under_its_question():
+    questions = prose("## Test yourself\n\n1. Is it\n   *so*?\n2. Why?")
+    answers = prose("1. Yes.\n2. Because.\n3. Unasked.", tags=["answers"])
+    html = slides.deck("50_mine", lesson_of(questions, answers)).decode()
+    assert '<span class="asked">Is it\n<em>so</em>?</span>Yes.' in html
+    assert '<span class="asked">Why?</span>Because.' in html and "<li>Unasked." in html
+
+
 @pytest.mark.parametrize(
     ("line", "fault"),
     [
@@ -160,6 +168,17 @@ def test_a_lesson_with_no_deck_marks_is_laid_out(laid_out, window):
     assert [slide["heading"] for slide in deck[1:]] == ["A figure", "No words", *["A table"] * 2]
     assert "Introduction." in deck[1]["text"] and "Comment." in deck[1]["text"]
     assert "One dot." in deck[2]["text"] and deck[4]["smallest"] > 15
+
+
+@in_browser
+def test_a_prediction_is_answered_on_a_later_slide_even_after_code(laid_out):
+    lesson = lesson_of(
+        prose("## Guess\n\n**Predict.** How many?", slideshow=SLIDE),
+        new_code_cell("count = 6 * 7"),
+        printing("print(count)", "42", deck="output", slideshow=SLIDE),
+    )
+    deck = laid_out("50_mine", lesson)
+    assert "Predict." in deck[1]["text"] and "42" not in deck[1]["text"] and "42" in deck[2]["text"]
 
 
 @in_browser

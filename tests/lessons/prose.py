@@ -18,9 +18,8 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
-from helpers.course.content import lesson_scripts, teaching_notes
+from helpers.course.content import DECK_ONLY, lesson_scripts, teaching_notes
 from helpers.course.notebooks import read_lesson
-from helpers.course.site.deck_marks import DECK_ONLY
 
 COMPANIONS = Path(__file__).parent / "companions"
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"

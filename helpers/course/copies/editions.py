@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 from helpers._compat.old_lessons import current_name
 from helpers._core.saving import save_text
 from helpers.course.content import (
+    DECK_ONLY,
     HOMEWORK_RECORD,
     ROOT,
     TEACHING_NOTES,
@@ -71,6 +72,8 @@ def remove_solutions(notebook: NotebookNode) -> NotebookNode:
     notebook.cells = [
         cell for cell in notebook.cells if _SECRET_TAGS.isdisjoint(cell.metadata.get("tags", []))
     ]
+    for cell in notebook.cells:  # words for the deck alone may give an exercise's result
+        cell.source = DECK_ONLY.sub("", cell.source)
     return notebook
 
 

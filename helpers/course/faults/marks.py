@@ -6,8 +6,9 @@ from typing import Any
 
 from jupytext.cell_metadata import text_to_metadata
 
+from helpers.course.content import DECK_ONLY
 from helpers.course.faults.fault import Fault
-from helpers.course.site.deck_marks import DECK_ONLY, END, NEW_SLIDE, NOTES_FOR, SKIP
+from helpers.course.site.deck_marks import END, NEW_SLIDE, NOTES_FOR, SKIP
 
 TAGS = ("answers", "approximate", "exercise", "hint", "nbval-ignore-output", "solution")
 _FORMS = {

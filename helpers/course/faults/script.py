@@ -12,14 +12,14 @@ from jupytext.config import load_jupytext_configuration_file
 from nbformat import NotebookNode
 
 from helpers.course.catalogue import HEADER_FIELDS, TITLE
-from helpers.course.content import ROOT, TEACHING_NOTES, lesson_scripts, notebook_of
+from helpers.course.content import DECK_ONLY, ROOT, TEACHING_NOTES, lesson_scripts, notebook_of
 from helpers.course.copies.editions import exercises_in, has_tag
 from helpers.course.faults.fault import Fault, cell_lines, located
 from helpers.course.faults.marks import comment_faults, mark_faults, notes_faults
 from helpers.course.faults.prose import prose_faults, script_prose
 from helpers.course.listings import GENERATED
 from helpers.course.notebooks import read_lesson
-from helpers.course.site.deck_marks import DECK_ONLY, for_deck, shown_of
+from helpers.course.site.deck_marks import for_deck, shown_of
 from helpers.course.site.speaker_notes import headings_in
 
 _COPY_HEADER = "Copy the header of lessons/template.py."

@@ -4,10 +4,10 @@ import re
 
 from nbformat import NotebookNode
 
+from helpers.course.content import DECK_ONLY
 from helpers.course.copies.editions import has_tag
 
 SKIP, END, NEW_SLIDE = "<!-- deck: skip -->", "<!-- deck: end -->", "<!-- deck: new slide -->"
-DECK_ONLY = re.compile(r"<!-- deck only:(?=\s) ?(.*?) ?-->", re.DOTALL)
 NOTES_FOR = re.compile(r"<!-- notes for:\s(.*?)\s-->", re.DOTALL)
 _SKIPPED = re.compile(f"{SKIP}.*?{END}", re.DOTALL)
 

@@ -23,6 +23,7 @@ from helpers.course.site.speaker_notes import Place, headings_in, placed_notes
 
 _PAGE = Path(__file__).parent / "theme/slides.html"
 _REVEAL_FILES = ("LICENSE", "dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js")
+_NUMBERED_ITEM = re.compile(r"^(\d+)\. (.+(?:\n +\S.*)*)", re.MULTILINE)  # its first paragraph
 _MARKDOWN = MarkdownIt("commonmark").enable("table")
 _MARKDOWN.use(
     dollarmath_plugin,
@@ -42,7 +43,7 @@ def deck(lesson: str, notebook: NotebookNode) -> bytes:
     notes = placed_notes(teaching_notes(lesson))
     slides = [
         "\n".join(_cell_html(lesson, cell, notes) for cell in cells)
-        for cells in _slides_of(notebook)
+        for cells in _slides_of(_with_questions_repeated(notebook.cells))
     ]
     slides[0] = (
         _aside(notes.get(Place("", False), ""), "first", lesson)
@@ -54,10 +55,32 @@ def deck(lesson: str, notebook: NotebookNode) -> bytes:
     return Template(_PAGE.read_text("utf-8")).substitute(title=title, slides=sections).encode()
 
 
-def _slides_of(notebook: NotebookNode) -> list[list[NotebookNode]]:
+def _with_questions_repeated(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Answers have a slide of their own, so each numbered one is shown under its question."""
+    return [
+        NotebookNode(cell, source=_under_questions(cell.source, for_deck(before.source)))
+        if has_tag(cell, "answers")
+        else cell
+        for before, cell in zip([cells[0], *cells], cells, strict=False)
+    ]
+
+
+def _under_questions(answers: str, questions: str) -> str:
+    asked = dict(_NUMBERED_ITEM.findall(questions))
+
+    def with_question(found: re.Match[str]) -> str:
+        number, answer = found.groups()
+        if number not in asked:
+            return found[0]
+        return f'{number}. <span class="asked">{asked[number]}</span>{answer}'
+
+    return _NUMBERED_ITEM.sub(with_question, answers)
+
+
+def _slides_of(cells: list[NotebookNode]) -> list[list[NotebookNode]]:
     """The cells of each slide, as the lesson marks them for JupyterLab."""
     slides: list[list[NotebookNode]] = []
-    for cell in notebook.cells:
+    for cell in cells:
         if slide_type(cell) == "slide" or not slides:
             slides.append([])
         slides[-1].append(cell)

@@ -205,10 +205,17 @@
   // The class must have its say before the next slide gives the answer.
   const asks = (block) => block.kind === "prose" && /\bPredict\.|\?$/.test(words(block))
 
+  // Code that shows no result leaves the question open.
+  function markOpenQuestions(blocks) {
+    blocks.forEach((block, k) => {
+      block.awaitsAnswer = asks(block) || (block.kind === "code" && blocks[k - 1]?.awaitsAnswer)
+    })
+  }
+
   function mustBreak(before, after) {
     if (before.kind === "heading") return after.kind === "explorer"
     if (after.forced || before.kind === "explorer" || after.kind === "explorer") return true
-    return after.opens && (after.kind === "heading" || asks(before))
+    return after.opens && (after.kind === "heading" || before.awaitsAnswer)
   }
 
   // Prose that opens a slide and leads straight to more code is not about the last printed output.
@@ -285,11 +292,14 @@
     return page
   }
 
-  // WebKit rounds each line to whole pixels, so a slight zoom may save less height than was planned.
+  // WebKit rounds letters and lines to whole pixels, so a zoom may save less room than was planned.
   function tighten(page, container) {
     const shrunk = [...page.querySelectorAll("[style*=zoom]")].filter((one) => one.style.zoom < 1)
+    const columns = [page, ...page.querySelectorAll(".beside > div")]
+    const overflows = () =>
+      page.scrollHeight > HEIGHT + 1 || columns.some((one) => one.scrollWidth > one.clientWidth + 1)
     container.append(page)
-    for (let tries = 0; shrunk.length && tries < 5 && page.scrollHeight > HEIGHT + 1; tries++) {
+    for (let tries = 0; shrunk.length && tries < 8 && overflows(); tries++) {
       shrunk.forEach((one) => (one.style.zoom *= 0.98))
     }
     return container.removeChild(page)
@@ -327,6 +337,7 @@
 
   window.layOutSlides = (container) => {
     const [blocks, notes] = blocksOf([...container.querySelectorAll("section")])
+    markOpenQuestions(blocks)
     const continued = new Map()
     for (const { heading, kind, section } of blocks) {
       section.explored ||= kind === "explorer"

@@ -17,13 +17,7 @@ from helpers import (
     paired_sample_size,
 )
 from helpers.course.content import ROOT
-from tests.homework.test_set3_sequences import (
-    Parts,
-    check_forms,
-    check_guessing,
-    check_hints,
-    check_unrelated,
-)
+from tests.homework.parts import Parts, check_forms, check_guessing, check_hints, check_unrelated
 from tests.homework.test_sets import SEEDS
 
 SCRIPT = ROOT / "homework" / "set7_decisions.py"

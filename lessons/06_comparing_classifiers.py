@@ -111,6 +111,8 @@ plot_coin_tosses(only_a, only_b)
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # The chance of so uneven a split is the **p-value**: the chance of a result at least as extreme as
 # ours, *if the null hypothesis is true*. The tosses are that uneven when either detector wins 34 or
 # fewer, as B did. So p is the chance that A wins so few, plus the equal chance that B does. This is

@@ -78,14 +78,14 @@ estimate
 # ## Is the sample fair? Training images are too easy
 #
 # [The paper](../docs/sources.md) includes training images in its sample of scores. That gives an optimistic
-# bias: the network looks better than it is. To see where the bias lies, compare the two upper tails.
+# bias: the network looks better than it is. To see where the bias lies, compare the two upper tails.<!-- deck only:  The vertical line is γ. -->
 
 # %% alt="Two falling curves on a log scale. They are close for ordinary scores, but the training zeros' tail ends near the threshold while the held-out tail runs far past it."
 seen0 = d3f(mnist.train_images[mnist.train_labels == 0])
 figures.plot_upper_tails({"held-out zeros": scores0, "training zeros": seen0}, gamma=0.0)
 plt.show()
 
-# %% slideshow={"slide_type": "slide"} tags=["approximate"]
+# %% deck="output" slideshow={"slide_type": "slide"} tags=["approximate"]
 samples = {"held-out": scores0, "both": np.append(seen0, scores0), "training": seen0}
 for name, scores in samples.items():
     one = SequenceTest(scores, scores1)
@@ -93,6 +93,8 @@ for name, scores in samples.items():
     print(f"{name:9} {len(scores):5} zeros   μ0 = {mean:.1f}   I0 = {rate:.2f}   α = {alpha:.0e}")
 
 # %% [markdown]
+# <!-- deck only: Each row is the estimate from one sample of zeros, at γ = 0 and $n = 10$. -->
+#
 # The means are close, so nothing looks amiss. But training works hardest on the images that the network gets
 # wrong, and those images *are* the upper tail. The training zeros give an $α_{10}$ over a thousand times smaller
 # than the held-out ones do. Mixing the two sets only dilutes the held-out tail, so the bias remains.
@@ -196,7 +198,7 @@ check("tilt_ess", tilt_ess)
 # error by the size of the function's slope. This is the **delta method**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# **Step 3.** We write this with the ESS. Since $\sum w = m \bar w$ and $\sum w^2 = m \cdot \text{mean}(w^2)$, the ESS is
+# **Step 3.** We bring in the ESS. Since $\sum w = m \bar w$ and $\sum w^2 = m \cdot \text{mean}(w^2)$, the ESS is
 # $m\,\bar w^2 / \text{mean}(w^2)$. A variance is the mean square minus the squared mean, so
 #
 # $$\frac{\text{std}(w)^2}{\bar w^2} = \frac{\text{mean}(w^2)}{\bar w^2} - 1 = \frac{m}{\text{ESS}} - 1 .$$
@@ -232,7 +234,7 @@ for gamma, low, high in zip((-7.0, 0.0), lows, highs, strict=True):
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Can we trust the bootstrap?
 #
-# `rate_band` makes that bootstrap interval at several thresholds, and the intervals together form a
+# `rate_band` makes the exponent's bootstrap interval at several thresholds, and the intervals together form a
 # **confidence band**. At each γ, the band should hold the true exponent 95 times in 100. To count how often
 # it does, we need a simulation in which we know the truth.
 #
@@ -276,7 +278,7 @@ explorers.band_coverage_explorer(bands, true_rate)
 # Our own estimate has an ESS far below 100, so even its band may be too optimistic.
 #
 # **What helps** is more held-out data, or a γ nearer the mean. Outliers need another defence,
-# which we come to below.
+# which we come to later.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2 (real work): how large a test set?
@@ -339,13 +341,13 @@ check("rehearse_test_set", rehearse_test_set)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Are the observations independent?
 #
-# Ten frames of a video are not ten independent observations. Here is a simple model: with chance ρ (rho, or
-# `stay` in the code) a frame repeats the one before, and otherwise it shows a new zero. Each frame alone has just the same
+# Ten frames of a video are not ten independent observations. Here is a simple model: with chance ρ (rho<!-- deck: skip -->, or
+# `stay` in the code<!-- deck: end -->) a frame repeats the one before, and otherwise it shows a new zero. Each frame alone has just the same
 # distribution as before, so **a histogram or a confusion matrix cannot reveal the repeats**. To see
 # them, you need the order of the frames, or a record of which frames belong together.
 
 
-# %%
+# %% deck="skip"
 def count_sticky_errors(stay: float, n: int, trials: int) -> np.ndarray:
     """The number of false alarms after 1, 2, … n frames."""
     frames = rng.choice(scores0, (trials, n))
@@ -362,6 +364,8 @@ figures.plot_sticky_errors(test.errors(0.0, np.arange(1, 11)), counts, trials)
 plt.show()
 
 # %% [markdown]
+# <!-- deck only: The circles are false alarms counted in simulated videos. -->
+#
 # At ρ = 0.5, ten frames hold five or six different zeros on average. Yet the error is far above
 # that of five independent ones, and over a hundred thousand times our estimate.
 
@@ -410,7 +414,7 @@ for name, one in ("as tested", test), ("shifted", shifted):
 # 10, and any below −10 up to −10. Statisticians call this **winsorising**, especially when the limits are
 # percentiles of the sample. We add one outlier to the 980 scores, and then clip.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 with_outlier = np.append(scores0, 100.0)
 versions = {"as tested": scores0, "one score of 100": with_outlier}
 versions["that, clipped"] = np.clip(with_outlier, -10, 10)
@@ -558,7 +562,7 @@ check("fewest_sticky_frames", fewest_sticky_frames)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### A larger shift
 #
-# **Predict.** How many pixels, of 28, will it take before ten observations are *worse* than one?
+# **Predict.** By how many pixels, of 28, must we shift the zeros before ten observations are *worse* than one?
 
 # %% slideshow={"slide_type": "slide"} stops={"right": [1, 3]}
 explorers.shift_explorer(d3f, zeros)
@@ -566,6 +570,8 @@ explorers.shift_explorer(d3f, zeros)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # **Notice.** At three pixels to the right, $μ_0$ has crossed γ. The error no longer falls: more observations
 # only make the wrong answer more certain.
+#
+# <!-- deck: new slide -->
 #
 # ### What the vote costs
 #
@@ -579,7 +585,9 @@ bound
 # The vote's guaranteed error exponent is lower than the mean's estimated one. There are two reasons: a vote
 # ignores how far each score is from γ, and a guarantee must allow for a lucky sample. We can make up for
 # the lower exponent with more images. Here, if the guarantee's conditions hold, 21 votes guarantee
-# less error than we estimated for ten averaged scores: compare the table with this lesson's first output. (An odd $n$ avoids ties.)
+# less error than we estimated for ten averaged scores<!-- deck: skip -->: compare the table with this lesson's first output<!-- deck: end -->. (An odd $n$ avoids ties.)
+#
+# <!-- deck: new slide -->
 #
 # **Predict.** With only 30 held-out zeros, will the mean's estimate look better or worse than with
 # 980? And the vote's guarantee?
@@ -593,7 +601,7 @@ explorers.vote_explorer(test)
 # - With few zeros the estimate looks *perfect*, because the data ran out. The guarantee grows
 #   weaker, as it should when it rests on less evidence.
 # - With no wrong vote at all, the bound is still not 0. More held-out zeros would lower it.
-# - The green line is a bound for the vote only. It guarantees nothing about the mean.
+# - The explorer's green line is a bound for the vote only. It guarantees nothing about the mean.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 5: a guarantee of your own

@@ -69,8 +69,10 @@ use_style()
 #
 # We are not given the filter, only a file of its scores. The vendor is invented, but the e-mails are
 # real: they come from the Spambase collection of Hopkins, Reeber, Forman and Suermondt.
+#
+# <!-- deck only: The file begins: -->
 
-# %%
+# %% deck="output"
 path = sample_scores_path()
 print(*path.read_text().splitlines()[:5], sep="\n")
 
@@ -123,7 +125,7 @@ claimed
 # A colleague checks the claim with the central limit theorem (CLT), and objects that α is far over the
 # target. On the digits, the CLT's forecast of α was too small, so the colleague fears that the true α is larger still.
 
-# %%
+# %% deck="output"
 print(f"By the CLT, α = {test.errors(-0.3, 12, 'clt').alpha:.1e}")
 
 # %% [markdown]
@@ -138,7 +140,7 @@ error_explorer(test, gamma=-0.3, n=5, floor=1e-12)
 #
 # - The counted α follows the exact curve, and so does the large-deviations approximation (LDP).
 # - This time the CLT's α is too *high*, by more than ten times at $n = 12$. Some honest messages score
-#   very low, which inflates the standard deviation σ0. A Gaussian is symmetric, so it puts that extra
+#   very low, which inflates the standard deviation $σ_0$. A Gaussian is symmetric, so it puts that extra
 #   spread on the high side too. The CLT can err either way.
 # - At γ = −0.3, both exact errors first fall below one in a million at $n = 12$.
 #
@@ -157,7 +159,7 @@ error_explorer(test, gamma=-0.3, n=5, floor=1e-12)
 # the error is about $e^{-n(I - 2\,\text{SE})} = e^{-nI} \cdot e^{2n\,\text{SE}}$. So we multiply each
 # estimated error by the factor $e^{2n\,\text{SE}}$, and see whether it still meets the target.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 ess = np.array([claimed.ess0, claimed.ess1])
 standard_errors = np.sqrt(1 / ess - 1 / np.bincount(spam.labels))
 print(f"ESS: {ess[0]:.0f} for honest mail, and {ess[1]:.0f} for spam")
@@ -207,7 +209,9 @@ for n in (12, 13, 14):
 # The vendor averages log-odds, but our rule may average any score. So we simply give `trust_verdict` the probabilities
 # as the file has them.
 #
-# The rule comes with "95% confidence". This means that if all the conditions printed below, under *Assumed*, are true,
+# <!-- deck: new slide -->
+#
+# The rule comes with "95% confidence". This means that if all the conditions printed under *Assumed* are true,
 # then at most one file in twenty gives a rule whose bounds are false.
 
 # %% slideshow={"slide_type": "slide"}
@@ -216,10 +220,12 @@ rule = verdict.rule
 print(f"Verdict: {verdict.level}\n{rule}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # The rule takes 18 messages. Let us try it on a population that we know completely: our file's scores,
-# with the bug added to about one honest message in 5,000. `expit` turns log-odds back into probabilities.
+# with the bug added to about one honest message in 5,000.<!-- deck: skip --> `expit` turns log-odds back into probabilities.<!-- deck: end --><!-- deck only:  Here is the larger of α and β in that population: -->
 
-# %%
+# %% deck="skip"
 log_odds = np.append(np.tile(spam.scores0, 3), 60.0), spam.scores1  # honest mail, and spam
 probabilities = expit(log_odds[0]), expit(log_odds[1])
 
@@ -231,7 +237,7 @@ def true_error(population: tuple, gamma: float, n: int, clip: tuple = (-np.inf, 
     return max(errors.alpha, errors.beta)
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 print(f"the claim, 12 messages:     {true_error(log_odds, -0.3, 12):.0e}")
 print(f"with a margin, 14 messages: {true_error(log_odds, -0.3, 14):.0e}")
 print(f"the rule, 18 messages:      {true_error(probabilities, rule.gamma, rule.n, rule.clip):.0e}")
@@ -260,7 +266,7 @@ unshuffled = LabelledScores(spam.labels[order], spam.scores[order])
 # If the scores are independent, a block's mean has the standard error $σ_0/\sqrt{12}$. About 95% of the means
 # then lie within two standard errors of the overall mean $μ_0$, and they show no pattern.
 #
-# **Predict.** The scores are the same in both orders. Can the two pictures differ in any way that matters?
+# **Predict.** The scores are the same in both orders. Can their two plots differ in any way that matters?
 
 # %% alt="Means of blocks of 12 honest messages, with a grey band for independence. In the file's order they scatter evenly, nearly all inside it. In the collection's order the last sixth lie high, many above the band." slideshow={"slide_type": "slide"}
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 3.2), sharey=True)
@@ -269,6 +275,8 @@ plot_block_means(unshuffled.scores0, 12, title="in the collection's order", ax=r
 plt.show()
 
 # %% [markdown]
+# <!-- deck only: About 95% of the means would lie in the grey band, if the scores were independent. -->
+#
 # **Notice.** In the collection's order, the last few hundred honest messages lean towards spam. But eyes
 # find patterns in anything. Could a shuffle look like this by chance?
 
@@ -324,11 +332,15 @@ check("order_on_trial", order_on_trial)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
+# <!-- deck only: To see whether an order could be chance, a **permutation test** compares the variance of the blocks' means with its values in many shuffles. In the collection's order, the means of the honest blocks have twice the variance that independence allows, and no shuffle comes near. (Exercise 1 in the notebook makes this test.) -->
+#
 # `trust_verdict` makes a test of the same kind. We ask it again, with the probabilities in the
-# collection's order. The verdict lists its `reasons`, and we print the one about dependence.
+# collection's order.<!-- deck: skip --> The verdict lists its `reasons`, and we print the one about dependence.<!-- deck: end -->
 # We also try our rule on the last 300 honest messages alone.
 
-# %%
+# %% deck="output"
 in_order = LabelledScores(mail.labels[order], mail.scores[order])
 second_verdict = trust_verdict(in_order, alpha=1e-6, beta=1e-6)
 print(f"Verdict: {second_verdict.level}. Rule: {second_verdict.rule}.")
@@ -339,7 +351,7 @@ late = SequenceTest(np.clip(in_order.scores0[-300:], *rule.clip), mail.scores1)
 print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rule.n).alpha:.0e}.")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The verdict finds dependence. (We come to its option `group=` under "Your file".)
+# The verdict finds dependence.<!-- deck: skip --> (We come to its option `group=` under "Your file".)<!-- deck: end -->
 # On the last 300 messages, the rule's α is over the target. We picked those 300 messages after seeing the picture, so the number is a
 # warning and not a fair estimate.
 #
@@ -385,11 +397,13 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Your turn
 #
+# <!-- deck only: Do this in the lesson's notebook. -->
+#
 # 1. **Write down your claim first:** the targets for α and β, and how many observations you can afford
 #    for one decision.
 # 2. Save one held-out case a row, under a header such as `label,score`. **Do not shuffle or sort the
 #    rows.** If cases share a patient, a writer or an account, add a column for that.
-# 3. Put the file in this notebook's folder. In JupyterLab, open that folder in the file browser on the
+# 3. Put the file in the notebook's folder. In JupyterLab, open that folder in the file browser on the
 #    left, and drag the file in, or use the **Upload Files** arrow above it.
 # 4. Name the file and your targets in the cell under "Your file", and choose **Run ▸ Run All Cells**.
 #
@@ -398,7 +412,7 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Your file
 #
-# `investigate` repeats our steps on any file. In its cell below, put your file's name in place of
+# `investigate` repeats our steps on any file. In its cell <!-- deck: skip -->below<!-- deck: end --><!-- deck only: in the notebook -->, put your file's name in place of
 # `sample_scores_path()`. Set your targets, and add any options:
 #
 # ```python
@@ -413,10 +427,16 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # | `log_odds=True` | you want to turn probabilities into log-odds before you average them |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
+# <!-- deck: skip -->
+#
 # Each time you run the cell, it reads the file afresh and replaces the whole analysis. For a second
 # file, write a new call in a new cell, with that file's own options.
 #
-# The output has the whole verdict. *Rule* and *Promise* are what you can rely on, if everything under
+# <!-- deck: end -->
+#
+# `investigate` prints the whole verdict. *Rule* and *Promise* are what you can rely on, if everything under
 # *Assumed* is true. *Estimate* is the plug-in plan of lesson 11, and the explorer opens on that plan.
 # *Margin* is suspect 3's cure. *Why* gives the reasons for the verdict.
 # If the result looks odd, see [Reading a verdict](#Reading-a-verdict).
@@ -427,7 +447,13 @@ my_verdict = investigate(sample_scores_path(), alpha=1e-4, beta=1e-2)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Your decision
 #
+# <!-- deck: skip -->
+#
 # Double-click this cell, and fill it in. **File:** … **Claim:** …
+#
+# <!-- deck: end -->
+#
+# <!-- deck only: Fill in this table in the notebook, from the output of `investigate`. -->
 #
 # | suspect | where to look | your finding |
 # | --- | --- | --- |
@@ -457,7 +483,7 @@ with TemporaryDirectory() as folder:
     loaded = load_rule(Path(folder) / "rule.json")
 print(textwrap.fill(loaded.procedure, 96))
 
-# %% [markdown]
+# %% [markdown] deck="skip"
 # To keep your own file's rule, if it has one, call `my_verdict.rule.save("my_rule.json")`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -529,7 +555,7 @@ one_message_rule.decide([0.02, 0.64, 0.99])
 #
 # A verdict's *level* is one of the four in the table. It says how much trouble was found with the plug-in estimate.
 # Even "supported" does not make that estimate a promise. At any level, a rule that is given
-# holds on its conditions. The *factor* below is suspect 3's $e^{2n\,\text{SE}}$, by which an estimated
+# holds on its conditions. The *factor* is suspect 3's $e^{2n\,\text{SE}}$, by which an estimated
 # error may be off. A *finding* is a sign of trouble in the scores, and is either mild or grave.
 #
 # | verdict | when | what to do |
@@ -540,6 +566,8 @@ one_message_rule.decide([0.02, 0.64, 0.99])
 # | no plan | There is no plug-in estimate, as when the classes' means are too close, or the wrong way round. | Read *Why*. There may still be a rule. |
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Which findings are grave, and which are mild?
 #
 # - The **grave** findings are dependence, swapped classes, an outlier and a
@@ -567,13 +595,13 @@ one_message_rule.decide([0.02, 0.64, 0.99])
 # Under suspect 2, `to_log_odds` chose finite log-odds for the probabilities that were exactly 0. Does
 # the vendor's α depend on that choice? To find out, we make other choices.
 
-# %%
+# %% deck="output"
 for lowest in (-7, -30, -100):
     moved = SequenceTest(np.where(mail.scores0 == 0, lowest, spam.scores0), spam.scores1)
     print(f"With p = 0 put at {lowest:4}, α = {moved.errors(-0.3, 12).alpha:.2e}")
 
 # %% [markdown]
-# The error hardly moves. All eleven are honest messages, far below the threshold, whereas false alarms
+# The error hardly moves. All eleven scores of 0 belong to honest messages, far below the threshold, whereas false alarms
 # are caused by the honest messages that score high. Had one been spam, its very low score could have caused a miss, and our choice
 # would have mattered a great deal.
 
@@ -655,7 +683,7 @@ check("length_with_margin", length_with_margin)
 # each class, and ask for a verdict on each file. When the verdict is "supported", will the plug-in
 # estimate's plan really meet the target? Will the rule?
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 rng, verdicts, records = np.random.default_rng(0), [], []
 for size in (100, 100, 400, 400, 1500, 1500, 1500, 1500):
     drawn = np.append(rng.choice(log_odds[0], size), rng.choice(log_odds[1], size))
@@ -671,7 +699,7 @@ plot_true_errors(trials, target=1e-6).legend(loc=(0.77, 0.64), frameon=True)
 plt.show()
 
 # %% [markdown]
-# **Notice.** Most files hold no score of 60. The plans from their estimates miss the target over a thousandfold,
+# **Notice.** Most files hold no score of 60<!-- deck only: , the bug's score -->. The plans from their estimates miss the target over a thousandfold,
 # even when "supported", and a margin does not mend that. If a file does hold a score of 60, the verdict names that outlier.
 # All eight rules meet the target. (A triangle marks an error too small for the axis.) Eight files are too few
 # to check the 95% confidence, so lesson 16 draws many more.
@@ -765,12 +793,14 @@ print(auc_interval(tumours.labels, tumours.scores, method="combined"))
 #
 # **Predict.** This AUC is higher than the spam filter's. Will the verdict be better too?
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 tumour_verdict = trust_verdict(tumours, alpha=1e-6, beta=1e-6)
 for name, judged in ("spam", verdict), ("tumours", tumour_verdict):
     print(f"{name:8} {judged.level:12} estimate: n = {judged.plan.n:2}   rule: n = {judged.rule.n}")
 
 # %% [markdown]
+# <!-- deck only: Each row has a verdict, and the $n$ that its plug-in estimate and its rule need for errors of one in a million. -->
+#
 # **Notice.** The plug-in plan needs fewer observations for tumours than for spam. But the rule needs more, because 171 cases
 # say little about a tail. And a rule needs independent observations, which one tumour would not give.
 # For tumours, you would decide on one case at a time.

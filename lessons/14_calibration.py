@@ -106,6 +106,8 @@ for name, p in chances.items():
 # The linear detector is about right. When the quadratic one says 90%, the digit is more often even
 # than odd, though we have only a few dozen such images to go by.
 #
+# <!-- deck: new slide -->
+#
 # A **reliability diagram**, or calibration curve, repeats this count in several *bins*, or ranges
 # of $p$. For each bin, it plots the share of positives against the mean predicted probability. A
 # calibrated detector follows the diagonal.
@@ -126,9 +128,9 @@ plt.show()
 # noise explains the zigzag in the quadratic detector's curve. It does not explain several
 # neighbouring points far below the diagonal.
 #
-# The counts also show that this detector puts nearly every image in an end bin. Let us look there.
+# The quadratic detector also puts nearly every image in an end bin. Let us look there.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 sure = chances["quadratic"] > 0.999
 print(f"{sure.sum():,} images are given over 99.9%, and {y_test[sure].mean():.1%} are odd")
 
@@ -227,8 +229,12 @@ print(f"Platt's line: a = {platt.coef_.item():.3f}, b = {platt.intercept_.item()
 #   among that set's cases on the step, unless we moved the step to 0.001 or 0.999. So the
 #   staircase's reliability diagram there looks perfect, however badly the staircase does on new
 #   cases.
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: Here are the losses on the test set. Both methods remove most of the quadratic detector's log loss, and the staircase now beats the linear detector on both losses. -->
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 by_platt = platt.predict_proba(t_raw[:, None])[:, 1]
 recalibrated = {"Platt": by_platt, "isotonic": isotonic.predict(t_raw)}
 print_losses(y_test, chances | recalibrated)
@@ -245,8 +251,12 @@ right.legend(loc="upper left")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: skip -->
+#
 # Both methods remove most of the quadratic detector's log loss, and the staircase now beats the
 # linear detector on both losses.
+#
+# <!-- deck: end -->
 #
 # The staircase's shape shows why Platt's line does less well. Near 0 the staircase is steep: a
 # small change in the raw score changes the probability a great deal. Far from 0 it is nearly flat:
@@ -450,7 +460,7 @@ recalibration_explorer(y_cal, t_cal)
 # which needs no labels. We move every raw score that lies beyond ±40 to the nearer of those limits.
 # We take 40 because it is about the median absolute score in the calibration set.
 
-# %% slideshow={"slide_type": "slide"} tags=["approximate"]
+# %% deck="output" slideshow={"slide_type": "slide"} tags=["approximate"]
 scores = {
     "linear": t_linear,
     "quadratic, raw": t_raw,
@@ -480,7 +490,7 @@ for name, t in scores.items():
 # How much of the gain depends on a single outlier? We leave out the one test image whose raw score is
 # furthest on the wrong side, and estimate the rates again.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 worst = np.argmax(np.where(y_test == 1, -t_raw, t_raw))
 print(f"The image has the label {y_test[worst]}, and a raw score of {t_raw[worst]:.0f}.")
 y_rest, rates_without = np.delete(y_test, worst), {}
@@ -504,7 +514,7 @@ for name in "quadratic, raw", "quadratic, clipped", "isotonic log-odds":
 # *images* within each class, find both detectors' rates on the same resample, and keep the
 # difference.
 
-# %% [markdown]
+# %% [markdown] deck="skip"
 # That needs thousands of rates, and `rate_curve` is too slow. The function `resampled_rates`,
 # below, finds the balanced rate of every resample at once, by trying a grid of tilts $s$. You need
 # not follow its last two lines now: "Going further" derives them.
@@ -515,7 +525,7 @@ for name in "quadratic, raw", "quadratic, clipped", "isotonic log-odds":
 # over the images, so one matrix product gives it for all the resamples.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 def draw_shares(m: int, resamples: int) -> np.ndarray:
     return rng.multinomial(m, np.full(m, 1 / m), size=resamples) / m
 
@@ -530,11 +540,11 @@ def resampled_rates(t0: np.ndarray, t1: np.ndarray, shares: list[np.ndarray]) ->
 
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Giving every detector the same `shares` is what makes the bootstrap paired. To see how much
+# Giving every detector the same <!-- deck: skip -->`shares`<!-- deck: end --><!-- deck only: resamples --> is what makes the bootstrap paired. To see how much
 # pairing helps, we also break the pairs, by reversing the order of one detector's rates. Each
-# difference then compares two different resamples.
+# difference then compares two different resamples.<!-- deck only:  Here are two differences in rate, with their intervals: -->
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 shares = [draw_shares(np.sum(y_test == label), 1000) for label in (0, 1)]
 boot = {name: resampled_rates(t[y_test == 0], t[y_test == 1], shares) for name, t in scores.items()}
 for name in "quadratic, raw", "isotonic log-odds":
@@ -550,7 +560,7 @@ for name in "quadratic, raw", "isotonic log-odds":
 # training and calibration sets.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# This bootstrap has a weakness. When a detector's ESS is small, its rate depends on a few rare
+# The paired bootstrap has a weakness. When a detector's ESS is small, its rate depends on a few rare
 # scores on the wrong side. A test set often lacks such scores, and then so does every resample. The
 # rate comes out too high, and the interval is **optimistically biased** in favour of that detector.
 # "Going further" shows this in a simulation.
@@ -670,10 +680,10 @@ check("calibration_gap", calibration_gap)
 # rate.
 #
 # We compare two such detectors, A and B, whose scores on the same case are correlated. Each trial
-# draws a fresh test set, with 500 cases of each class.
+# draws a fresh test set, with 500 cases of each class.<!-- deck only:  From it we make the paired bootstrap's 95% interval for A's rate minus B's. -->
 
 
-# %%
+# %% deck="skip"
 def one_comparison(d_a: float, d_b: float, shares: list[np.ndarray]) -> tuple[float, ...]:
     """From a fresh test set: the interval for A's rate minus B's, and the ESS of A."""
     noise = rng.multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], size=(2, 500))
@@ -687,7 +697,7 @@ def one_comparison(d_a: float, d_b: float, shares: list[np.ndarray]) -> tuple[fl
 # **Predict.** A larger $d$ makes a better detector, with a smaller ESS. Will the intervals still
 # hold the true difference? If they miss, will they favour A or B?
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 small_shares, coverage = [draw_shares(500, 250), draw_shares(500, 250)], {}
 for d_a, d_b in (1.0, 0.9), (2.0, 1.8), (2.0, 1.0):
     low, high, ess = np.transpose([one_comparison(d_a, d_b, small_shares) for _ in range(200)])
@@ -723,7 +733,7 @@ for d_a, d_b in (1.0, 0.9), (2.0, 1.8), (2.0, 1.0):
 # At that γ both exponents are at least this height, so the height is a lower bound on $I^*$. The
 # best pair of tilts gives $I^*$ itself.
 #
-# `resampled_rates` finds the tilt that Gaussian scores would need. It tries pairs of tilts from a
+# `resampled_rates`<!-- deck only: , which gave our bootstrap its rates, --> finds the tilt that Gaussian scores would need. It tries pairs of tilts from a
 # quarter of that tilt to four times it, and keeps the greatest height. Its answer can only fall
 # short of $I^*$, and on our test scores it falls short by less than 1%. On other scores, check it
 # against `rate_curve`.

@@ -61,7 +61,7 @@ style.use_style()
 # **frames**, 6.4 milliseconds apart. Each frame is a row of the table, in which 12 numbers, `c1` to
 # `c12`, describe the sound.
 
-# %%
+# %% deck="output"
 voices = load_voices()
 features = [f"c{number}" for number in range(1, 13)]
 train, test = voices[voices.split == "train"], voices[voices.split == "test"]
@@ -162,7 +162,7 @@ for n in (1, 2, 4, 7):
 # not on the number of frames.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# `GroupedTest` makes the same count for any groups, with that interval, and for β too. It takes
+# `GroupedTest` makes the same count for any groups, with Hoeffding's interval, and for β too. It takes
 # each group's scores in the order of the rows, which here is the order of time.
 
 # %% tags=["approximate"]
@@ -173,7 +173,7 @@ grouped.errors(0.0, [1, 7])
 # The interval for α at $n = 7$ is wide, and yet both the forecast and the target lie far below it.
 # Bad luck is not the explanation.
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="skip" slideshow={"slide_type": "slide"}
 ns = np.arange(1, 13)
 forecast, counted = pooled.errors(0.0, ns).alpha, grouped.errors(0.0, ns).h0
 circles = style.METHOD_STYLES["empirical"]
@@ -213,7 +213,7 @@ left.set_ylabel("score (the line is γ)")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Each real utterance has a level of its own, and all of its frames stay near that level. So we
+# Each real utterance has a level of its own, and all of its frames stay near that level. <!-- deck: new slide -->So we
 # write a frame's score $t$ as the sum of three parts:
 #
 # $$t = μ_0 + b + e .$$
@@ -334,6 +334,8 @@ print(f"by across  α = {grouped.across(per_group=2).errors(0.0, 3).alpha:.1e}")
 # `grouped.across(per_group=k)` builds that `SequenceTest` from the mean of each group's first $k$
 # scores. It leaves out any group with fewer than $k$.
 #
+# <!-- deck: new slide -->
+#
 # **Predict.** You may use six frames. An utterance's mean of three is less noisy than a single frame.
 # Does that make two utterances with three frames each better than six utterances with one each?
 
@@ -346,7 +348,7 @@ groups_explorer(grouped, group="utterance", observation="frame")
 # - With all six frames from one utterance, the error is near 1%. Take three frames from each
 #   utterance, then two, then one. The number of frames is the same, and the error falls by over four
 #   orders of magnitude.
-# - On the left, more frames from each utterance hardly narrow the histogram. Most of its spread comes
+# - More frames from each utterance hardly narrow the explorer's histogram. Most of its spread comes
 #   from the random effects.
 # - Raise the slider "frames in all". The error falls by a further factor with each added utterance.
 # - One frame from each utterance is the case that the pooled forecast describes. Our curve for that
@@ -385,7 +387,7 @@ groups_explorer(grouped, group="utterance", observation="frame")
 # utterance's first seven frames.
 
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 def utterance_means(frames: pd.DataFrame) -> pd.Series:
     return frames[frames.frame <= 7].groupby("utterance").score.mean()
 
@@ -398,17 +400,19 @@ for speaker, frames in others.groupby("speaker"):
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The argument for the floor now applies to speakers. As one speaker says more utterances, the mean
-# of their scores tends to that speaker's own mean. All eight of these means lie well below γ, and
-# **that is why more utterances help with these speakers**. The estimated error falls most slowly
+# of their scores tends to that speaker's own mean. All eight speakers' means lie well below γ, and
+# **that is why more utterances help with these speakers**. <!-- deck: new slide -->The estimated error falls most slowly
 # for speaker 9, whose mean is the nearest to γ.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 ninth_speaker = SequenceTest(utterance_means(others[others.speaker == 9]), [1.0])  # H1 is unused
 for n in (1, 3, 6):
     alone, mixed = ninth_speaker.errors(0.0, n).alpha, grouped.across(7).errors(0.0, n).alpha
     print(f"n = {n} utterances   α = {alone:.0e} for speaker 9, {mixed:.0e} for mixed speakers")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Now a visitor comes: a tenth speaker, whom the classifier has never heard. Is the visitor's own
 # mean below γ too? For that question the groups are speakers, and we have only $G = 8$.
 #
@@ -419,12 +423,14 @@ for n in (1, 3, 6):
 # would show only that the floor is below 37%. More utterances from the same eight cannot lower that
 # limit.
 #
-# Our eight are not even a random sample, because the classifier was *trained* to give them low
+# <!-- deck: new slide -->
+#
+# Our eight speakers are not even a random sample, because the classifier was *trained* to give them low
 # scores. We can imitate a visitor by leaving one speaker out of the training, as in lesson 04. We
 # do so for each of the 72 pairs of an owner and a visitor (nine owners, with eight visitors each),
 # and find the visitor's mean score on the test frames.
 
-# %% slideshow={"slide_type": "slide"} tags=["approximate"]
+# %% deck="output" slideshow={"slide_type": "slide"} tags=["approximate"]
 found = []
 for lock_owner, visitor in permutations(range(1, 10), 2):
     frames = test[test.speaker == visitor]
@@ -449,8 +455,12 @@ plt.show()
 # depends on the owner: in about half of the pairs above γ, the owner is speaker 8. Speaker 1's lock
 # happens to keep out every visitor, but speaker 2's lock opens for an unheard speaker 4. What do more
 # utterances do then?
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: Here are the false alarms of speaker 2's lock, when an unheard speaker 4 says $n$ utterances: -->
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 fourth = test[test.speaker == 4]
 fourth = fourth.assign(score=score_frames(train[train.speaker != 4], 2, fourth))
 intruder = SequenceTest(utterance_means(fourth), [1.0])  # H1 is unused
@@ -529,7 +539,7 @@ check("group_vote_bound", group_vote_bound)
 # bounds hold for any independent values between 0 and 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# So we try many values of $p$, and reject each one for which the bound is below 2.5%. We reject the
+# So we try many values of $p$, and reject each one for which the bound<!-- deck only:  $e^{-GI}$ --> is below 2.5%. We reject the
 # true $p$ with a chance of at most 2.5% on each side. The values that we keep therefore make a 95%
 # confidence interval, the one that `GroupedTest` gave.
 
@@ -545,7 +555,7 @@ print(f"α at n = 7 lies between {kept.min():.1e} and {kept.max():.1e}")
 # The errors at $n = 7$ come from just eight utterances. Suppose that we had been luckier, and had
 # recorded none like them. What could we have reported?
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 window_means = others.groupby("utterance").score.rolling(7).mean()
 erring = window_means[window_means >= 0].index.unique("utterance")
 rest = test[~test.utterance.isin(erring)]
@@ -553,7 +563,7 @@ lucky = GroupedTest(LabelledScores(rest.speaker == 1, rest.score, groups=rest.ut
 print(f"α at n = 7: {lucky.errors(0.0, 7).h0}")
 
 # %% [markdown]
-# With $a = 0$, the exponent is $I = -\log(1 - p)$, and so the bound $e^{-GI}$ is $(1 - p)^G$. That
+# With <!-- deck only: a counted error of  -->$a = 0$, the exponent is $I = -\log(1 - p)$, and so the bound $e^{-GI}$ is $(1 - p)^G$. That
 # is the chance that none of $G$ utterances errs, if a share $p$ of all utterances do. This chance
 # is close to $e^{-Gp}$, which is down to 2.5% at $p = 3.7/G$. So **331 utterances without an error
 # show only that α is below about 1%**, however many frames each of them has.
@@ -561,11 +571,13 @@ print(f"α at n = 7: {lucky.errors(0.0, 7).h0}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # A few hundred groups can refute one in a million, as ours did, but they cannot confirm it.
 #
-# Does the interval keep its promise? We try it on data simulated from the Gaussian model of exercise 1,
+# <!-- deck: new slide -->
+#
+# Does the interval keep its promise? We try it on data simulated from the Gaussian model <!-- deck: skip -->of exercise 1<!-- deck: end --><!-- deck only: with a random effect -->,
 # where we know the true error. These scores have variance 1, and an intraclass correlation of 0.3.
 
 
-# %%
+# %% deck="skip"
 def simulate_groups(mean: float, groups: int, size: int) -> LabelledScores:
     """Each class has `groups` groups of `size` scores. H0's mean is −mean, and H1's is +mean."""
     own_means = rng.normal(np.repeat([-mean, mean], groups), np.sqrt(0.3))
@@ -573,7 +585,7 @@ def simulate_groups(mean: float, groups: int, size: int) -> LabelledScores:
     return LabelledScores(group >= groups, rng.normal(own_means[group], np.sqrt(0.7)), groups=group)
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 truth = stats.norm.sf(0, -1.5, np.sqrt(0.3 + 0.7 / 7))
 trials = [GroupedTest(simulate_groups(1.5, 339, 15)).errors(0.0, 7).h0 for _ in range(100)]
 held = sum(trial.low <= truth <= trial.high for trial in trials)
@@ -626,6 +638,10 @@ check("groups_needed", groups_needed)
 # writer*, the error is about $3 \times 10^{-3}$. One writer, for example, puts a stroke through
 # every zero.
 #
+# <!-- deck only: The lesson's notebook has the code that reproduces this. -->
+#
+# <!-- deck: skip -->
+#
 # To reproduce this, copy these lines into a cell. `load_writers` downloads the authors' labels the
 # first time, which is why the lesson does not run them.
 #
@@ -642,6 +658,8 @@ check("groups_needed", groups_needed)
 # by_writer = GroupedTest(LabelledScores(rows.digit != 0, rows.score, groups=rows.writer))
 # print(by_writer.pooled.errors(0.0, 8), by_writer.errors(0.0, 8), sep="\n")
 # ```
+#
+# <!-- deck: end -->
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### The cluster bootstrap
@@ -681,9 +699,9 @@ fading = GroupedTest(LabelledScores(recording >= each, frame_scores, groups=reco
 # covariance 1 with itself, $r$ with each of its two neighbours, $r^2$ with each of the next two,
 # and so on. These add up to $1 + 2r + 2r^2 + \dots = (1 + r)/(1 - r) = 9$. So at large $n$, the
 # sum's variance is about $9n$, and the mean's is about $9/n$ in place of $1/n$. The design effect
-# levels off at 9, whereas with a random effect it grows without limit.
+# levels off at 9, whereas with a random effect it grows without limit.<!-- deck only:  We compare the counted α with that of $n/9$ independent frames, and of $n$: -->
 
-# %%
+# %% deck="output"
 for n in (10, 20, 40):
     independent, ninth = stats.norm.sf(np.sqrt([n, n / 9]))
     count = fading.errors(0.0, n).alpha
@@ -716,10 +734,12 @@ print(f"with groups: {with_groups}\nwithout:     {auc_interval(cases.labels, cas
 # Student's t distribution. And it finds an interval for the AUC's log-odds, and converts the ends
 # back, which keeps them between 0 and 1.
 #
+# <!-- deck: new slide -->
+#
 # Which interval is right, with groups or without? In this simulation, an H1 score minus an H0 score
 # is Gaussian with mean 1 and variance 2. The true AUC is the chance that this is positive.
 
-# %%
+# %% deck="output"
 true_auc = stats.norm.sf(0, 1, np.sqrt(2))
 samples, coverage = [simulate_groups(0.5, 20, 50) for _ in range(200)], {}
 for name, use in ("without groups", False), ("with groups", True):

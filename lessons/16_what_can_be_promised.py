@@ -54,7 +54,7 @@ rng = np.random.default_rng(0)
 # the score is an outlier of 100. H1's scores are the mirror image, around +1 with glitches at −100.
 
 
-# %%
+# %% deck="skip"
 class Population:
     def __init__(self, ordinary: rv_frozen, glitch_chance: float = 0.0) -> None:
         self.ordinary, self.glitch_chance = ordinary, glitch_chance
@@ -72,7 +72,7 @@ class Population:
 # plans for errors of one in a million. The plan's errors are **plug-in estimates**: they are computed
 # as if this test set were the whole population.
 
-# %%
+# %% deck="output"
 sensor = Population(stats.norm(loc=-1), glitch_chance=1e-4)
 m, target = 2000, 1e-6
 scores0, scores1 = sensor.draw(m), -sensor.draw(m)
@@ -81,9 +81,11 @@ plug_in = test.plan(alpha=target, beta=target)
 print(f"H0: {test.h0}\nH1: {test.h1}\n{plug_in}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Like most test sets of this size, ours holds no glitch. Now we try the plan on new H0 scores.
 
-# %%
+# %% deck="output"
 sequences = sensor.draw((100_000, plug_in.n))
 alarms = sequences.mean(axis=1) >= plug_in.gamma
 glitched = sequences.max(axis=1) == 100
@@ -123,11 +125,11 @@ print(f"{np.sum(alarms & glitched)} of them hold a glitch")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # To see the difference we need true errors that are too small to count, so we compute them as in
 # lesson 10. We round the score to 4,001 values, like the faces of a die, and find the distribution of
-# the sum of $n$ rolls by convolution. The fast Fourier transform (`fft`) does that in one step. A score
-# beyond the `ends` of the die is moved to the nearer end. By default the ends are too far out to matter.
+# the sum of $n$ rolls by convolution.<!-- deck: skip --> The fast Fourier transform (`fft`) does that in one step. A score
+# beyond the `ends` of the die is moved to the nearer end. By default the ends are too far out to matter.<!-- deck: end --><!-- deck only:  First we try this on the engineer's plan: -->
 
 
-# %%
+# %% deck="output"
 def alpha_of(above: Callable, gamma: float, n: int, ends: tuple | None = None) -> float:
     low, high = ends or (-100 - 2 * n, 100 + 2 * n)
     faces, step = np.linspace(low, high, 4001, retstep=True)
@@ -140,7 +142,7 @@ def alpha_of(above: Callable, gamma: float, n: int, ends: tuple | None = None) -
 print(f"the plan's true α is {alpha_of(sensor.above, plug_in.gamma, plug_in.n):.1e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That agrees with our count. Now we compare three populations, each with $μ_0$ near −1, at γ = 0.
+# That agrees with our count. <!-- deck: new slide -->Now we compare three populations, each with $μ_0$ near −1, at γ = 0.<!-- deck only:  The Gaussian's error falls exponentially, the heavy tail's falls ever more slowly, and the sensor's soon rises. -->
 
 # %% alt="On a log scale the Gaussian's error falls along a straight line. The heavy tail's error bends and flattens. The sensor's follows the Gaussian at first, and then rises slowly."
 populations = {
@@ -157,6 +159,10 @@ ax.set(yscale="log", ylim=(1e-10, 1), xlabel="n", ylabel="true α")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
+# <!-- deck only: Why do the three populations' errors differ so much? -->
+#
 # - With Gaussian scores, a false alarm typically comes from all $n$ scores being a little high. The
 #   chance of that falls exponentially with $n$.
 # - With a heavy tail, a false alarm is more likely to come from one outlier. The other scores add up
@@ -220,9 +226,9 @@ check("unseen_risk", unseen_risk)
 # We cannot check the condition, but we can make it true. To **clip** (or *winsorise*) a score to
 # $[a, b]$ is to raise it to $a$ if it is lower, and to lower it to $b$ if it is higher. We clip each
 # score, and then take the mean. A clipped score is bounded, so its φ is finite at every $s$, whatever
-# the population.
+# the population.<!-- deck only:  Here we clip to $[-2, 2]$. -->
 
-# %%
+# %% deck="output"
 clip, n = (-2, 2), 35
 alarms_left = np.sum(np.clip(sequences, *clip).mean(axis=1) >= plug_in.gamma)
 print(f"False alarms in the same {len(sequences):,} sequences, clipped: {alarms_left}")
@@ -262,7 +268,7 @@ for name, population in populations.items():
 # $$P[\text{the limit fails}] \le P[\text{Binomial}(m, u) \le r - 1] .$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# We choose $u$ to make this binomial chance equal to a small `risk`, and call the result $u_r$.
+# We choose $u$ to make <!-- deck: skip -->this binomial chance<!-- deck: end --><!-- deck only: $P[\text{Binomial}(m, u) \le r - 1]$ --> equal to a small `risk`, and call the result $u_r$.
 # Lesson 03 made the same choice: $u_r$ is the upper **Clopper-Pearson limit** for $r - 1$ errors in
 # $m$ cases. `proportion_confint` splits its risk between two ends, so we pass it twice our risk.
 
@@ -279,9 +285,9 @@ print(f"r/m = {r / m}, limit u = {u:.4f}, P[at most r − 1] = {stats.binom.cdf(
 # the sum of the $K$ risks, which is 0.025. Together the limits form a **confidence band**, and we say
 # that the band *holds* if none of them fails. Any ranks will do, if they are chosen without seeing the
 # scores. We take more of them near the highest and lowest scores, where moving by a single rank makes
-# the most difference.
+# the most difference.<!-- deck only:  The table shows the first three. -->
 
-# %%
+# %% deck="output"
 spread_out = m * np.sin(np.linspace(0, np.pi / 2, 200)) ** 2
 ranks = np.unique(np.rint(spread_out).clip(1, m)).astype(int)
 _, limits = proportion_confint(ranks - 1, m, 2 * 0.025 / len(ranks), method="beta")
@@ -305,7 +311,7 @@ pd.DataFrame({"rank": ranks, "score": ranked.round(2), "limit": limits.round(4)}
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # The result is the **worst-case distribution** in the band. We will draw its **survival function**,
-# which is the chance of a score above $x$, as a function of $x$.
+# which is the chance of a score above $x$, as a function of $x$.<!-- deck only:  The code builds it from the `ranked` scores and their `limits`, and prints its highest values, with their chances. -->
 
 # %%
 values = np.append(np.inf, ranked)
@@ -332,7 +338,7 @@ plt.show()
 # case allows for them. If the band holds, the worst case's curve is **nowhere below** the population's.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Why is that true between the ranked scores, where we set no limit? Take an $x$ between two
+# Why <!-- deck: skip -->is that true<!-- deck: end --><!-- deck only: does the worst case's curve stay on or above the population's --> between the ranked scores, where we set no limit? Take an $x$ between two
 # neighbouring ranked scores. The population's curve never rises, so at $x$ it is no higher than at the
 # lower of the two scores. At that lower score, the curve is at most the score's limit, because the
 # band holds. And that limit is exactly the height of the worst case's staircase at $x$.
@@ -364,7 +370,7 @@ plt.show()
 #
 # We built the worst-case distribution ourselves, so we can compute the right-hand side.
 
-# %%
+# %% deck="output"
 bound = alpha_of(worst_above, 0, n, clip)
 true_alpha = alpha_of(sensor.above, 0, n, clip)
 print(f"α at n = {n}, clipped: worst case {bound:.1e}, population {true_alpha:.1e}")
@@ -381,7 +387,7 @@ print(f"The worst case's clipped mean: {by_hand:.4f} by hand, {sure.h0.mean:.4f}
 sure.errors(0.0, [10, 20, n, 50])
 
 # %% [markdown]
-# The bound on α at $n = 35$ matches ours to a few per cent. Read it as you would a confidence interval:
+# The bound on α at $n = 35$ matches <!-- deck: skip -->ours<!-- deck: end --><!-- deck only: the one that we computed by hand --> to a few per cent. Read it as you would a confidence interval:
 # **for at least 95% of test sets, all such bounds are true**. The 5% is the risk that our one test set
 # was unlucky. The bound itself limits a different chance, that of an error in each later sequence.
 
@@ -446,8 +452,8 @@ twin_explorer()
 # - Moving the clip **never changes whether the band holds**.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# That last point matters. Lesson 12 made us fix γ before seeing the scores, since each γ had its own
-# interval, and the best of many intervals is likely to be a lucky one.
+# The band does not depend on the clip, and that matters. Lesson 12 made us fix γ before seeing the scores,
+# since each γ had its own interval, and the best of many intervals is likely to be a lucky one.
 #
 # Here only one event is left to chance: that the bands of both classes hold. We built the bands without
 # using $n$, γ or the clip, and step 4 works for any choice of those three. So if the bands hold, **all
@@ -458,10 +464,10 @@ twin_explorer()
 # not, and the band promises nothing about that rule.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# So we may search among $n$, γ and the clip as much as we please. `method="guaranteed"` tries many
+# So we may search among $n$, γ and the clip as much as we please. `plan(method="guaranteed")` tries many
 # clips, takes a good one, and finds the smallest $n$ for that clip.
 
-# %%
+# %% deck="output"
 plan = test.plan(alpha=target, beta=target, method="guaranteed")
 print(f"{plan}\nThe true α is {alpha_of(sensor.above, plan.gamma, plan.n, plan.clip):.1e}")
 
@@ -497,7 +503,7 @@ print(f"{plan}\nThe true α is {alpha_of(sensor.above, plan.gamma, plan.n, plan.
 # scores with no glitches. To make the scores dependent, we give each sequence a random offset of its
 # own, which makes up 30% of a score's variance. To change the population, we shift every score up by 0.5.
 
-# %%
+# %% deck="output"
 draws = np.random.default_rng(1)
 noise = draws.normal(size=(50_000, plan.n))
 shared = np.sqrt(0.3) * draws.normal(size=(50_000, 1)) + np.sqrt(0.7) * noise
@@ -516,7 +522,7 @@ for name, new in broken.items():
 # A customer's envelopes hold 12 images, and both errors must be at most one in a million. We have two
 # networks, and would rather ship the cheaper. By the plug-in estimates, either will do.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 mnist, networks = load_mnist(), []
 clips = [(-1, 1), (-2, 2), (-4, 4)]
 for epochs in (1, 4):
@@ -527,7 +533,7 @@ for epochs in (1, 4):
 
 # %% [markdown]
 # Each network has its own scores, and so its own bands, which can fail separately. Choosing a network is
-# therefore *not* free, as choosing a clip was. To keep 95% confidence, the networks must share the 5% risk.
+# therefore *not* free, as choosing a clip was. To keep 95% confidence, the networks must share the 5% risk.<!-- deck only:  Exercise 3 in the notebook makes the choice. -->
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): which network would you sign for?
@@ -587,7 +593,7 @@ check("network_to_ship", network_to_ship)
 # we draw many test sets, and count how often that event happens. (H1 is H0's mirror image, so its band
 # is checked just as a second H0 band would be.)
 
-# %%
+# %% deck="output"
 held = {}
 for name, population in populations.items():
     drawn = np.sort(population.draw((400, 2, m)))[:, :, m - ranks]  # test set, class, rank
@@ -606,7 +612,7 @@ for name, population in populations.items():
 # more held-out scores. We compare three plans: the plug-in plan, the guaranteed plan for the clipped
 # mean, and lesson 12's guaranteed vote, with γ = 0 fixed beforehand.
 
-# %%
+# %% deck="skip"
 pool0, pool1 = populations["Gaussian"].draw(20_000), -populations["Gaussian"].draw(20_000)
 costs = pd.DataFrame(columns=["plug-in", "guaranteed mean", "guaranteed vote"], dtype=int)
 for size in (300, 1000, 4000, 20_000):
@@ -625,7 +631,7 @@ plt.show()
 # that, and with 20,000 only a few more than 23. So a large test set, collected once, shortens every later test.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The vote stays above 35 however many scores we have, because it uses only the side of γ on which each
+# The vote stays above 35<!-- deck only:  observations --> however many scores we have, because it uses only the side of γ on which each
 # score falls. With few scores it can rival the mean, since the vote needs one confidence limit for each
 # class, while the mean must divide its risk over a whole band.
 
@@ -636,7 +642,7 @@ plt.show()
 # included, on the two difficult populations. Planning is slow, so we draw just two test sets from each.
 # H1 is H0's mirror image, so β is the α of the mirrored rule.
 
-# %%
+# %% deck="skip"
 rows = []
 for name in ["heavy", "sensor"] * 2:
     population = populations[name]
@@ -648,7 +654,7 @@ for name in ["heavy", "sensor"] * 2:
         beta = alpha_of(population.above, -rule.gamma, rule.n, mirrored)
         rows.append({"population": name, "plan": label, "n": rule.n, "error": max(alpha, beta)})
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 plans = pd.DataFrame(rows)
 for (name, label), some in plans.groupby(["population", "plan"]):
     errors = "  ".join(f"{error:.0e}" for error in some.error)
@@ -656,7 +662,7 @@ for (name, label), some in plans.groupby(["population", "plan"]):
 
 # %% [markdown]
 # Here every plug-in plan misses the target, and every guaranteed plan meets it with room to
-# spare. Four test sets cannot confirm 95%, so draw more (raise the 2 in the loop) if you have a few minutes.
+# spare. Four test sets cannot confirm 95%<!-- deck: skip -->, so draw more (raise the 2 in the loop) if you have a few minutes<!-- deck: end -->.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap

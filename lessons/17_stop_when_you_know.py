@@ -80,6 +80,8 @@ def wald(scores: np.ndarray, gamma: float, lower: float, upper: float) -> tuple[
 print("Decide H{} after {} observations.".format(*wald(envelope, gamma=0, lower=-5, upper=5)))
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # A sum of i.i.d. steps, such as $S_n$, is called a **random walk**. We subtract γ, a number between the
 # mean scores of the two classes, so that the walk drifts down under H0 and up under H1.
 #
@@ -202,6 +204,10 @@ check("mean_looks", mean_looks)
 # $$\text{its chance under H0} \;\le\; e^{-\text{upper}} \times \text{its chance under H1} .$$
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
+# <!-- deck only: $$\text{a listed sequence's chance under H0} \;\le\; e^{-\text{upper}} \times \text{its chance under H1}$$ -->
+#
 # Now add this inequality over the list. On the left we get the chance that the test decides H1 when H0
 # is true, which is α. On the right, the chances under H1 add up to at most 1. So
 #
@@ -211,17 +217,19 @@ check("mean_looks", mean_looks)
 #
 # $$\text{upper} = \log(1/α), \qquad \text{lower} = -\log(1/β) .$$
 #
-# These thresholds are the same for every problem. Each check of the sum is another chance to err, but
+# <!-- deck: new slide -->
+#
+# Wald's thresholds are the same for every problem. Each check of the sum is another chance to err, but
 # our list held sequences of every length, so the bound counts all those chances. The explorer's
 # scores are true log-likelihood ratios, so raising its upper threshold by 1 divides the bound on α
 # by $e$. The errors come out below the targets mainly because the last step **overshoots**: it
 # lands past the threshold.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Let us try them. Our voter's +1 has chance 0.7 under H1 and 0.3 under H0, so the true log-likelihood
+# Let us try the thresholds. Our voter's +1 has chance 0.7 under H1 and 0.3 under H0, so the true log-likelihood
 # ratio of a +1 is $\log(7/3)$. In the same way, that of a −1 is $-\log(7/3)$.
 
-# %%
+# %% deck="output"
 true_scores = np.log(7 / 3) * voter
 far = np.log(1 / 1e-4)
 calibrated = SequenceTest(true_scores, -true_scores)
@@ -238,7 +246,7 @@ print(f"A test of fixed length needs n = {calibrated.plan(alpha=1e-4, beta=1e-4)
 # by 3 to make it overconfident, or by 0.5 to make it underconfident. Its AUC stays the same, and so do
 # the errors of a test of fixed length with γ = 0. What happens at Wald's thresholds for $10^{-4}$?
 
-# %%
+# %% deck="output"
 voters = {
     "overconfident": 3 * true_scores,
     "true": true_scores,
@@ -295,8 +303,8 @@ for name, result in results.items():
 # solve the same equation. Then $β \le e^{-θ \cdot |\text{lower}|}$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here φ starts at 0 and dips. At γ = 0, θ is the tilt at which φ comes back up to 0.
-# `brentq(f, low, high)` finds where `f` is 0.
+# Each voter's φ starts at 0 and dips. At γ = 0, θ is the tilt at which φ comes back up to 0.<!-- deck: skip -->
+# `brentq(f, low, high)` finds where `f` is 0.<!-- deck: end -->
 
 
 # %% alt="Three convex curves start at zero, dip, and cross zero again: the overconfident voter's at one third, the true one's at 1, and the underconfident one's at 2."
@@ -325,7 +333,7 @@ plt.show()
 # What about our network? We do not know its population of scores, so we put the test set in the
 # population's place. That gives plug-in estimates of θ and of the errors.
 
-# %% tags=["approximate"]
+# %% deck="output" tags=["approximate"]
 theta0, theta1 = (brentq(phi, 0.01, 10, args=(scores,)) for scores in (scores0, -scores1))
 by_wald = test.sequential(gamma=0, lower=-np.log(1e6), upper=np.log(1e6))
 print(f"Estimated θ = {theta0:.1f} for α, and {theta1:.1f} for β. With Wald's thresholds for 1e-6:")
@@ -337,7 +345,7 @@ print(f"expected sample sizes {by_wald.mean_n0:.1f} and {by_wald.mean_n1:.1f}")
 # conclude that the network is underconfident, and that we can bring the thresholds closer to 0.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### A sample's θ tends to be too high
+# ### Can we trust a sample's θ?
 #
 # **Predict.** We draw 980 scores, as many as our test set has zeros, from a population whose θ is
 # exactly 1. Will the estimate of θ be above 1 in about half of such samples?
@@ -345,8 +353,12 @@ print(f"expected sample sizes {by_wald.mean_n0:.1f} and {by_wald.mean_n1:.1f}")
 # A Gaussian H0 score with standard deviation σ and mean $-σ^2/2$ has $φ(s) = σ^2 s(s - 1)/2$, so its θ
 # is 1. It is a true log-likelihood ratio. With σ = 4.65, a single score is on the wrong side of 0 with
 # chance 1%.
+#
+# <!-- deck: new slide -->
+#
+# <!-- deck only: We estimate θ from each of many such samples: -->
 
-# %%
+# %% deck="output"
 sigma = 4.65
 samples = np.random.default_rng(0).normal(-(sigma**2) / 2, sigma, (1000, 980))
 thetas = np.array([brentq(phi, 0.01, 50, args=(sample,)) for sample in samples])
@@ -432,7 +444,7 @@ check("safe_upper", safe_upper)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The saving, and its price
 #
-# `plan_sequential` chooses γ, and starts from the thresholds of exercise 2. Those thresholds ignore
+# `plan_sequential` chooses γ, and starts from the thresholds <!-- deck: skip -->of exercise 2<!-- deck: end --><!-- deck only: at which the bounds with θ equal the targets -->. Those thresholds ignore
 # the overshoot, so the method then moves each threshold towards 0 for as long as the computed error
 # stays within its target. Like the fixed plan, this plan treats the test set as the population, so
 # its errors are plug-in estimates.
@@ -517,7 +529,7 @@ promise
 #
 # Now for a decision. A second customer asks for both errors to be at most $10^{-4}$ on new data.
 # Four pairs of thresholds are on offer, all for our network's clipped scores and γ = 0. The first is
-# Wald's.
+# Wald's.<!-- deck only:  Which would you sign for? Exercise 3 in the notebook works it out. -->
 
 # %%
 offers = [(-9.2, 9.2), (-4.0, 4.0), (-2.5, 5.5), (-5.0, 5.5)]
@@ -581,7 +593,7 @@ check("best_offer", best_offer)
 # the upper threshold the weight $e^{-S_n}$. The mean weight estimates α.
 
 
-# %% slideshow={"slide_type": "slide"}
+# %% deck="output" slideshow={"slide_type": "slide"}
 walks = np.random.default_rng(1).normal(sigma**2 / 2, sigma, (10_000, 12)).cumsum(axis=1)
 
 
@@ -604,9 +616,9 @@ print(f"The median α is {np.median(true_alphas):.0e}")
 #
 # Let us try the guarantee on a population that we know. Its H0 scores are whole numbers in a bell
 # shape around −2, and H1 is the mirror image. We hold the whole population, so we can compute the true
-# α of a test on its clipped scores.
+# α of a test on its clipped scores.<!-- deck only:  We take γ = 0, and thresholds of −6 and 6. -->
 
-# %%
+# %% deck="output"
 values = np.arange(-12, 13)
 counts = 20_000 * np.exp(-(((values + 2) / 1.5) ** 2) / 2)
 population = np.repeat(values, counts.round().astype(int)).clip(*clip)
@@ -618,7 +630,7 @@ print(f"The true α is {true_alpha:.1e}")
 # Now pretend that we have only 1,000 held-out scores of each class. From them we compute the plug-in
 # estimate of α, and the guaranteed bound. We do so 20 times, with new held-out scores each time.
 
-# %%
+# %% deck="output"
 draws, estimates, bounds = np.random.default_rng(0), [], []
 for _ in range(20):
     held_out = SequenceTest(draws.choice(population, 1000), -draws.choice(population, 1000))

@@ -30,7 +30,7 @@ def about_the_file(lesson):
     mail, spam = lesson.mail, lesson.spam
     lesson.quotes("wrong about one message in {}", 1 / np.mean((mail.scores >= 0.5) != mail.labels))
     lesson.quotes("choose finite log-odds for {} scores", np.sum(mail.scores % 1 == 0))
-    lesson.quotes("All {} are honest messages", np.sum(mail.scores0 == 0))
+    lesson.quotes("All {} scores of 0 belong to honest messages", np.sum(mail.scores0 == 0))
     with lesson.says("The error hardly moves"), lesson.says("the choice hardly matters here"):
         for lowest in (-7, -30, -100):
             moved = SequenceTest(np.where(mail.scores0 == 0, lowest, spam.scores0), spam.scores1)
@@ -69,7 +69,7 @@ def about_the_arithmetic(lesson):
         assert test.errors(-0.3, 12, "ldp").alpha == approx(claimed.alpha, rel=0.15)
     with lesson.says("On the spam scores its α is too high"):
         assert test.errors(-0.3, 5, "clt").alpha > 3 * counted
-    with lesson.says("score very low, which inflates the standard deviation σ0"):
+    with lesson.says("score very low, which inflates the standard deviation $σ_0$"):
         assert stats.skew(spam.scores0) < -0.5
 
 

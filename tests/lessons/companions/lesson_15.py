@@ -103,7 +103,9 @@ def about_more_utterances(lesson):
     lesson.quotes("from one utterance, the error is near {}%", 100 * alphas[0])
     with lesson.says("the error falls by over four orders of magnitude"):
         assert np.all(np.diff(alphas) < 0) and alphas[-1] < alphas[0] / 1e4
-    with lesson.says("hardly narrow the histogram. Most of its spread comes from the random"):
+    with lesson.says(
+        "hardly narrow the explorer's histogram. Most of its spread comes from the random"
+    ):
         assert 0.85 < tests[6].h0.std / tests[1].h0.std < 1
         assert lesson.between > tests[1].h0.std ** 2 / 2
     with lesson.says("The error falls by a further factor with each added utterance"):
@@ -124,7 +126,7 @@ def about_more_utterances(lesson):
 
 def about_the_speakers(lesson):
     means = {who: lesson.utterance_means(rows) for who, rows in lesson.others.groupby("speaker")}
-    with lesson.says("All eight of these means lie well below γ"):
+    with lesson.says("All eight speakers' means lie well below γ"):
         assert len(means) == 8
         assert all(own.mean() + 5 * own.sem() < 0 for own in means.values())
     at_six = {who: SequenceTest(own, [1.0]).errors(0.0, 6).alpha for who, own in means.items()}

@@ -70,6 +70,7 @@ def about_the_worst_case(lesson):
     with lesson.says("give each a risk of $0.025/K$"):
         risks = stats.binom.cdf(lesson.ranks - 1, lesson.m, lesson.limits)
         assert risks == approx(0.025 / len(lesson.ranks))
+    lesson.quotes("Here we clip to $[{}, {}]$", *lesson.clip)
     lesson.quotes("The bound on α at $n = {}$", lesson.n)
     with lesson.says("matches ours to a few per cent"):
         assert lesson.sure.errors(0.0, lesson.n).alpha == approx(lesson.bound, rel=0.04)

@@ -158,6 +158,7 @@ def about_the_promise(lesson):
         assert 0.7 < mean - (plan.mean_n0 + plan.mean_n1) / 2 < 2.3
     with lesson.says("fewer than half as many as the guaranteed fixed plan"):
         assert max(promise.mean_n0, promise.mean_n1) < lesson.sure.plan(1e-6, 1e-6).n / 2
+    lesson.quotes("We take γ = {}, and thresholds of {} and {}.", *lesson.rule.values())
     lesson.quotes("We do so {} times", len(lesson.bounds))
     with lesson.says("failed for none of the 20. It pays for that by lying well above the truth"):
         assert min(lesson.bounds) >= 3 * lesson.true_alpha

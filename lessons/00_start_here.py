@@ -130,6 +130,7 @@ bell_explorer()
 #
 # <!-- deck: end -->
 
+
 # %% tags=["exercise"]
 def decide(scores: np.ndarray, threshold: float) -> np.ndarray:
     return ...

@@ -278,12 +278,14 @@ pd.DataFrame(rows, columns, dtype=object).T.map(format_share)
 #   $g$ has recall $g$ and specificity $1 - g$, whose mean is one half.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# <!-- deck: new slide -->
+# <!-- deck only: ### When precision is undefined -->
 #
-# One precision in the table is not a number. A classifier that never says "zero" has precision
-# 0/0, which is **undefined**. That is different from 0%, which would mean that the classifier
-# raised alarms and all were false. Take care: scikit-learn's `precision_score` warns and returns 0,
-# unless you pass `zero_division=np.nan`.
+# <!-- deck: skip -->
+#
+# One cell of the table holds no number. <!-- deck: end --> A classifier that never says "zero" has
+# precision 0/0, which is **undefined**. That is different from 0%, which would mean that the
+# classifier raised alarms and all were false. Take care: scikit-learn's `precision_score` warns and
+# returns 0, unless you pass `zero_division=np.nan`.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: recall and precision
@@ -488,7 +490,7 @@ for c in miss_costs:
 # - Our search used the test labels, so it favoured a threshold that was lucky on these very images.
 #   Its lowest cost therefore has an **optimistic bias**: it tends to be lower than the cost on new
 #   images. In real work, choose on one set of cases and report on another, as you will in
-#   the notebook's exercise 4.
+#   exercise 4<!-- deck only: , in the notebook -->.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3: the cheapest threshold

@@ -609,6 +609,8 @@ check("choose_within_limit", choose_within_limit)
 # standard deviation 1. The true FPR of a threshold γ is then the Gaussian's area above γ, which is
 # `stats.norm.sf(gamma)`.
 #
+# <!-- deck: new slide -->
+#
 # In each **trial**, or repeat of the simulation, we draw 1,000 cases of each class, and choose a
 # threshold for a limit of 5% in two ways:
 #
@@ -801,8 +803,8 @@ for name, scores in rivals.items():
 # The weights come from the *classifier*. The AUC judges `hole` mostly at costs where a miss is
 # worth over 100 false alarms. It never judges `sides` at such costs.
 #
-# So the two AUCs average over different costs. <!-- deck: new slide --> To see whether that
-# matters, let us find the mean cost of both scores under each set of weights.
+# So the two AUCs average over different costs. <!-- deck: new slide --> To see whether the
+# weights matter, let us find the mean cost of both scores under each set of weights.
 
 
 # %% deck="output" slideshow={"slide_type": "slide"}

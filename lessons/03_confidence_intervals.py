@@ -222,8 +222,9 @@ for n in [31, 100, 1000, 10_000]:
     print(f"ε = 1%, n = {n:6,}: coverage {wald_coverage(n, 0.01):.0%}")
 
 # %% [markdown]
-# Sebag and Barbot, like many, allow this interval once $n > 30$. At a 1% error and $n = 31$, its
-# "95%" is really 27%. The better the classifier, the larger the test set that Wald needs.
+# Sebag and Barbot, like many authors, allow this interval once $n > 30$. At a 1% error and
+# $n = 31$, its "95%" is really 27%. The better the classifier, the larger the test set that Wald
+# needs.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 1: which way does it miss?
@@ -354,6 +355,8 @@ for name, method in [("Wald", "normal"), ("Wilson", "wilson"), ("Clopper-Pearson
     print(f"{name:>15}: {low:.2%} to {high:.2%}")
 
 # %% [markdown]
+# <!-- deck: new slide -->
+#
 # ### Watch them miss
 #
 # The explorer draws a hundred test sets, and shows the interval from each. Beside them is a curve
@@ -615,6 +618,8 @@ print(f"interval: {wins.mean() - margin:.3f} to {wins.mean() + margin:.3f}")
 # upper end to 1.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # `auc_interval` computes DeLong's interval by sorting, so it needs no table of pairs. Here are its
 # results for the ranking, for the detector's 10,000 images, and for the lucky first 100.
 
@@ -660,6 +665,7 @@ print(f"tomorrow's error: {moved_error:.1%}")
 # Return the $z$ that belongs to a confidence level, such as 0.95.
 #
 # <!-- deck: end -->
+
 
 # %% tags=["exercise"]
 def z_for_level(level: float) -> float:

@@ -537,8 +537,8 @@ quality.round(1)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Leave-one-out's variance
 #
-# Sebag and Barbot say that leave-one-out has low bias and high variance. Yet here it spreads no
-# more than ten folds do. That is because our learner is **stable**: changing one row hardly changes
+# Sebag and Barbot say that leave-one-out has low bias and high variance. Yet so far it has spread
+# no more than ten folds. That is because our learner is **stable**: changing one row hardly changes
 # its model.
 #
 # So we try an unstable learner. `best_feature` finds the single feature in which the classes differ
@@ -578,7 +578,7 @@ plt.show()
 # So leave-one-out does have a high variance for some learners. It is also slow, since it fits a
 # model for each row.
 #
-# The corrected interval suffers too: for this learner, with ten repeats of ten folds, it covers
+# The corrected interval suffers too: for `best_feature`, with ten repeats of ten folds, it covers
 # only about 85 to 90% of the time.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}

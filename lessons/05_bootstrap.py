@@ -621,6 +621,8 @@ share_in_bag = len(np.unique(bag)) / 100_000
 print(f"share of the rows in one bag: {share_in_bag:.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # Testing on the out-of-bag rows is useful when data are few, so we return to lesson 04's clinic. A
 # data set has 80 independent scans, and the learner gives a new scan the class of the nearer mean.
 # We start with one data set.
@@ -761,6 +763,8 @@ def mean_error(learner: Callable, splits: list) -> np.ndarray:
 # We try three learners: the nearest mean, the nearest neighbour, and "best feature", which is the
 # nearest mean on the best single feature. We measure each model's true error on fresh scans. Half
 # of the labels are "ill", so any decision disagrees with half of them, and $g = 0.5$.
+#
+# <!-- deck: new slide -->
 
 # %% deck="skip" slideshow={"slide_type": "slide"}
 from helpers.examples.learners import best_feature, nearest_mean, nearest_neighbour
@@ -800,6 +804,8 @@ for name, table in contests.items():
 pd.DataFrame(quality).round(1)
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# <!-- deck: new slide -->
+#
 # No method wins every time:
 #
 # - **Cross-validation has little bias** with all three learners.
@@ -810,8 +816,6 @@ pd.DataFrame(quality).round(1)
 #   in different bags, so averaging over them steadies the estimate.
 # - **For the nearest neighbour, .632+ loses.** It removes most of .632's optimistic bias, but about
 #   3 points remain.
-#
-# <!-- deck: new slide -->
 #
 # So keep cross-validation as your default: its bias is small, and lesson 04 gave it an interval.
 # With few rows and a learner that does not memorise, .632+ is a useful second opinion. These
@@ -907,6 +911,8 @@ print(f"{little}\nWilson: [{wilson[0]:#.4g}, {wilson[1]:#.4g}]")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Check the coverage
+#
+# <!-- deck only: Does the bag of little bootstraps keep its promise of 95%? -->
 #
 # We draw 200 test sets of 3,000 cases, and count the intervals that hold the true error. To save
 # time, each test set gets only two subsets, each resampled 50 times.

@@ -203,7 +203,9 @@ def area(lesson):
         assert lesson.coverage[0.99][30] < 0.85 < lesson.coverage[0.99][200]
 
     labels = np.arange(100) < 10
-    with lesson.says("at both of these AUCs, the coverage reaches 95% even with ten positives"):
+    with lesson.says(
+        "at both of the simulated AUCs, the coverage reaches 95% even with ten positives"
+    ):
         for auc, sets in (0.99, 200), (0.8, 1000):
             means = 2**0.5 * stats.norm.ppf(auc) * labels
             draws = np.random.default_rng(0).normal(means, 1, (sets, 100))

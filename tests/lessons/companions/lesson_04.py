@@ -213,7 +213,7 @@ def bias_and_variance(lesson):
         1 - lesson.truth,
         100 * stats.binom.std(80, 0.2) / 80,
     )
-    with lesson.says("here it spreads no more than ten folds do"):
+    with lesson.says("so far it has spread no more than ten folds"):
         assert spread["leave-one-out"] <= spread["10 folds"]
 
 

@@ -414,6 +414,7 @@ check("try_forecast", try_forecast)
 #
 # <!-- deck: end -->
 
+
 # %% tags=["exercise"]
 def rate_from_curve(n: np.ndarray, log_alpha: np.ndarray) -> float:
     return ...

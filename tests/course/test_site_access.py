@@ -59,7 +59,8 @@ _CUT = """async () => {
     document.querySelectorAll('details').forEach(one => one.open = true)
     await new Promise(requestAnimationFrame)
     await new Promise(setTimeout)
-    const says = box => box?.tabIndex === 0 && /Scroll/.test(getComputedStyle(box, '::before').content)
+    const says = box => box?.tabIndex === 0
+        && /Scroll/.test(getComputedStyle(box, '::before').content)
     const isCut = one => one.getBoundingClientRect().right > innerWidth + 1
         || getComputedStyle(one).overflowX !== 'visible' && one.scrollWidth > one.clientWidth + 1
     return [...document.querySelectorAll('.content, article *')]

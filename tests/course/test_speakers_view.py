@@ -56,7 +56,7 @@ class Lecture:
         other = self.preview if source is self.audience else self.audience
         follower = moving_explorer(other)
         other.wait_for_function(
-            """([box, drawing]) => box.querySelector('.drawing').shadowRoot.innerHTML === drawing""",
+            "([box, drawing]) => box.querySelector('.drawing').shadowRoot.innerHTML === drawing",
             arg=[follower.element_handle(), explorer.locator(".drawing").evaluate(drawing)],
         )
         expect(follower.locator(".output")).to_have_text(numbers)

@@ -440,20 +440,16 @@ print(f"On mail like the last 300, the rule's α is {late.errors(rule.gamma, rul
 # *Assumed* is true. *Estimate* is the plug-in plan of lesson 11, and the explorer opens on that plan.
 # *Margin* is suspect 3's cure. *Why* gives the reasons for the verdict.
 # If the result looks odd, see [Reading a verdict](#Reading-a-verdict).
+#
+# <!-- deck only: The notebook has a form with one row for each of the six suspects. Fill it in from this output. Then decide: sign for the rule, sign for looser targets, or ask for other data? -->
 
 # %% alt="The analysis of the chosen file: its errors against n, its confusion matrix and ROC curve, and the means of blocks of its rows." slideshow={"slide_type": "skip"}
 my_verdict = investigate(sample_scores_path(), alpha=1e-4, beta=1e-2)
 
-# %% [markdown] slideshow={"slide_type": "slide"}
+# %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Your decision
 #
-# <!-- deck: skip -->
-#
 # Double-click this cell, and fill it in. **File:** … **Claim:** …
-#
-# <!-- deck: end -->
-#
-# <!-- deck only: Fill in this table in the notebook, from the output of `investigate`. -->
 #
 # | suspect | where to look | your finding |
 # | --- | --- | --- |

@@ -12,6 +12,7 @@ from helpers.course.content import ROOT, lesson_scripts, notebook_of, teaching_n
 from helpers.course.faults.marks import comment_faults, mark_faults
 from helpers.course.faults.script import faults_in
 from helpers.course.site import outputs, slides
+from helpers.course.site.mathml import typeset
 from tests import browser
 
 DESCRIBE = (Path(__file__).parent / "deck_faults.js").read_text("utf-8")
@@ -58,6 +59,12 @@ def lesson_of(*cells):
 def test_the_lesson_says_what_its_deck_shows(cell, shown, hidden):
     html = slides.deck("50_mine", lesson_of(cell)).decode()
     assert [text for text in shown + hidden if text in html] == shown
+
+
+def test_a_sign_takes_no_space_and_an_upright_letter_is_not_italic():
+    for tex, signs in ("[-2, -1]", 2), ("f(-x)", 1), ("(a) - b", 0):
+        assert typeset(tex, inline=True).count('<mo form="prefix">') == signs
+    assert "<mtext>E</mtext>" in typeset(r"\mathrm{E}[x]", inline=True)
 
 
 def test_each_answer_stands_under_its_question():
@@ -201,6 +208,6 @@ def test_each_note_is_on_the_slides_that_it_names(laid_out, monkeypatch):
         "Expect: On ties.",
         "Aloud. Expect: On ties.",
         "Explorer: go.",
-        "Explorer: go.",
+        "Explorer: go. Notice. See.",
         "",
     ]

@@ -4,14 +4,18 @@ import re
 
 from latex2mathml.converter import convert
 
-# A minus after =, ≈, <, >, ≤, ≥ or a comma is a sign, and takes no space.
-_SIGN = re.compile(r"(<mo>&#x0(?:003[C-E]|002C|2248|226[45]);</mo>)<mo>(&#x02212;)")
+# A minus after =, ≈, <, >, ≤, ≥, a comma or an opening bracket is a sign, and takes no space.
+_SIGN = re.compile(
+    r"(<mo[^>]*>(?:&#x0(?:003[C-E]|002C|2248|226[45]|0028|007B);|\[)</mo>)<mo>(&#x02212;)"
+)
+_UPRIGHT_LETTER = re.compile(r"\\mathrm(\{[A-Za-z]\})")  # latex2mathml would make it italic
 # A prime's glyph is already raised, and as a superscript it is too small to read.
 _PRIMED = re.compile(r"<msup>(<mi>[^<]+</mi><mi>&#x0203[23];</mi>)</msup>")
 
 
 def typeset(tex: str, *, inline: bool) -> str:
-    mathml = convert(tex.replace("×", r"\times "), display="inline" if inline else "block")
+    prepared = _UPRIGHT_LETTER.sub(r"\\text\1", tex.replace("×", r"\times "))
+    mathml = convert(prepared, display="inline" if inline else "block")
     if ">\\" in mathml:  # how latex2mathml passes on a command that it does not know
         raise ValueError(f"Cannot typeset {tex}")
     mathml = _SIGN.sub(r'\1<mo form="prefix">\2', mathml)

@@ -305,6 +305,13 @@
     return container.removeChild(page)
   }
 
+  // The explorer fills its slide, so the speaker gets a copy of the "Notice." that follows it.
+  function noticeAfter(slides, place) {
+    const next = slides[place + 1]?.blocks ?? []
+    const follows = slides[place].blocks[0].kind === "explorer" && next.length && /^Notice\./.test(words(next[0]))
+    return follows ? [make("aside", "", ...next.filter(isText).map((block) => block.element.cloneNode(true)))] : []
+  }
+
   // An explorer's notes also go on the slide before it, where the class predicts.
   function notesOf(slides, place, notes) {
     const { blocks } = slides[place]
@@ -312,6 +319,7 @@
     const all = [
       ...(place ? [] : notes.first),
       ...(explorer ? [...notes.explorers, ...explorer.section.onExplorers] : []),
+      ...noticeAfter(slides, place),
       ...blocks.flatMap((block) => block.notes),
       ...blocks.flatMap(({ section }) => [...section.notes, ...(section.explored ? [] : section.onExplorers)]),
     ]

@@ -27,7 +27,7 @@ each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 def stated(parts, before):
     """The number that the question prints in bold after these words."""
-    return parts.quoted(re.escape(before) + r" \*\*([\d.]+)")
+    return parts.quoted(re.escape(before) + r" \*\*(-?[\d.]+)")
 
 
 def survey_threshold(parts, level):
@@ -145,10 +145,12 @@ def mistakes(seed):
         "verdicts": {
             "with 0": ["inferior" if high < 0 else "non-inferior" for _, high in at_95],
             "not with the margin": [verdict(*interval, line=0) for interval in at_95],
-            "estimate alone": [verdict(gain.mean(), gain.mean()) for gain in gains],
+            "estimate alone": [
+                "non-inferior" if gain.mean() > -0.02 else "inferior" for gain in gains
+            ],
             "90%": [verdict(*interval) for interval in at_90],
             "99%": [verdict(*interval) for interval in at_99],
-            "unpaired": [verdict(*interval) for interval in unpaired],
+            "Unpaired": [verdict(*interval) for interval in unpaired],
         },
         "labels_needed": {
             "80%": paired_sample_size(0.02, disagreement, difference=-loss),

@@ -1,4 +1,4 @@
-"""Lesson 10's page and deck in Firefox and WebKit. The site's other tests use Chromium."""
+"""A page and its slides in Firefox and WebKit. The site's other tests use Chromium."""
 
 from pathlib import Path
 
@@ -49,6 +49,11 @@ def move_the_explorer(driver):
     assert size["width"] > 600 and size["height"] > 200
 
 
+def faults_in_the_layout(driver):
+    slides = value(driver, f"({DESCRIBE})()")
+    return [(one["heading"], one["faults"]) for one in slides if one["faults"]]
+
+
 def test_a_page_shows_its_mathematics_and_its_explorer_moves(driver, site):
     driver.get(f"{site.as_uri()}/notebooks/{HEADLINE}.html")
     assert value(driver, """document.fonts.load('1em "Course Math"').then(all => all.length)""")
@@ -73,5 +78,12 @@ def test_a_deck_fits_and_turns_and_its_explorer_moves(driver, site):
     move_the_explorer(driver)
     press(driver, Keys.PAGE_UP)
     wait_for(driver, f"Reveal.getIndices().h === {first - 1}")
-    slides = value(driver, f"({DESCRIBE})()")
-    assert [(one["heading"], one["faults"]) for one in slides if one["faults"]] == []
+    assert faults_in_the_layout(driver) == []
+
+
+def test_wide_printed_tables_shrink_to_fit_their_slides(driver, site):
+    driver.get(f"{site.as_uri()}/slides/13_your_own_classifier.html")
+    wait_for(driver, "Reveal.isReady()")
+    zooms = value(driver, "[...document.querySelectorAll('.output')].map(one => one.style.zoom)")
+    assert any(float(zoom or 1) < 1 for zoom in zooms)
+    assert faults_in_the_layout(driver) == []

@@ -61,9 +61,10 @@ def test_the_lesson_says_what_its_deck_shows(cell, shown, hidden):
     assert [text for text in shown + hidden if text in html] == shown
 
 
-def test_a_sign_takes_no_space_and_an_upright_letter_is_not_italic():
-    for tex, signs in ("[-2, -1]", 2), ("f(-x)", 1), ("(a) - b", 0):
+def test_signs_thousands_and_upright_letters_are_set_as_tex_sets_them():
+    for tex, signs in ("[-2, -1]", 2), ("f(-x)", 1), ("(a) - b", 0), (r"x = \pm 2", 1):
         assert typeset(tex, inline=True).count('<mo form="prefix">') == signs
+    assert "<mn>2,000,000</mn><mo>" in typeset(r"2{,}000{,}000 \pm 5", inline=True)
     assert "<mtext>E</mtext>" in typeset(r"\mathrm{E}[x]", inline=True)
 
 

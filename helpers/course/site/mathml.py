@@ -4,9 +4,9 @@ import re
 
 from latex2mathml.converter import convert
 
-# A minus after =, ≈, <, >, ≤, ≥, a comma or an opening bracket is a sign, and takes no space.
+# A minus or ± after =, ≈, <, >, ≤, ≥, a comma or an opening bracket is a sign, with no space.
 _SIGN = re.compile(
-    r"(<mo[^>]*>(?:&#x0(?:003[C-E]|002C|2248|226[45]|0028|007B);|\[)</mo>)<mo>(&#x02212;)"
+    r"(<mo[^>]*>(?:&#x0(?:003[C-E]|002C|2248|226[45]|0028|007B);|\[)</mo>)<mo>(&#x0(?:2212|00B1);)"
 )
 _UPRIGHT_LETTER = re.compile(r"\\mathrm(\{[A-Za-z]\})")  # latex2mathml would make it italic
 # A prime's glyph is already raised, and as a superscript it is too small to read.
@@ -18,6 +18,8 @@ def typeset(tex: str, *, inline: bool) -> str:
     mathml = convert(prepared, display="inline" if inline else "block")
     if ">\\" in mathml:  # how latex2mathml passes on a command that it does not know
         raise ValueError(f"Cannot typeset {tex}")
+    mathml = mathml.replace("<mi>&#x000B1;</mi>", "<mo>&#x000B1;</mo>")
+    mathml = mathml.replace("</mn><mrow><mo>&#x0002C;</mo></mrow><mn>", ",")  # as in 2{,}000
     mathml = _SIGN.sub(r'\1<mo form="prefix">\2', mathml)
     mathml = _PRIMED.sub(r"<mrow>\1</mrow>", mathml)
     spaced = r'<mo lspace="0.17em" rspace="0.17em">\1</mo>'

@@ -167,7 +167,7 @@ def draw_offers(population: SimpleNamespace, right_row: int) -> bool:
         gaussian_alpha(population.mean, population.between / pumps, population.within / pumps, k)
         for pumps, k in key.offers[right_row - 1 : right_row + 1]
     )
-    return 2e-7 < enough < too_few / 15
+    return 2e-7 < enough < too_few / 80
 
 
 def draw_population(floor_over_alpha: float) -> SimpleNamespace:
@@ -264,6 +264,7 @@ key.offer_alphas[key.offer] = np.sqrt(min(estimates) * max(estimates))  # all th
 
 # What the usual mistakes give, for the hints.
 key.single = np.mean(healthy_scores >= 0)
+key.counted_at_48 = np.mean(healthy_scores.mean(axis=1) >= 0)
 key.ever = np.mean(wrong_shares(healthy_scores)[0] > 0)
 key.widths_at_90 = interval_widths(healthy_scores, 0.1)
 key.widths_at_99 = interval_widths(healthy_scores, 0.01)
@@ -664,7 +665,7 @@ require_close(
         "Did you pool the scores? Recordings of one pump are not independent, so count windows "
         "within each pump (lesson 15).": key.forecast,
         "Did you average all 48 recordings of each pump? The rule averages fewer, so count "
-        "windows of its length (lesson 15).": key.floor,
+        "windows of its length (lesson 15).": key.counted_at_48,
         "Is it the share of pumps that ever err? Average each pump's share of wrong windows "
         "(lesson 15).": key.ever,
         "Is it the error of a single recording? The rule averages several (lesson 15).": key.single,
@@ -744,7 +745,7 @@ print(f"Hoeffding's interval: {alpha_interval[0]:.3f} to {alpha_interval[1]:.3f}
 #
 # - **1 mark** if `offer_alpha` is the α of the offer that you name, to within a factor of 1.4. To be
 #   sure of that, use the first recordings of each pump, as lesson 15 does.
-# - **1.5 marks** for the right offer, but only if `offer_alpha` is right to within a factor of 2.
+# - **1.5 marks** for the right offer, but only if `offer_alpha` is right to within a factor of 1.5.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -843,8 +844,8 @@ require(_offer in key.offers, "`offer`: give a row of the table, as (pumps, reco
 require_close(
     as_share(offer_alpha, "offer_alpha"),
     key.offer_alphas[_offer],
-    "`offer` earns its marks only if `offer_alpha` is right to within a factor of 2.",
-    factor=2,
+    "`offer` earns its marks only if `offer_alpha` is right to within a factor of 1.5.",
+    factor=1.5,
 )
 require(
     _offer == key.offer,
@@ -881,7 +882,7 @@ for pumps, recordings in key.offers:
 
 # %% [markdown] points=5 tags=["written"]
 # **Model answer.** Neither claim stands. Where the first detector says about {{key.says}}%,
-# {{key.shown_share}} of the bench's pumps are worn, so those chances are {{key.verdict}}. The
+# {{key.shown_share}} of those pumps are worn, so those chances are {{key.verdict}}. The
 # chances need recalibration by a fitted curve, and then a correction for the fleet's
 # {{key.percent}}% of worn pumps. The curve also raises the balanced rate {{key.shown_rates}}, which
 # Platt's straight line cannot do.

@@ -131,7 +131,7 @@ key.patched = patched_errors(worst_cases)
 key.outlier_share = 1 - 0.05 ** (1 / key.m)
 key.unseen_two_sided = 1 - 0.025 ** (key.n / key.m)
 key.unseen_of_both = 1 - 0.05 ** (key.n / (2 * key.m))
-key.patched_plug_in = patched_errors(samples)
+key.larger_plug_in = max(patched_errors(samples))  # the smaller can be lost in rounding error
 key.patched_unshared = patched_errors([worst_case(pet, 0.05), worst_case(pvc, 0.05)])
 key.patched_reversed = key.patched[::-1]
 
@@ -336,16 +336,25 @@ require_close(
 
 # %% points=2 tags=["test"]
 # Marked: `patched_bounds`.
-from helpers.exercises.graded import as_numbers, require_close
+from helpers.exercises.graded import as_numbers, require, require_close
 
 ### BEGIN HIDDEN TESTS
+_bounds = as_numbers(patched_bounds, "patched_bounds", 2, shares=True)
+_like_plug_in = abs(max(_bounds) / key.larger_plug_in - 1) <= 0.1
+require(
+    not _like_plug_in,
+    "`patched_bounds` are not both within 10%.",
+    {
+        "Are these plug-in estimates? A guarantee uses the worst-case distributions "
+        "(lesson 16).": _like_plug_in,
+    },
+)
 require_close(
-    as_numbers(patched_bounds, "patched_bounds", 2, shares=True),
+    _bounds,
     key.patched,
     "`patched_bounds` are not both within 10%.",
     rtol=0.1,
     mistakes={
-        "Are these plug-in estimates? A guarantee uses the worst-case distributions (lesson 16).": key.patched_plug_in,
         "Did you give each band 95% confidence? The two bands share the 5% risk (lesson 16).": key.patched_unshared,
         "Are the bounds the wrong way round? α, the error on PET bales, comes first.": key.patched_reversed,
     },
@@ -738,7 +747,7 @@ print(f"{promise}\nexpected sample size over both kinds of bale: {mean_flakes:.2
 # - **1.5 marks.** Put the largest of the five plastics' error rates in `worst_error`, to within 25%.
 #   The union bound is close enough.
 # - **Half a mark.** Set `sorter_passes` to `True` if the machine meets the plant's limit, and to `False`
-#   if not. This counts only if `worst_error` is right to within a factor of 2.
+#   if not. This counts only if `worst_error` is right to within a factor of 1.5.
 
 # %% tags=["answer"]
 ### BEGIN SOLUTION
@@ -834,8 +843,8 @@ _error = as_share(worst_error, "worst_error")
 require_close(
     _error,
     min(max(_error, key.largest_pairwise), key.union_bound),
-    "`sorter_passes` counts only if `worst_error` is right to within a factor of 2.",
-    factor=2,
+    "`sorter_passes` counts only if `worst_error` is right to within a factor of 1.5.",
+    factor=1.5,
 )
 require(
     as_decision(sorter_passes, "sorter_passes") == key.sorter_passes,

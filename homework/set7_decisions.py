@@ -113,14 +113,15 @@ key.true_share = round(rng.uniform(0.55, 0.78), 3)
 real = rng.random(30_000) < key.true_share
 approved = rng.random(30_000) < np.where(real, rng.uniform(0.93, 0.96), rng.uniform(0.42, 0.75))
 inspected = np.full(30_000, np.nan)
-for verdict in (True, False):
-    visited = rng.choice(np.flatnonzero(approved == verdict), 500, replace=False)
+# With equal numbers of visits, taking them as one random sample would give nearly the right width.
+for verdict, visits in (True, 350), (False, 650):
+    visited = rng.choice(np.flatnonzero(approved == verdict), visits, replace=False)
     inspected[visited] = real[visited]
 reports = pd.DataFrame({"judge": approved.astype(int), "inspector": inspected})
 reports.to_csv("reports.csv", index=False, float_format="%.0f")
 q, (b, a) = approved.mean(), reports.groupby("judge").inspector.mean()
 key.real_share = q * a + (1 - q) * b
-variance = (q**2 * a * (1 - a) + (1 - q) ** 2 * b * (1 - b)) / 500
+variance = q**2 * a * (1 - a) / 350 + (1 - q) ** 2 * b * (1 - b) / 650
 key.real_width = 2 * Z * np.sqrt(variance + (a - b) ** 2 * q * (1 - q) / 30_000)
 key.specificity = (1 - q) * (1 - b) / (1 - key.real_share)
 key.shown_judged, key.shown_real = f"{q:.1%}", f"{key.real_share:.1%}"
@@ -128,11 +129,12 @@ key.shown_real_margin = f"{key.real_width / 2:.1%}"
 key.shown_a, key.shown_b = f"{a:.1%}", f"{b:.1%}"
 
 # What the usual mistakes give, for the hints.
-key.judged_share, key.visited_share = q, (a + b) / 2
+key.judged_share, key.visited_share = q, reports.inspector.mean()
 key.width_of_all, key.width_of_visits = (
     2 * Z * np.sqrt(key.real_share * (1 - key.real_share) / size) for size in (30_000, 1000)
 )
-key.visited_specificity, key.rightly_rejected = (1 - b) / (2 - a - b), 1 - b
+key.visited_specificity = 1 - reports.judge[reports.inspector == 0].mean()
+key.rightly_rejected = 1 - b
 key.sensitivity, key.wrongly_approved = q * a / key.real_share, 1 - key.specificity
 key.real_width_at_90, key.real_width_at_99 = key.real_width * stats.norm.isf([0.05, 0.005]) / Z
 
@@ -193,6 +195,7 @@ frames = SequenceTest(*(blur[dirty == state].ravel() for state in (0, 1)))
 by_frame = frames.cusum(key.lens_gamma, key.lens_h)
 key.frame_run_length, key.frame_delay = by_frame.mean_run_length, by_frame.mean_delay
 key.drift_delay = key.lens_h / (blur[dirty == 1].mean() - key.lens_gamma)
+key.delay_less_one = key.delay - 1
 key.shown_drift_delay = f"{key.drift_delay:.2f}"
 
 # %% [markdown]
@@ -511,7 +514,7 @@ print("labels_needed:", labels_needed)
 # large image model judge each report's photograph, and advertises that "{{key.shown_judged}} of our
 # reports are real". In `reports`, `judge` is 1 where that judge saw a pothole.
 #
-# An inspector then visited **500 reports that the judge approved, and 500 that it rejected**, each
+# An inspector then visited **350 reports that the judge approved, and 650 that it rejected**, each
 # chosen at random. `inspector` is 1 where the pothole was real, 0 where it was not, and NaN where
 # nobody went. Take the inspector's findings as the truth.
 #
@@ -627,10 +630,10 @@ print(f"real_interval: {real_interval[0]:.4f} to {real_interval[1]:.4f}")
 # inspector found a pothole at $a$ = {{key.shown_a}} of the approved reports, and at $b$ =
 # {{key.shown_b}} of the rejected ones. So the real share is $qa + (1 - q)b$ = {{key.shown_real}}.
 # The judge's own figure keeps the judge's bias. The plain mean of the visits is biased too, since
-# half of the visits went to the few rejected reports.
+# most of the visits went to the few rejected reports.
 #
-# Nearly all the variance comes from the two samples of 500: it is about
-# $q^2 a(1 - a)/500 + (1 - q)^2 b(1 - b)/500$. Going 1.96 standard errors each way gives a margin of
+# Nearly all the variance comes from the two samples of visits: it is about
+# $q^2 a(1 - a)/350 + (1 - q)^2 b(1 - b)/650$. Going 1.96 standard errors each way gives a margin of
 # {{key.shown_real_margin}}. For the specificity, a share $(1 - q)(1 - b)$ of all reports are both
 # false and rejected. Divide that by the share that are false, which is 1 minus the real share.
 
@@ -747,7 +750,8 @@ print(f"peeking_risk: {peeking_risk:.3f}, stop_at: {stop_at}")
 # least 5,000 alarms.
 #
 # - **(1 mark)** Put the mean run length to a false alarm in `run_length`, to within 10%.
-# - **(1 mark)** Put the mean delay with a dirty lens in `delay`, to within 3%.
+# - **(1 mark)** Put the mean delay with a dirty lens in `delay`, to within 3%. It earns its mark
+#   only if `run_length` is right to within a factor of 1.5.
 #
 # The council has many lorries, and wants a promise about new trips. It will clip each trip's mean
 # blur to the interval {{key.clip}}.
@@ -799,7 +803,7 @@ require_close(
 ### END HIDDEN TESTS
 
 # %% points=1 tags=["test"]
-# Marked: `delay`.
+# Marked: `delay`, with a `run_length` that is about right.
 from helpers.exercises.graded import as_number, require_close
 
 ### BEGIN HIDDEN TESTS
@@ -813,9 +817,17 @@ require_close(
         "lesson 22.": key.frame_delay,
         "Did you divide h by the mean step? That ignores the overshoot beyond h. "
         "See lesson 22.": key.drift_delay,
-        "Did you leave out the trip that raises the alarm? It counts too. See lesson 22.": key.delay
-        - 1,
+        "Did you leave out the trip that raises the alarm? It counts too. "
+        "See lesson 22.": key.delay_less_one,
     },
+)
+# Single frames give nearly the right delay, so only the run length shows that mistake.
+require_close(
+    as_number(run_length, "run_length"),
+    key.run_length,
+    "`delay` earns its mark only if `run_length` is right to within a factor of 1.5.",
+    factor=1.5,
+    mistakes={"Did you use single frames, and not each trip's mean?": key.frame_run_length},
 )
 ### END HIDDEN TESTS
 
@@ -835,7 +847,11 @@ _low, _high = _guarantee.h0.mean, _guarantee.h1.mean
 require(
     _low < _gamma < _high,
     "`alarm_rule`: gamma must lie between the two classes' worst-case means. See lesson 22.",
-    hints={"Are they in the wrong order? Give (gamma, h).": _low < _h < _high},
+    hints={
+        "Are they in the wrong order? Give (gamma, h).": _low < _h < _high,
+        "Did you plan with the plug-in estimate? The worst-case means are closer together than "
+        "the held-out trips' means.": _means[0].mean() < _gamma < _means[1].mean(),
+    },
 )
 _worst = _guarantee.cusum(_gamma, _h)
 require(

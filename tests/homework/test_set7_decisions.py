@@ -67,7 +67,8 @@ def test_other_sound_methods_earn_full_marks(seed):
     disagreement, loss = stated(parts, "on a share"), stated(parts, "is lower by")
 
     q = rng.binomial(len(reports), reports.judge.mean(), 10_000) / len(reports)
-    b, a = (rng.binomial(500, p, 10_000) / 500 for p in reports.groupby("judge").inspector.mean())
+    visits = reports.groupby("judge").inspector.agg(["count", "mean"]).itertuples(index=False)
+    b, a = (rng.binomial(count, share, 10_000) / count for count, share in visits)
     resampled = q * a + (1 - q) * b
 
     poisson_mean = stats.gamma.ppf(0.95, stated(parts, "may flag") + 1)
@@ -191,8 +192,8 @@ def mistakes(seed):
             "count frames": 6 * ours["run_length"],
             "the delay": ours["delay"],
         },
+        "delay run_length": {"single frames": (by_frame.mean_delay, by_frame.mean_run_length)},
         "delay": {
-            "single frames": by_frame.mean_delay,
             "overshoot": vendors.threshold / (ours["means"][1].mean() - vendors.gamma),
             "leave out": ours["delay"] - 1,
         },

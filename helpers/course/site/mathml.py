@@ -8,13 +8,14 @@ from latex2mathml.converter import convert
 _SIGN = re.compile(
     r"(<mo[^>]*>(?:&#x0(?:003[C-E]|002C|2248|226[45]|0028|007B);|\[)</mo>)<mo>(&#x0(?:2212|00B1);)"
 )
+_OPERATORS = str.maketrans({"×": r"\times ", "≈": r"\approx "})  # spaced only as commands
 _UPRIGHT_LETTER = re.compile(r"\\mathrm(\{[A-Za-z]\})")  # latex2mathml would make it italic
 # A prime's glyph is already raised, and as a superscript it is too small to read.
 _PRIMED = re.compile(r"<msup>(<mi>[^<]+</mi><mi>&#x0203[23];</mi>)</msup>")
 
 
 def typeset(tex: str, *, inline: bool) -> str:
-    prepared = _UPRIGHT_LETTER.sub(r"\\text\1", tex.replace("×", r"\times "))
+    prepared = _UPRIGHT_LETTER.sub(r"\\text\1", tex.translate(_OPERATORS))
     mathml = convert(prepared, display="inline" if inline else "block")
     if ">\\" in mathml:  # how latex2mathml passes on a command that it does not know
         raise ValueError(f"Cannot typeset {tex}")

@@ -137,4 +137,6 @@ def _prose(markdown: str, lesson: str) -> str:
             target = f"../notebooks/{page}{mark}{anchor.lower()}"
         return f'<a target="_blank" rel="noopener" href="{target}"'
 
-    return re.sub(r'<a href="([^"]*)"', link, _MARKDOWN.render(markdown))
+    # Punctuation goes inside the formula's span, or it could start the next line.
+    html = re.sub(r"</math></span>([,.;:?)]+)", r"</math>\1</span>", _MARKDOWN.render(markdown))
+    return re.sub(r'<a href="([^"]*)"', link, html)

@@ -50,6 +50,14 @@ class Scanner:
         costs = priced(self.fpr, self.tpr, prevalence, miss_cost)
         return self.gammas[costs.argmin()], costs.min()
 
+    def best_span(self, prevalence: float, miss_cost: float) -> list[float]:
+        """The range of thresholds that tie for the lowest cost, when every score is tried."""
+        gammas = np.union1d(self.sound, self.cracked)
+        fpr, tpr = share_flagged(self.sound, gammas), share_flagged(self.cracked, gammas)
+        costs = priced(fpr, tpr, prevalence, miss_cost)
+        first, last = np.flatnonzero(np.isclose(costs, costs.min()))[[0, -1]]
+        return [gammas[max(first - 1, 0)], gammas[last]]
+
 
 # The vendor's favourite has the larger AUC. The other scanner is better at the obvious cracks.
 favourite_wins = rng.random() < 0.5
@@ -118,11 +126,11 @@ key.precision_if_all_sound = key.true_alarms / key.alarms_if_all_sound
 key.winner = key.favourite if favourite_wins else key.other
 key.gamma_span = [round(lowest - 0.06, 2), round(highest + 0.06, 2)]
 key.mistaken_gammas = {
-    "vendor": [key.vendor_gamma],
-    "loser": [gamma for gamma, _ in by_loser],
-    "trial's mix": [gamma for gamma, _ in by_trial_share],
-    "equal costs": [gamma for gamma, _ in by_equal_costs],
-    "equal rates": [gamma for gamma, _ in by_youden],
+    "vendor": [[key.vendor_gamma, key.vendor_gamma]],
+    "loser": [loser.best_span(key.prevalence, key.miss_cost)],
+    "trial's mix": [one.best_span(trial_share, key.miss_cost) for one in (winner, loser)],
+    "equal costs": [one.best_span(key.prevalence, 1) for one in (winner, loser)],
+    "equal rates": [one.best_span(0.5, 1) for one in (winner, loser)],
 }
 key.cost_by_trial_share = min(cost for _, cost in by_trial_share)
 key.cost_by_equal_costs = min(cost for _, cost in by_equal_costs)
@@ -234,7 +242,7 @@ def draw_alloy(verdict: str, flawless: bool) -> tuple[np.ndarray, float]:
 key.limit_percent = int(rng.integers(6, 11))
 limit = key.limit_percent / 100
 key.flawless = str(rng.choice(ALLOYS))
-tables, truths = [], []
+tables, truths, verdicts = [], [], []
 for alloy in ALLOYS:
     flawless = alloy == key.flawless
     verdict = "open" if flawless else rng.choice(["shown", "refuted", "open"], p=[0.4, 0.4, 0.2])
@@ -246,12 +254,13 @@ for alloy in ALLOYS:
     setattr(key, f"{alloy}_verdict", str(verdict))
     tables.append(pd.DataFrame({"alloy": alloy, "score": scores}))
     truths.append(f"{alloy} {misses} of {n}, {verdict} (the true rate was {miss_rate:.1%})")
+    verdicts.append(f"{verdict} for {alloy}")
     if flawless:
         key.flawless_count, key.flawless_high = n, f"{valid_intervals(0, n)[0, 1]:.0%}"
         key.flawless_chance = f"{(1 - limit) ** n:.0%}"
 alloys = pd.concat(tables)
 alloys.iloc[rng.permutation(len(alloys))].to_csv("alloys.csv", index=False)
-key.alloy_truths = "; ".join(truths)
+key.alloy_truths, key.alloy_verdicts = "; ".join(truths), "{}, {} and {}".format(*verdicts)
 
 # %% tags=["setup"]
 # Question 5: the fewest castings at which a scanner on the limit passes at most one time in twenty.
@@ -625,8 +634,8 @@ from helpers.exercises.graded import as_number, require
 _gamma = as_number(gamma, "gamma")
 _lowest, _highest = key.gamma_span
 _like = {
-    _mistake: any(abs(_gamma - _value) < 0.2 for _value in _values)
-    for _mistake, _values in key.mistaken_gammas.items()
+    _mistake: any(_first - 0.2 < _gamma < _last + 0.2 for _first, _last in _spans)
+    for _mistake, _spans in key.mistaken_gammas.items()
 }
 require(
     _lowest <= _gamma <= _highest,
@@ -1034,9 +1043,11 @@ print(f"{needed} castings, with which the good scanner passes with chance {pass_
 # larger AUC. But the AUC summarises all thresholds, and we shall use only one. The two ROC curves
 # cross, so our costs and our share of cracks decide which scanner is better.
 #
-# A clean record on a handful of {{key.flawless}} castings proves little. I chose the threshold and
-# estimated its cost on the same castings. That makes the estimate a little optimistic, so we should
-# check the cost on new castings.
+# The vendor's promise is {{key.alloy_verdicts}}. "Open" means that we need more castings to tell.
+# A clean record on a handful of {{key.flawless}} castings proves little.
+#
+# I chose the threshold and estimated its cost on the same castings. That makes the estimate a
+# little optimistic, so we should check the cost on new castings.
 #
 # **The truth.** The scores were Gaussian. At their best thresholds, `{{key.winner}}` truly costs
 # {{key.true_best_cost}} and the other scanner {{key.true_loser_cost}}. The misses were:

@@ -12,8 +12,13 @@ def log_uniform(low: float, high: float) -> float:
     return np.exp(rng.uniform(np.log(low), np.log(high)))
 
 
+# Each of the four reports' conclusions is true in about half of the years.
+key.good_enough, key.oil_works, key.f1_shown, key.replace = (rng.random(4) < 0.5).tolist()
+
 columns = np.array([f"sensor_{number:02}" for number in range(1, 15)])
-leaky = rng.choice(len(columns), 2, replace=False).tolist()
+leaky = [0, 1]
+while sorted(leaky) == [0, 1]:  # the first two columns are the likeliest blind guess
+    leaky = rng.choice(len(columns), 2, replace=False).tolist()
 honest = np.setdiff1d(np.arange(len(columns)), leaky)
 signs = rng.choice([-1, 1], len(columns))
 origins, units = rng.uniform(40, 90, len(columns)), rng.uniform(2, 6, len(columns))
@@ -46,7 +51,7 @@ def neighbours_error(dropped: list[int], groups: np.ndarray) -> float:
     return np.mean(errors)
 
 
-key.good_enough, percentages = bool(rng.random() < 0.5), np.arange(3, 41)
+percentages = np.arange(3, 41)
 while True:
     wear[honest] = log_uniform(1, 4) * rng.permutation(0.5 ** np.arange(len(honest)))
     pumps, worn, readings = recordings(600, 4, wear + overwritten)
@@ -118,7 +123,7 @@ def split_errors(peaks: np.ndarray, worn: np.ndarray) -> np.ndarray:
     return errors
 
 
-key.oil_works, key.samples = bool(rng.random() < 0.5), 20 * round(log_uniform(4, 14))
+key.samples = 20 * round(log_uniform(4, 14))
 key.n_train, key.n_test = 9 * key.samples // 10, key.samples // 10
 while True:
     worn, peaks = rng.permutation(key.samples) % 2, rng.normal(size=(key.samples, 1200))
@@ -144,7 +149,8 @@ while True:
         decision_is_clear = upper_ends.min() > 0.53 and key.oil_error < 0.55
     leak_matters = key.leaked_error < min(key.oil_error - 0.06, 0.35 - lab_margin)
     mistakes_fail = np.abs(np.divide.outer(mistaken, key.oil_margins) - 1).min() > 0.05
-    if decision_is_clear and leak_matters and mistakes_fail:
+    accuracy_fails = abs(key.oil_error - 0.5) > 0.02
+    if decision_is_clear and leak_matters and mistakes_fail and accuracy_fails:
         break
 
 table = pd.DataFrame(peaks, columns=[f"peak_{number}" for number in range(1, 1201)])
@@ -178,7 +184,6 @@ def f1_and_margin(hours: pd.DataFrame, units: np.ndarray) -> tuple[float, float]
 
 
 # Both the right margin and its ratio to the vendor's vary widely, so that neither can be guessed.
-key.f1_shown = bool(rng.random() < 0.5)
 while True:
     key.pumps, length = round(log_uniform(70, 500)), log_uniform(20, 300)
     skill, spread = rng.uniform(0.3, 1.9), rng.uniform(0.6, 1.6)
@@ -208,7 +213,7 @@ key.true_f1 = f"{f1_and_margin(population, population.pump)[0]:.2f}"
 
 # %% tags=["setup"]
 # Question 5: the contest. Either every model is as good as the current one, or just one is better.
-key.replace, key.entries = bool(rng.random() < 0.5), int(rng.integers(14, 27))
+key.entries = int(rng.integers(14, 27))
 target = log_uniform(1e-4, 0.02) if key.replace else log_uniform(0.12, 0.65)
 while True:
     # Column 0 is the current model. A pump that is hard for one model is hard for all.
@@ -230,8 +235,9 @@ while True:
     winner_is_clear = right[:, best].sum() > right[:, second].sum() and p == p_values.min()
     organisers_are_right = won > lost and p < 0.05  # before any correction
     decision_is_true = best == better or not key.replace
-    one_side_fails = key.p_values.max() / 2 < 0.88 * key.p_values.min()
-    conditions = winner_is_clear, organisers_are_right, decision_is_true, one_side_fails
+    # Neither a one-sided test nor naming the first entry may pass.
+    shortcuts_fail = key.p_values.max() / 2 < 0.88 * key.p_values.min() and best != 1
+    conditions = winner_is_clear, organisers_are_right, decision_is_true, shortcuts_fail
     if target / 1.4 < adjusted < 1.4 * target and all(conditions):
         break
 

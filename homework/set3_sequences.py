@@ -419,7 +419,7 @@ print("drone_tracks:", *drone_tracks)
 # By the law of large numbers, $T$ approaches the mean score of a drone's echoes. That mean weights
 # each score by a drone's chance of giving it. It is the Kullback–Leibler divergence of lesson 07,
 # here {{key.evidence_text}}. To decide a track, average its twelve scores and compare the mean with
-# 0. A majority vote treats weak and strong evidence alike, and so disagrees with this test on track
+# γ = 0. A majority vote treats weak and strong evidence alike, and so disagrees with this test on track
 # {{key.outvoted}}, for example.
 
 # %% [markdown]
@@ -737,14 +737,13 @@ _n, _gamma = as_whole_number(plan_n, "plan_n"), as_number(plan_gamma, "plan_gamm
 _passing = key.plans
 require(_n in _passing, "`plan_gamma` earns its marks only if `plan_n` is within 2 of the fewest.")
 _lowest, _highest = _passing[_n]
+_is_for_a_sum = _lowest <= _gamma / _n <= _highest
 require(
     _lowest <= _gamma <= _highest,
     "`plan_gamma`: with your `plan_n`, an error is over 1.5 times its target. Compute both errors "
     "of your rule, as in lesson 10.",
     hints={
-        "Is this a threshold for the sum of the scores, and not for their mean?": _lowest
-        <= _gamma / _n
-        <= _highest,
+        "Is this a threshold for the sum of the scores, and not for their mean?": _is_for_a_sum,
         "Did you keep the threshold of question 3? That suits equal targets, and these are "
         "unequal.": abs(_gamma - key.even_gamma) <= 0.01,
     },
@@ -940,9 +939,9 @@ for name, size in airfields.groupby("airfield").size().items():
 # score and the next. {{key.field_truths}} Where neighbours are alike, a track holds less evidence
 # than its length suggests.
 #
-# Even where the forecast held, we tested only a chance of {{key.field_alpha_text}}, and saw no drones. I
-# would not sign yet. I would ask for whole tracks of both kinds from our own airport, test their
-# independence, and plan again from them.
+# Even where the forecast held, we tested only a chance of {{key.field_alpha_text}}, and saw no
+# drones. I would not sign yet. I would ask for whole tracks of both kinds from our own airport,
+# test their independence, and plan again from them.
 #
 # **The truth.** A share of {{key.outlier_share}} of birds' echoes were outliers, which scored like
 # drones. Among the training echoes only 0.2% were. For independent echoes, the vendor's rule has a

@@ -130,26 +130,28 @@ def find_errors() -> bool:
     key.alpha = float(chance_at_least(t0, n, gamma))
     key.beta = float(chance_at_least(-t1, n, 1e-6 - gamma))  # a tie is not a miss
     smaller, larger = sorted([key.alpha / TARGET, key.beta / TARGET])
-    return smaller > 2 and larger > 2 * smaller
+    return smaller > 1.5 and larger > 3.5 * smaller
 
 
 def find_plan() -> bool:
     """Find the shortest plan, and say whether it needs a threshold other than the vendor's."""
-    key.shortest = n
-    while not np.less(*allowed_gammas(key.shortest, TARGET)):
-        key.shortest += 1
+    too_few, key.shortest = n, 2 * n
+    while key.shortest - too_few > 1:
+        middle = (too_few + key.shortest) // 2
+        is_enough = np.less(*allowed_gammas(middle, TARGET))
+        too_few, key.shortest = (too_few, middle) if is_enough else (middle, key.shortest)
     lengths = range(key.shortest - 2, key.shortest + 3)
     key.plans = {length: allowed_gammas(length, 1.25 * TARGET) for length in lengths}
-    lowest, highest = key.plans[key.shortest]
-    return n not in key.plans and not lowest < gamma <= highest
+    vendors_gamma_passes = any(lowest < gamma <= highest for lowest, highest in key.plans.values())
+    return n not in key.plans and not vendors_gamma_passes
 
 
-# The excess varies widely, so that no multiple of the vendor's n is the answer in most years.
-excess = log_uniform(3.5, 35)
+# The excess varies widely and n is large, so that a multiple of the vendor's n is seldom the answer.
+excess = log_uniform(3.5, 20)
 while True:
-    shape0, shape1 = log_uniform(1.5, 30), log_uniform(0.6, 30)
-    apart, scale = rng.uniform(0.45, 1.1), rng.uniform(1, 2)
-    unit, offset = scale / np.sqrt(shape0), scale * rng.uniform(-0.2, 0.2)
+    shape0, shape1 = log_uniform(1, 15), log_uniform(0.5, 15)
+    apart, scale = rng.uniform(0.4, 0.7), rng.uniform(0.8, 1.4)
+    unit, offset = scale / np.sqrt(shape0), scale * rng.uniform(-0.1, 0.1)
     floor = offset - scale * apart - shape0 * unit  # the lowest score that durum can have
     durum = stats.gamma(shape0, floor, unit)
     t0 = durum.rvs(4000, random_state=rng).round(2)
@@ -188,12 +190,13 @@ def upper_limit(wrong_votes: int, chance_too_low: float) -> float:
 
 
 def fewest_votes(chance: float) -> int:
-    odd = np.arange(1, 999, 2)
+    odd = np.arange(1, 9999, 2)
     return int(odd[stats.binom.sf(odd // 2, odd, chance) <= TARGET][0])
 
 
-# The dust adds about as many false alarms as there were, so that neither can be left out.
-key.dust = int(float(f"{n / (key.alpha * log_uniform(0.5, 4)):.2g}"))
+# Both causes of a false alarm matter: together they give 1.25 to 4 times what the dust alone does.
+chance_for_a_load = key.alpha / (log_uniform(1.25, 4) - 1)
+key.dust = int(float(f"{n / chance_for_a_load:.2g}"))
 key.dust_alone = 1 - (1 - 1 / key.dust) ** n
 key.dusty_alpha = key.dust_alone + (1 - key.dust_alone) * key.alpha
 wrong_in_better_class, key.wrong = sorted([int(np.sum(t0 >= 0)), int(np.sum(t1 < 0))])
@@ -215,7 +218,7 @@ key.shown_dusty = f"{key.dusty_alpha:.1e}"
 # Question 5: four mills. One camera reads high. At another a grain often sticks, and is scored again.
 MILLS = ["east", "north", "south", "west"]
 key.shifted, key.dependent = rng.choice(MILLS, 2, replace=False).tolist()
-shift, stay = scale * rng.uniform(0.12, 0.35), rng.uniform(0.4, 0.9)
+shift, stay = scale * rng.uniform(0.12, 0.25), rng.uniform(0.4, 0.9)
 while True:
     mills = pd.DataFrame({name: durum.rvs(6000, random_state=rng) for name in MILLS})
     mills[key.shifted] += shift
@@ -486,14 +489,13 @@ _n, _gamma = as_whole_number(plan_n, "plan_n"), as_number(plan_gamma, "plan_gamm
 _passing = key.plans
 require(_n in _passing, "`plan_gamma` earns its marks only if `plan_n` is within 2 of the fewest.")
 _lowest, _highest = _passing[_n]
+_is_for_a_sum = _lowest < _gamma / _n <= _highest
 require(
     _lowest < _gamma <= _highest,
     "`plan_gamma`: with your `plan_n`, an error is over 1.25 in a million. Compute both errors of "
     "your plan, as in lesson 11.",
     hints={
-        "Is this a threshold for the sum of the scores, and not for their mean?": _lowest
-        < _gamma / _n
-        <= _highest,
+        "Is this a threshold for the sum of the scores, and not for their mean?": _is_for_a_sum,
         "Did you keep the vendor's threshold? Search over the threshold as well as n. See lesson "
         "11, 'Planning a test'.": abs(_gamma - key.gamma) < 0.005,
     },
@@ -624,9 +626,9 @@ print(f"ess: {ess:.0f}, rate_interval: {rate_interval[0]:.3f} to {rate_interval[
 # $10^{-6}$ on **new** grains, with 95% confidence that both limits hold together. So allow each
 # class's confidence limit a 2.5% chance of being wrong.
 #
-# - **(2 marks)** For each class, find an upper confidence limit on the chance of a wrong vote, such
-#   as Clopper and Pearson's, from the trial's counts alone. Put the larger of the two in
-#   `wrong_vote`, to within 0.001 of Clopper and Pearson's.
+# - **(2 marks)** For each class, find an upper confidence limit on the chance of a wrong vote. Put
+#   the larger of the two limits in `wrong_vote`. It must be within 0.001 of the Clopper–Pearson
+#   limit.
 # - **(1 mark)** Put the smallest **odd** number of grains that gives the guarantee in `votes`. It
 #   must be exactly right for your own `wrong_vote`, and earns its mark only if that limit is right
 #   to within 0.005.
@@ -710,7 +712,7 @@ require_close(
     "`votes` earns its mark only if `wrong_vote` is right to within 0.005.",
     atol=0.005,
 )
-_fewest = next(n for n in range(1, 999, 2) if _binom.sf(n // 2, n, _chance) <= 1e-6)
+_fewest = next(n for n in range(1, 9999, 2) if _binom.sf(n // 2, n, _chance) <= 1e-6)
 require(
     _votes in (_fewest, key.votes),
     "`votes` is not the smallest odd number for which the binomial chance of a wrong majority "
@@ -750,7 +752,8 @@ print(f"dusty_alpha: {dusty_alpha:.2e}, wrong_vote: {wrong_vote:.4f}, votes: {vo
 # - **(0.5 marks)** Put the name of the mill with a different distribution in `shifted`. This earns
 #   its marks only if `shifted_alpha` is right to within a factor of 2.
 # - **(1.5 marks)** In `shifted_alpha`, put the α of the vendor's plan for independent draws from
-#   that mill's scores, to within 15%. Give the plug-in estimate, and leave the dust aside.
+#   that mill's scores, to within 15%. Give the plug-in estimate, and leave the dust aside. This α
+#   may be too large for a formula that is made for rare errors.
 # - **(0.5 marks)** Put the name of the mill with dependent scores in `dependent`. This earns its
 #   marks only if `inflation` is right to within 20%.
 # - **(1.5 marks)** For that mill, find the variance of the mean of **10** consecutive scores.
@@ -884,9 +887,9 @@ print(f"dependent: {dependent}, inflation: {inflation:.2f}")
 # **Model answer.** Do not sign. Even on the trial's own scores, the plan has {{key.shown_errors}}.
 # The plan is what the central limit theorem would suggest, but each class's scores have a long tail
 # towards the other class. By the plug-in estimate we need {{key.shortest}} grains. We need more to
-# allow for sampling error, since α is roughly $e^{-nI_0}$, so that any error in the exponent is
-# multiplied by $n$. No such margin protects against the dust, which takes α to about
-# {{key.shown_dusty}}.
+# allow for sampling error: at the low end of the interval for $I_0$, α is about
+# {{key.shown_growth}} times its estimate. No such margin protects against the dust, which takes α
+# to about {{key.shown_dusty}}.
 #
 # Use a majority vote of {{key.votes}} grains at a threshold of 0, in which a speck has only one
 # vote. With 95% confidence, both errors are then at most one in a million. That promise assumes

@@ -260,7 +260,7 @@ def test_any_usual_form_is_read_and_a_percentage_is_named(seed):
 
 def test_the_decisions_differ_among_seeds():
     for name in RESTS_ON:
-        assert len({Parts(SCRIPT, seed).answers[name] for seed in (*SEEDS[:3], 0)}) == 2, name
+        assert len({Parts(SCRIPT, seed).answers[name] for seed in SEEDS}) == 2, name
 
 
 def test_the_cited_sections_exist():

@@ -35,7 +35,7 @@ def dust(parts):
 
 
 def shortest_vote(chance):
-    return next(n for n in range(1, 999, 2) if stats.binom.sf(n // 2, n, chance) <= 1e-6)
+    return next(n for n in range(1, 9999, 2) if stats.binom.sf(n // 2, n, chance) <= 1e-6)
 
 
 def next_odd(number):
@@ -157,17 +157,17 @@ def shortcuts(seed):
         "beta": chances,
         "plan_n": longer | {f"{more} more": n + more for more in (5, 10, 15)},
         "plan_gamma plan_n": {factor: (gamma, length) for factor, length in longer.items()},
-        "ess": {guess: guess for guess in (1000, 1500, 2000)},
-        "rate_interval": {"widest": (0, 1), "typical": (0.2, 0.3)},
+        "ess": {guess: guess for guess in (2000, 2500, 3000)},
+        "rate_interval": {"widest": (0, 1), "typical": (0.1, 0.15)},
         "dusty_alpha": {factor: factor * n * dust(parts) for factor in (1.3, 1.5, 2, 3)},
-        "wrong_vote": {guess: guess for guess in (0.15, 0.2, 0.25)},
-        "votes wrong_vote": {guess: (shortest_vote(guess), guess) for guess in (0.15, 0.2, 0.25)},
+        "wrong_vote": {guess: guess for guess in (0.2, 0.25, 0.3)},
+        "votes wrong_vote": {guess: (shortest_vote(guess), guess) for guess in (0.2, 0.25, 0.3)},
         "votes": {
             "Hoeffding": next_odd(np.log(1e6) / (2 * (0.5 - chance) ** 2)),
             "Gaussian": next_odd(4.753**2 * chance * (1 - chance) / (0.5 - chance) ** 2),
         },
         "shifted shifted_alpha": {"typical": ("north", 1e-3)},
-        "shifted_alpha": {factor: factor * ours["alpha"] for factor in (10, 30, 100)},
+        "shifted_alpha": {factor: factor * ours["alpha"] for factor in (10, 30, 100, 300)},
         "dependent inflation": {"typical": ("north", 4)},
         "inflation": {guess: guess for guess in (2, 3, 4, 5, 10)},
     }
@@ -198,7 +198,7 @@ def test_other_sound_methods_earn_full_marks(seed):
         **ldp_plan(parts),
         wrong_vote=wald,
         votes=shortest_vote(wald),
-        shifted_alpha=shifted.errors(gamma, n, "ldp").alpha,
+        shifted_alpha=shifted.simulate(gamma, n, trials=5000, method="importance", rng=0).alpha,
     )
 
 
@@ -224,7 +224,7 @@ def test_unrelated_wrong_answers_get_no_hint():
         dusty_alpha=0.9,
         wrong_vote=0.9,
         votes=7,
-        shifted_alpha=0.99,
+        shifted_alpha=1e-15,
         inflation=700,
     )
 

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import stats
@@ -15,7 +16,15 @@ from statsmodels.stats.proportion import proportion_confint
 from helpers import SequenceTest
 from helpers.course.content import ROOT
 from helpers.sequences.rate_curves import rate_curve
-from tests.homework.parts import Parts, check_forms, check_guessing, check_hints, check_unrelated
+from tests.homework.parts import (
+    A_FIFTH_OF_THE_MARKS,
+    Parts,
+    check_forms,
+    check_guessing,
+    check_hints,
+    check_unrelated,
+    entries,
+)
 from tests.homework.test_sets import SEEDS
 
 SCRIPT = ROOT / "homework" / "set5_groups.py"
@@ -204,6 +213,24 @@ def shortcuts(seed):
     }
 
 
+def test_the_best_attempts_on_other_seeds_earn_under_a_fifth_on_a_new_one():
+    """The best of many guesses on a few seeds is merely the luckiest, so cross-validate it."""
+    passes = pd.Series(
+        {
+            (names.split()[0], f"{names}: {label}", seed): not parts.attempt(names, values)
+            for seed in SEEDS
+            for parts in [Parts(SCRIPT, seed)]
+            for names, label, values in entries(mistakes(seed)) + entries(shortcuts(seed))
+        }
+    ).unstack(fill_value=False)
+    points, marks = pd.Series(Parts(SCRIPT, SEEDS[0]).points), []
+    for seed in SEEDS:
+        chosen = passes.drop(columns=seed).mean(axis=1).groupby(level=0).idxmax()
+        marks.append(passes[seed][chosen.tolist()].droplevel(1) @ points)
+    assert np.mean(marks) < A_FIFTH_OF_THE_MARKS, marks
+
+
+@pytest.mark.skipif(len(SEEDS) < 20, reason="needs HOMEWORK_SEEDS=20")
 def test_shortcuts_and_mistakes_earn_under_a_fifth():
     check_guessing(SCRIPT, mistakes, shortcuts)
 

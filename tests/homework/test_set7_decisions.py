@@ -225,7 +225,7 @@ def shortcuts(seed):
         "peeking_risk": {guess: guess for guess in (0.2, 0.25, 0.3)},
         "stop_at": {guess: guess for guess in (500, 1000)},
         "run_length": {guess: guess for guess in (100, 300)},
-        "delay": {guess: guess for guess in (2, 2.5, 3)},
+        "delay run_length": {(d, r): (d, r) for d in (2, 2.5, 3) for r in (100, 300)},
         "alarm_rule": {k: (vendors.gamma, k * vendors.threshold) for k in (1, 2, 3, 5)},
     }
 

@@ -65,6 +65,8 @@ def test_signs_thousands_and_upright_letters_are_set_as_tex_sets_them():
     for tex, signs in ("[-2, -1]", 2), ("f(-x)", 1), ("(a) - b", 0), (r"x = \pm 2", 1):
         assert typeset(tex, inline=True).count('<mo form="prefix">') == signs
     assert "<mn>2,000,000</mn><mo>" in typeset(r"2{,}000{,}000 \pm 5", inline=True)
+    typed, commands = "a × b ≈ c ≤ −2", r"a \times b \approx c \le -2"
+    assert typeset(typed, inline=True) == typeset(commands, inline=True)
     assert "<mtext>E</mtext>" in typeset(r"\mathrm{E}[x]", inline=True)
 
 

@@ -167,7 +167,7 @@ def draw_offers(population: SimpleNamespace, right_row: int) -> bool:
         gaussian_alpha(population.mean, population.between / pumps, population.within / pumps, k)
         for pumps, k in key.offers[right_row - 1 : right_row + 1]
     )
-    return 2e-7 < enough < too_few / 80
+    return 2e-7 < enough < too_few / 15
 
 
 def draw_population(floor_over_alpha: float) -> SimpleNamespace:

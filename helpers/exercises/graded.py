@@ -187,6 +187,8 @@ def as_text(answer: Any, name: str) -> str:
     >>> as_text(["xray "], "chosen")
     'xray'
     """
+    if isinstance(answer, np.ndarray):  # np.where gives one with no dimensions
+        answer = answer.ravel()
     items = list(answer) if _is_collection(answer) else [answer]
     require(len(items) == 1 and isinstance(items[0], str), Form.TEXT.asked_of(name))
     return str(items[0]).strip()

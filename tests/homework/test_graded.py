@@ -109,3 +109,8 @@ def test_a_percentage_below_one_is_recognised_by_its_value():
     lines = failure(require_close, 0.4, 0.004, "Wrong.", rtol=0.05)
     assert lines == ["Wrong.", graded.LOOKS_LIKE_A_PERCENTAGE]
     assert failure(require_close, 0.05, 0.004, "Wrong.", atol=0.01) == ["Wrong."]
+
+
+def test_a_text_or_a_decision_may_come_from_np_where():
+    assert graded.as_text(np.where(True, "xray", "ultrasound"), "chosen") == "xray"
+    assert graded.as_decision(np.where(False, True, False), "buy") is False

@@ -191,8 +191,6 @@ def check_forms(parts, shares):
         return answer if isinstance(answer, dict) else np.asarray(answer).tolist()
 
     def as_array(answer):
-        if isinstance(answer, str):
-            return np.array([answer])
         return answer if isinstance(answer, dict) else np.asarray(answer)
 
     values = {name: answer for name, answer in parts.answers.items() if not callable(answer)}

@@ -570,11 +570,12 @@ from helpers.exercises.graded import as_interval, require_close
 
 ### BEGIN HIDDEN TESTS
 _low, _high = as_interval(real_interval, "real_interval", shares=True)
+# A wrong level moves the midpoint a little, so the width is tried before a near miss is refused.
 require_close(
     (_low + _high) / 2,
     key.real_share,
     "`real_interval`: its midpoint is not within 0.005 of the corrected estimate.",
-    atol=0.005,
+    atol=0.01,
     mistakes={
         "This is the judge's own figure. Did you correct it with the inspector's visits? See "
         "lesson 21.": key.judged_share,
@@ -596,6 +597,12 @@ require_close(
         "See lesson 03.": key.real_width_at_90,
         "Is it a 99% interval? See lesson 03.": key.real_width_at_99,
     },
+)
+require_close(
+    (_low + _high) / 2,
+    key.real_share,
+    "`real_interval`: its midpoint is not within 0.005 of the corrected estimate.",
+    atol=0.005,
 )
 ### END HIDDEN TESTS
 

@@ -198,7 +198,7 @@ plt.show()
 # the highest mean, and three between. On the right is what the forecast assumed: five sequences of
 # i.i.d. draws from the pooled scores.
 
-# %% alt="Two panels of scores against time. On the left, each real utterance drifts around a level of its own, and the highest lies around the threshold. On the right, i.i.d. draws jump up and down around one common level."
+# %% alt="Two panels of scores against time. On the left, each real utterance drifts around a level of its own, and the highest lies around the threshold. On the right, i.i.d. draws jump up and down around one common level." slideshow={"slide_type": "slide"}
 rng = np.random.default_rng(0)
 ranked = sorted(by_utterance, key=np.mean)
 _, (left, right) = plt.subplots(1, 2, sharex=True, sharey=True)

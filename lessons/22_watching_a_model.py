@@ -201,7 +201,7 @@ check("first_exclusion", first_exclusion)
 # The confidence sequence assumes that the accuracy never changes. Suppose that it is 90% for 10,000 cases,
 # and then falls to 80%, because the inputs have changed. That moment is called a **change point**.
 
-# %% alt="The confidence sequence narrows around 90%. After the true accuracy drops to 80%, the interval sinks only slowly, and never contains the new accuracy."
+# %% alt="The confidence sequence narrows around 90%. After the true accuracy drops to 80%, the interval sinks only slowly, and never contains the new accuracy." slideshow={"slide_type": "slide"}
 change = 10_000
 truth = np.repeat([0.9, 0.8], [change, 4000])
 outcomes, cases = rng.binomial(1, truth), np.arange(1, len(truth) + 1)

@@ -201,7 +201,12 @@ def test_the_speaker_sees_the_teaching_notes(visit):
     page = visit(f"slides/{START}.html")
     with page.expect_popup() as popup:
         page.keyboard.press("s")
-    expect(popup.value.locator(".speaker-controls-notes")).to_contain_text("Expect students")
+    notes = popup.value.locator(".speaker-controls-notes")
+    expect(notes).to_contain_text("25 minutes")
+    page.evaluate("""Reveal.slide(Reveal.getSlides().findIndex(
+        slide => slide.querySelector('h2')?.textContent === 'Does everything work?'))""")
+    expect(notes).to_contain_text("Expect students")
+    expect(notes).not_to_contain_text("25 minutes")
 
 
 def test_a_deck_prints_one_slide_a_page(visit):

@@ -202,5 +202,7 @@ def test_no_distribution_holds_a_set(tmp_path):
     ):
         assert "helpers/course/homework/nbgrader_config.txt" in wheel.namelist()
         for name in wheel.namelist() + sdist.getnames():
-            assert "homework/" not in name and SET not in name
+            outside_the_marking_code = name.replace("helpers/course/homework/", "")
+            assert "homework/" not in outside_the_marking_code
+            assert not any(script.name in name for script in SCRIPTS)
         assert not [name for name in wheel.namelist() if b"def line_cost" in wheel.read(name)]

@@ -164,6 +164,14 @@ def test_an_explorer_moves_in_both_windows(lecture):
     lecture.is_on(number + 1)
 
 
+def test_a_preview_that_loads_late_still_shows_the_next_slide(lecture):
+    lecture.open_speakers_view()
+    lecture.is_on(0)
+    lecture.upcoming.evaluate("window.isOld = true; location.hash = '#/5'; location.reload()")
+    lecture.upcoming.wait_for_function(f"!window.isOld && {READY}", polling=50)
+    lecture.is_on(0)
+
+
 def test_previews_that_open_hidden_have_the_audiences_slides(lecture):
     lecture.audience.evaluate("localStorage['reveal-speaker-layout'] = 'notes-only'")
     lecture.open_speakers_view()

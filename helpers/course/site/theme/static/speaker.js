@@ -104,6 +104,7 @@
           document.head.append(Object.assign(document.createElement("script"), { src: SCRIPT }))
         }
       }
+      if (message.wantsSlide) send(source, { current: Reveal.getState(), explorers })
       if (message.command) commands[message.command]()
       if (message.slide) Reveal.setState(message.slide)
       if (message.moved) {
@@ -156,6 +157,11 @@
       following = false
     }
 
+    function showSlideAfter(state) {
+      follow({ method: "setState", args: [{ ...state, overview: undefined }] })
+      follow({ method: "next" })
+    }
+
     // A click on an arrow, say, turns the preview first.
     function report() {
       if (!following) toAudience({ slide: { ...Reveal.getState(), overview: undefined } })
@@ -167,8 +173,9 @@
         new Promise((resolve) => {
           receive(
             (source) => source === parent.opener,
-            ({ pages, explorers }) => {
+            ({ pages, current, explorers }) => {
               if (pages) resolve((slides.innerHTML = pages))
+              if (current) showSlideAfter(current)
               showExplorers(explorers)
             },
           )
@@ -179,8 +186,13 @@
         receive((source) => source === parent, follow)
         onExplorerMoved((moved) => toAudience({ moved }))
         const isUpcoming = !Reveal.getConfig().postMessageEvents
-        if (isUpcoming) Reveal.configure({ keyboard: false, touch: false })
-        else for (const type of ["slidechanged", "paused", "resumed"]) Reveal.on(type, report)
+        if (isUpcoming) {
+          Reveal.configure({ keyboard: false, touch: false })
+          // reveal.js sends the first slide once the other preview is ready, which may be too early.
+          toAudience({ wantsSlide: true })
+        } else {
+          for (const type of ["slidechanged", "paused", "resumed"]) Reveal.on(type, report)
+        }
       },
     }
   }

@@ -11,7 +11,7 @@ def save_text(path: str | os.PathLike[str], text: str) -> None:
     if target.exists() and not (target.is_file() or target.is_dir()):
         target.write_text(text, "utf-8", errors="replace")  # a device or a pipe has no old text
         return
-    draft = target.with_name(f".draft-{uuid.uuid4().hex}")
+    draft = _draft_in(target.parent)
     try:
         with draft.open("x", encoding="utf-8", errors="replace", newline="") as stream:
             stream.write(text)
@@ -26,3 +26,14 @@ def save_text(path: str | os.PathLike[str], text: str) -> None:
         if draft.exists():
             draft.chmod(0o600)  # Windows will not delete a read-only file
             draft.unlink()
+
+
+def try_writing(folder: Path) -> None:
+    """Raise OSError if `folder` takes no new file. On Windows, tempfile would retry for hours."""
+    trial = _draft_in(folder)
+    trial.touch(exist_ok=False)
+    trial.unlink()
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".draft-{uuid.uuid4().hex}"

@@ -8,8 +8,9 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
+from helpers._core.saving import try_writing
 from helpers.course.content import IN_CLONE, lesson_scripts
-from helpers.course.copies.copying import add_missing, make_folder, try_writing
+from helpers.course.copies.copying import add_missing, make_folder
 
 
 def check(options: Namespace) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from helpers._core.inputs import one_of
+from helpers._core.saving import try_writing
 
 ADDRESS = "https://raw.githubusercontent.com/facebookresearch/qmnist/master/"
 FOLDER_VARIABLE = "VANISHING_ERRORS_DATA"
@@ -57,21 +58,14 @@ def _download_once() -> Path:
     for part, name in FILES.items():
         try:
             if not (cache / name).exists():
-                _try_writing_in(cache)
+                cache.mkdir(parents=True, exist_ok=True)
+                try_writing(cache)  # before pooch tries, which it does with tempfile
             pooch.retrieve(ADDRESS + name, f"md5:{PUBLISHED_MD5[part]}", fname=name, path=cache)
         except (OSError, ValueError) as error:  # pooch raises ValueError for a wrong checksum
             raise ValueError(
                 f"Cannot download {name}. {_how_to_fetch(cache)}\nThe download failed with: {error}"
             ) from None
     return cache
-
-
-def _try_writing_in(folder: Path) -> None:
-    """pooch tries with `tempfile`, which on Windows goes on for ever if it has no right to."""
-    folder.mkdir(parents=True, exist_ok=True)
-    trial = folder / f".trial-{os.getpid()}"
-    trial.touch()
-    trial.unlink()
 
 
 def _read_checked(folder: Path, part: str) -> bytes:

@@ -92,7 +92,7 @@ def test_a_failed_download_says_what_to_fetch_and_keeps_nothing(site, fault):
 
 
 def test_a_cache_with_no_write_rights_is_refused_before_pooch_can_hang(site, monkeypatch):
-    def refuse(path):
+    def refuse(path, **_):
         raise PermissionError(13, "Access is denied", str(path))
 
     monkeypatch.setattr(writers.Path, "touch", refuse)

@@ -66,13 +66,6 @@ def make_folder(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
-def try_writing(folder: Path) -> None:
-    """Raise OSError if `folder` takes no new file. On Windows, tempfile would retry for hours."""
-    trial = _draft_in(folder)
-    trial.touch(exist_ok=False)
-    trial.unlink()
-
-
 def _is_broken_link(path: Path) -> bool:
     return path.is_symlink() and not path.exists()
 

@@ -1,5 +1,6 @@
 """The three speeds of the suite: --quick, the default, and --everything."""
 
+import gc
 import os
 
 
@@ -12,6 +13,13 @@ def pytest_configure(config):
     if config.getoption("numprocesses", None):
         # Workers and their kernels inherit this. Threads of their own would only compete.
         os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def pytest_collection_finish():
+    # Each explorer collects garbage, and so does each call of statsmodels' Holm's method. They
+    # need not search the imported modules and the thousands of collected tests every time.
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(config, items):

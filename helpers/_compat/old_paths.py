@@ -23,7 +23,8 @@ _HOMES = {
     "_compat": "course.report explorers.upload",
     "course.copies": "course.copying course.editions course.resetting",
     "course.homework": "course.marking course.problem_sets",
-    "course.site": "course.mathml course.outputs course.recording course.slides course.thinning",
+    "course.in_kernel": "course.thinning",
+    "course.site": "course.mathml course.outputs course.recording course.slides",
     "explorers.toolkit": "explorers.base explorers.controls explorers.lifetime explorers.readout "
     "explorers.still explorers.vector",
 }

@@ -77,17 +77,16 @@ def corrected_proportion(
     is_checked, answers = _checked_answers(truth, len(passes))
     q = float(passes.mean())
 
-    shares, warnings = [], []
-    for verdict, weight in (True, q), (False, 1 - q):
-        part = answers[passes[is_checked] == verdict]
-        shares.append(_wilson(part, level) if part.size else _UNKNOWN)
-        if weight and not part.size:
-            warnings.append(_unchecked_part(verdict, weight))
-    a, b = shares
+    passed, failed = answers[passes[is_checked]], answers[~passes[is_checked]]
+    a, b, judges = _wilson([passed, failed, passes], level)
+    warnings = [
+        _unchecked_part(verdict, weight)
+        for verdict, weight, part in [(True, q, passed), (False, 1 - q, failed)]
+        if weight and not part.size
+    ]
 
     value = q * a.value + (1 - q) * b.value
     # The judge's own share is an estimate too. Where it is 0 or 1, new cases may still differ.
-    judges = _wilson(passes, level)
     from_q = ndtri((1 + level) / 2) * (a.value - b.value) * math.sqrt(q * (1 - q) / len(passes))
     if q in (0, 1):
         from_q = judges.high - judges.low
@@ -122,9 +121,15 @@ def _checked_answers(truth: ArrayLike, cases: int) -> tuple[NDArray[np.bool_], N
     return is_checked, zeros_and_ones(given[is_checked], "truth")
 
 
-def _wilson(outcomes: NDArray[np.bool_], level: float) -> IntervalEstimate:
-    low, high = proportion_confint(outcomes.sum(), outcomes.size, 1 - level, "wilson")
-    return IntervalEstimate(float(outcomes.mean()), float(low), float(high))
+def _wilson(samples: list[NDArray[np.bool_]], level: float) -> list[IntervalEstimate]:
+    """Each sample's share of ones, with Wilson's interval. An empty one may hold any share."""
+    ones = np.array([sample.sum() for sample in samples])
+    sizes = np.array([max(sample.size, 1) for sample in samples])
+    lows, highs = proportion_confint(ones, sizes, 1 - level, "wilson")
+    return [
+        IntervalEstimate(float(share), float(low), float(high)) if sample.size else _UNKNOWN
+        for sample, share, low, high in zip(samples, ones / sizes, lows, highs, strict=True)
+    ]
 
 
 def _unchecked_part(verdict: bool, weight: float) -> Message:

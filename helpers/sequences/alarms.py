@@ -9,7 +9,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
@@ -17,7 +16,7 @@ from scipy.optimize import brentq
 from helpers._core.inputs import finite_number
 from helpers._core.messages import InputError, Message
 from helpers._core.results import Readable, with_remarks
-from helpers.sequences._tails.exits import RTOL, Strip, adjustment_coefficient
+from helpers.sequences._tails.exits import RTOL, Bracket, Strip, adjustment_coefficient
 from helpers.sequences._tails.tail import error_tail, sample_error_tail
 from helpers.sequences.cautions import SMALL_ESS
 from helpers.sequences.distribution import DiscreteDistribution
@@ -66,15 +65,6 @@ class Cusum(Readable):
             f"H1: mean delay {delay}"
         )
         return with_remarks(lines, self.warnings, self.notes)
-
-
-class _Wait(NamedTuple):
-    """The mean number of scores until an alarm, and the two ends between which it lies."""
-
-    value: float
-    low: float
-    high: float
-    settled: bool
 
 
 def plug_in_cusum(scores: Samples, gamma: float, threshold: float) -> Cusum:
@@ -127,16 +117,19 @@ def cusum_settings(scores: Pair, mean_run_length: float) -> tuple[float, float]:
 
 def _wait(
     scores: DiscreteDistribution, gamma: float, threshold: float, *, rough: bool = False
-) -> _Wait:
+) -> Bracket:
+    """The mean number of scores until an alarm."""
     walk = Strip(error_tail(scores, gamma, 0), 0.0, threshold, rough)
+    if smooth := walk.smooth_run_length():
+        return smooth
     log_exit = walk.log_upper_exit()
     if log_exit.high == -math.inf:
-        return _Wait(math.inf, math.inf, math.inf, True)
+        return Bracket(math.inf, math.inf, math.inf, True)
     length = walk.mean_length()
     pairs = (length.value, log_exit.value), (length.low, log_exit.high), (length.high, log_exit.low)
     with np.errstate(over="ignore"):
         value, low, high = (float(draws * np.exp(-log)) for draws, log in pairs)
-    return _Wait(max(value, 1.0), max(low, 1.0), high, length.settled and log_exit.settled)
+    return Bracket(max(value, 1.0), max(low, 1.0), high, length.settled and log_exit.settled)
 
 
 def _checked(scores: Pair, gamma: float, threshold: float, mean: str) -> tuple[float, float]:
@@ -224,7 +217,7 @@ def _lowest_threshold(h0: DiscreteDistribution, gamma: float, target: float) -> 
 _PLUG_IN = "These are plug-in estimates, for i.i.d. scores. Dependence can ruin the run length."
 
 
-def _unsettled(run: _Wait, delay: _Wait) -> list[str]:
+def _unsettled(run: Bracket, delay: Bracket) -> list[str]:
     return [
         f"The {name} could not be computed to within {RTOL:.0%}. It lies between {wait.low:.3g} "
         f"and {wait.high:.3g}, and the worse end is shown. Moving the threshold a little may help."

@@ -4,8 +4,8 @@ import operator
 import numpy as np
 import pytest
 
-from helpers.course.site.recording import needed_states, stated_walks
-from helpers.course.site.thinning import MOST_STATES, Control, grids, limits, route
+from helpers.course.in_kernel.states import needed_states, stated_walks
+from helpers.course.in_kernel.thinning import MOST_STATES, Control, grids, limits, route
 from helpers.explorers.bells import bell_explorer
 from tests.lessons.walks import follow
 

@@ -6,7 +6,7 @@ import json
 
 import numpy as np
 
-from helpers.course.site.thinning import Control
+from helpers.course.in_kernel.thinning import Control
 from tests.course.on_site import HEADLINE, ON_SITE, moving_explorer, shown_controls
 from tests.lessons.prose import prose_of
 from tests.lessons.walks import Player

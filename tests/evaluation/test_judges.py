@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,13 +16,18 @@ def study(share, sensitivity, specificity, checked, rng, cases=10_000):
     return judged, np.where(np.arange(cases) < checked, truth, np.nan)
 
 
+@cache
+def wilson(ones, cases):
+    return stats.binomtest(ones, cases).proportion_ci(method="wilson")
+
+
 def coverage_and_width(share, *judge, trials=1000):
     """The width is a ratio to that of Wilson's interval on the checked cases alone."""
     rng, held, widths = np.random.default_rng(0), 0, []
     for _ in range(trials):
         judged, truth = study(share, *judge, rng)
         found, checked = corrected_proportion(judged, truth), truth[~np.isnan(truth)]
-        alone = stats.binomtest(int(checked.sum()), len(checked)).proportion_ci(method="wilson")
+        alone = wilson(int(checked.sum()), len(checked))
         held += found.low <= share <= found.high
         widths.append((found.high - found.low, alone.high - alone.low))
     ours, alone = np.mean(widths, axis=0)
@@ -47,7 +54,7 @@ def test_the_interval_covers_and_a_good_judge_narrows_it(setting, widest):
 def test_the_ends_are_those_worked_out_from_wilsons():
     judged, truth = np.repeat([1, 0], [800, 200]), np.full(1000, np.nan)
     truth[:50], truth[-20:] = [1] * 45 + [0] * 5, [1] * 4 + [0] * 16
-    a, b = (stats.binomtest(*one).proportion_ci(method="wilson") for one in ((45, 50), (4, 20)))
+    a, b = wilson(45, 50), wilson(4, 20)
     from_q = 1.959964 * 0.7 * np.sqrt(0.16 / 1000)
     low = 0.76 - np.linalg.norm([0.8 * (0.9 - a.low), 0.2 * (0.2 - b.low), from_q])
     high = 0.76 + np.linalg.norm([0.8 * (a.high - 0.9), 0.2 * (b.high - 0.2), from_q])

@@ -7,14 +7,13 @@ import numpy as np
 import pytest
 
 from helpers.course.copies.editions import exercises_in
-from helpers.course.notebooks import read_lesson
 from helpers.exercises import Case, check
 from helpers.exercises.case import CASES_FOLDER
 from helpers.exercises.checking import all_exercises
 from helpers.exercises.wording import as_likelihood
 from tests.exercises.key import keys_of
 from tests.exercises.mutants import mutants, passes
-from tests.lessons.demands import full_lessons
+from tests.lessons.demands import full_lessons, lesson_in
 from tests.released.lists import SOLUTIONS
 
 pytestmark = pytest.mark.slow
@@ -47,7 +46,7 @@ def opening_for(name, why):
 @each_lesson
 def test_stored_cases_are_the_keys_own(script):
     keys = keys_of(script.stem)
-    assert set(keys) == {exercise.name for exercise in exercises_in(read_lesson(script))}
+    assert set(keys) == {exercise.name for exercise in exercises_in(lesson_in(script))}
     for name, key in keys.items():
         assert len(key.calls) >= 6 and len(key.right) >= 3, name
         assert key.mistakes and len(key.near_misses) >= 5, name
@@ -77,7 +76,7 @@ def test_right_answers_pass_and_wrong_ones_get_only_their_own_diagnosis(script):
 
 @each_lesson
 def test_the_blank_is_untried_and_the_solution_right(script):
-    lesson = read_lesson(script)
+    lesson = lesson_in(script)
     for exercise in exercises_in(lesson):
         imports, name = imports_before(lesson, exercise.blank), exercise.name
         for code, status in [(exercise.blank.source, "untried"), (exercise.solved_code, "correct")]:
@@ -87,7 +86,7 @@ def test_the_blank_is_untried_and_the_solution_right(script):
 
 @each_lesson
 def test_no_slip_in_the_solution_passes(script):
-    lesson, survivors, harmless = read_lesson(script), {}, {}
+    lesson, survivors, harmless = lesson_in(script), {}, {}
     for exercise in exercises_in(lesson):
         name, cases = exercise.name, all_exercises()[exercise.name]
         variables = run(imports_before(lesson, exercise.blank))
@@ -101,7 +100,7 @@ def test_no_slip_in_the_solution_passes(script):
 
 
 def test_every_check_belongs_to_one_exercise():
-    used = [found.name for path in full_lessons() for found in exercises_in(read_lesson(path))]
+    used = [found.name for path in full_lessons() for found in exercises_in(lesson_in(path))]
     released = {name for solutions in SOLUTIONS.values() for name in solutions}
     # A released exercise keeps its check for students' saved copies, even when no lesson has it.
     assert sorted([*used, *(released - set(used))]) == sorted(all_exercises())

@@ -30,6 +30,7 @@ def test_the_tallest_intervals_are_drawn_whole():
     left = explorer.figure.axes[0]
     for method, seed in product(INTERVAL_METHODS, range(1, 21)):
         explorer.draw(true_error=max(ERRORS), n=min(SIZES), method=method, seed=seed)
-    x, y = np.concatenate([bar for bars in left.collections for bar in bars.get_segments()]).T
+    points = np.concatenate([line.get_xydata() for line in left.lines])
+    x, y = points[~np.isnan(points[:, 1])].T
     assert y.max() > 0.9
     assert within(left.get_xlim(), x) and within(left.get_ylim(), y)

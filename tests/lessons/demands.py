@@ -9,6 +9,12 @@ from helpers.course.notebooks import read_lesson
 from tests.released.lists import listed_in
 
 
+@cache
+def lesson_in(script):
+    """Read once and shared, so it is only for tests that do not change it."""
+    return read_lesson(script)
+
+
 def uses_stored_cases(exercise):
     call = ast.parse(exercise.blank.source).body[-1].value
     return not call.keywords
@@ -20,7 +26,7 @@ def is_full_lesson(name):
     if name[:2] in listed_in("lessons.txt"):
         return True
     (script,) = lesson_scripts((name,))
-    return any(map(uses_stored_cases, exercises_in(read_lesson(script))))
+    return any(map(uses_stored_cases, exercises_in(lesson_in(script))))
 
 
 def full_lessons():

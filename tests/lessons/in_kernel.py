@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import ipywidgets
 
-from helpers.course.site.recording import needed_states, recorded_controls, stated_walks
-from helpers.course.site.thinning import grids
+from helpers.course.in_kernel.states import needed_states, recorded_controls, stated_walks
+from helpers.course.in_kernel.thinning import grids
 from helpers.explorers.toolkit.base import Explorer
 from helpers.explorers.toolkit.lifetime import on_page
 from tests.lessons.prose import prose_of

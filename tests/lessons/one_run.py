@@ -12,7 +12,7 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 from helpers.course.copies.editions import exercises_in, has_tag
-from helpers.course.site.recording import state_marks
+from helpers.course.in_kernel.states import state_marks
 from tests.lessons.demands import is_full_lesson
 from tests.lessons.prose import companion_of
 from tests.lessons.tolerance import agrees
@@ -37,7 +37,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _note_of_explorer(lesson, item):
-    marks = state_marks(item.cell)
+    marks = state_marks(item.cell.metadata)
     if marks or any("readout" in output.get("metadata", {}) for output in item.cell.outputs):
         name = f"the marks of cell {item.cell_num}"
         yield _silent_cell(lesson, name, f"{_TOOLS}.note_explorers({marks!r})")

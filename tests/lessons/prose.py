@@ -11,6 +11,7 @@ A companion's `claims(lesson)` has two tools. Both fail if the words are not in 
 """
 
 import ast
+import json
 import re
 import sys
 from contextlib import nullcontext
@@ -18,8 +19,7 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
-from helpers.course.content import DECK_ONLY, lesson_scripts, teaching_notes
-from helpers.course.notebooks import read_lesson
+from helpers.course.content import DECK_ONLY, lesson_scripts, notebook_of, teaching_notes
 
 COMPANIONS = Path(__file__).parent / "companions"
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -74,12 +74,19 @@ def _read(written):
 @cache
 def prose_of(lesson_name):
     (script,) = lesson_scripts((lesson_name,))
-    cells = read_lesson(script).cells
-    texts = [c.source if c.cell_type == "markdown" else c.metadata.get("alt", "") for c in cells]
+    # Read as plain JSON: this also runs in the lesson's kernel, where nbformat is slow to import.
+    cells = json.loads(notebook_of(script).read_text("utf-8"))["cells"]
+    texts = [_words_of(cell) for cell in cells]
     text = "\n".join([*texts, teaching_notes(script.stem)])
     # A comment may stand within a sentence, so the deck's own words are read after the rest.
     without_comments = re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL)
     return Prose("\n".join([without_comments, *DECK_ONLY.findall(text)]))
+
+
+def _words_of(cell):
+    if cell["cell_type"] == "markdown":
+        return "".join(cell["source"])
+    return cell["metadata"].get("alt", "")
 
 
 def companion_of(lesson_name):

@@ -12,8 +12,8 @@ from helpers.course.content import ROOT, lesson_scripts, notebook_of, teaching_n
 from helpers.course.copies.editions import exercises_in
 from helpers.course.faults.script import faults_in
 from helpers.course.listings import stale_files
-from helpers.course.notebooks import WIDGET_VIEW, cell_inputs, read_lesson
-from tests.lessons.demands import full_lessons
+from helpers.course.notebooks import WIDGET_VIEW, cell_inputs
+from tests.lessons.demands import full_lessons, lesson_in
 from tests.released.lists import listed_in
 
 ENDING = ["Recap", "Test yourself", "What to read", "Next"]
@@ -27,7 +27,7 @@ def cells_of_kind(notebook, kind):
 @each_lesson
 def test_notebook_matches_its_script(script):
     saved = nbformat.read(notebook_of(script), 4)
-    assert cell_inputs(saved) == cell_inputs(read_lesson(script)), "run `vanishing-errors build`"
+    assert cell_inputs(saved) == cell_inputs(lesson_in(script)), "run `vanishing-errors build`"
 
 
 @pytest.mark.slow
@@ -71,7 +71,7 @@ def test_saved_notebook_reads_without_a_kernel(script):
 
 @pytest.mark.parametrize("script", full_lessons(), ids=lambda path: path.stem)
 def test_anatomy(script):
-    lesson = read_lesson(script)
+    lesson = lesson_in(script)
     opening = lesson.cells[0].source
     assert re.match(rf"# {script.name[:2]} · .+\?\n", opening), "the title is a question"
     for part in ("You will learn to", "You need", "minutes"):
@@ -88,7 +88,7 @@ def test_anatomy(script):
 
 @each_lesson
 def test_code_cells_are_short_and_run_anywhere(script):
-    for cell in cells_of_kind(read_lesson(script), "code"):
+    for cell in cells_of_kind(lesson_in(script), "code"):
         assert "sys.path" not in cell.source
         if "train_d3f(" in cell.source:  # a slow machine would show a progress bar
             assert re.search(r"progress=False|epochs=1\b", cell.source), cell.source
@@ -103,7 +103,7 @@ def test_the_saved_exercises_are_untried(script):
 
 @each_lesson
 def test_no_other_cell_depends_on_a_students_answer(script):
-    lesson = read_lesson(script)
+    lesson = lesson_in(script)
     for exercise in exercises_in(lesson):
         for cell in cells_of_kind(lesson, "code"):
             names = {getattr(node, "id", None) for node in ast.walk(ast.parse(cell.source))}
@@ -112,6 +112,6 @@ def test_no_other_cell_depends_on_a_students_answer(script):
 
 @pytest.mark.slow
 def test_nbval_compares_every_output_but_one_of_pure_round_off():
-    cells = [cell for script in lesson_scripts() for cell in read_lesson(script).cells]
+    cells = [cell for script in lesson_scripts() for cell in lesson_in(script).cells]
     (ignored,) = [cell for cell in cells if "nbval" in str(cell).lower()]
     assert "by FFT" in ignored.source

@@ -86,6 +86,15 @@ def test_lessons_use_neither_old_paths_nor_private_ones():
 
 
 @pytest.mark.slow
+def test_what_runs_in_a_lessons_kernel_loads_no_nbformat():
+    modules = [f"helpers.course.in_kernel.{name}" for name in ("probe", "recorder")]
+    modules.append("tests.lessons.in_kernel")
+    probe = f"import sys, {', '.join(modules)}; print('nbformat' in sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True)
+    assert printed.strip() == "False"
+
+
+@pytest.mark.slow
 def test_importing_helpers_loads_no_plotting():
     probe = "import sys, helpers; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"

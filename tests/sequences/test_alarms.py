@@ -77,6 +77,26 @@ def test_a_plan_on_real_scores_meets_its_target_by_a_markov_chain(shape, target)
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("gap", "decimals"), [(0.25, 15), (0.25, 2), (0.5, 15)])
+def test_a_long_walk_is_settled_and_agrees_with_a_markov_chain(gap, decimals):
+    rng = np.random.default_rng(0)
+    scores = [rng.normal(mean, size=2000).round(decimals) for mean in (0, gap)]
+    plan = SequenceTest(*scores).plan_cusum(1e6)
+    run, delay = (on_a_fine_grid(one, plan.gamma, plan.threshold) for one in scores)
+    assert (plan.mean_run_length, plan.mean_delay) == approx((run, delay), rel=0.02)
+    assert 1e6 <= run <= 1.2e6 and "could not be computed" not in str(plan)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("atom", [-1e-9, 1e-9])
+def test_an_atom_next_to_gamma_only_adds_time(atom):
+    """A third of the scores leave W where it was, so every wait is half as long again."""
+    scores = np.random.default_rng(0).normal(-0.5, size=1000)
+    found = SequenceTest(np.append(scores, [atom] * 500), [1]).cusum(0, 25)
+    assert found.mean_run_length == approx(1.5 * on_a_fine_grid(scores, 0, 25), rel=0.02)
+
+
+@pytest.mark.slow
 def test_a_plans_gamma_is_the_likelihood_ratios_for_two_gaussians():
     plan = SequenceTest(BELL, BELL + 1).plan_cusum(930.9)
     assert (plan.gamma, plan.threshold) == approx((0.5, 5), rel=0.05)

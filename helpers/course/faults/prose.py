@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from posixpath import normpath
@@ -148,7 +149,8 @@ def _why_dead(target: str, page: str, text: str, root: Path) -> str:
     return ""
 
 
-def _anchors(text: str, in_notebook: bool) -> list[str]:
+@cache  # a lesson links to the glossary many times
+def _anchors(text: str, in_notebook: bool) -> tuple[str, ...]:
     """JupyterLab keeps a heading's capitals and punctuation, and the site drops both."""
     tokens, anchors = _MARKDOWN.parse(text), []
     for opening, heading in zip(tokens, tokens[1:], strict=False):
@@ -160,4 +162,4 @@ def _anchors(text: str, in_notebook: bool) -> list[str]:
                 anchors.append(on_site)
             elif in_jupyterlab.lower() == on_site:
                 anchors.append(in_jupyterlab)
-    return anchors
+    return tuple(anchors)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
@@ -10,7 +9,6 @@ from nbformat import NotebookNode
 from helpers.course.faults.fault import Fault
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
-_seen: set[object] = set()
 
 
 def with_probes(lesson: NotebookNode) -> NotebookNode:
@@ -20,28 +18,9 @@ def with_probes(lesson: NotebookNode) -> NotebookNode:
         cells.append(cell)
         if cell.cell_type == "code":
             marks = {key: cell.metadata[key] for key in ("states", "stops") if key in cell.metadata}
-            probe = f"from {__name__} import probe as _probe\n_probe({marks!r})"
+            probe = f"from helpers.course.in_kernel.probe import probe as _probe\n_probe({marks!r})"
             cells.append(nbformat.v4.new_code_cell(probe))
     return NotebookNode(lesson, cells=cells)
-
-
-def probe(marks: dict[str, Any]) -> None:
-    """Runs in the kernel, and prints why the site could not record the cell above."""
-    from helpers.course.site.recording import needed_states
-    from helpers.explorers.toolkit.base import Explorer
-    from helpers.explorers.toolkit.lifetime import on_page
-
-    new = [one for one in on_page() - _seen if isinstance(one, Explorer)]
-    _seen.update(new)
-    if len(new) > 1:
-        print("The site can record one explorer from a cell. Split this cell.")
-    elif marks and not new:
-        print("The marks states and stops belong on a cell that shows an explorer.")
-    elif marks:
-        try:
-            needed_states(new[0], marks)
-        except ValueError as error:
-            print(error)
 
 
 def run_faults(probed: NotebookNode, starts: list[int]) -> Iterator[Fault]:

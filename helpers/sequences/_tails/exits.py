@@ -108,6 +108,34 @@ class Strip:
         """The expected sample size: the mean number of draws until the walk leaves the strip."""
         return self._bracket(theta=0.0, of_length=True)
 
+    def smooth_run_length(self) -> Bracket | None:
+        """The mean number of draws until an upper exit, if each lower exit starts the walk again.
+
+        `lower` must be 0. It is the expected sample size over the chance of the upper exit, and
+        here both come from one grid. A sum just above 0 and a fresh start have the same future,
+        so lumps at the lower threshold cancel in that ratio. Lumps at the upper one do not, and
+        then the answer is None, as it is if no affordable grid is fine enough.
+        """
+        y, chances = self._steps()
+        if y[-1] <= 0:
+            return None
+        theta = adjustment_coefficient(y, chances)
+        weights = np.exp(theta * y + np.log(chances))
+        spread = self._spread(weights)
+        cells = self._cells_needed(theta, min(spread, self._spread(chances)))
+        if cells > _SYSTEM_CELLS:
+            return None
+        lumps = self._lumps(theta, weights, spread, at_lower=False)
+        if lumps > _NEGLIGIBLE:  # the factor is at most 1, so the next test would fail too
+            return None
+        # The upper threshold lies midway between two points, so that the grid does not move it.
+        step = self._width / (math.ceil(cells) + 0.5)
+        sums, visits, factor = self._grid(theta, step).visits(draws=1)
+        if lumps > _NEGLIGIBLE * factor:
+            return None
+        length = visits @ np.exp(-theta * sums)  # which takes the weighting out again
+        return _around(float(length / factor * np.exp(theta * self.upper)), RTOL)
+
     @property
     def _width(self) -> float:
         return self.upper - self.lower
@@ -115,6 +143,15 @@ class Strip:
     def _steps(self) -> tuple[Floats, Floats]:
         """A draw that crosses the whole strip ends the walk, however long it is."""
         return np.clip(self.tail.offsets, -self._width, self._width), self.tail.distribution.chances
+
+    def _spread(self, weights: Floats) -> float:
+        """The root mean square of one draw."""
+        return self._width * math.sqrt(weights @ (self._steps()[0] / self._width) ** 2)
+
+    def _cells_needed(self, theta: float, spread: float) -> float:
+        """For a grid that is fine beside both one draw and the tilt's scale, 1/θ."""
+        width = self._width
+        return max(_CELLS, _CELLS_PER_TILT * theta * width, _CELLS_PER_STEP * width / spread)
 
     def _grid(self, theta: float, step: float, origin: float = 0.0) -> StripGrid:
         offsets, chances = self.tail.offsets, self.tail.distribution.chances
@@ -137,8 +174,7 @@ class Strip:
         """
         y, chances = self._steps()
         weights = np.exp(theta * y + np.log(chances))
-        drift = weights @ y
-        spread = self._width * math.sqrt(weights @ (y / self._width) ** 2)  # root mean square
+        drift, spread = weights @ y, self._spread(weights)
         if self._width > MAX_WIDTH * spread:
             raise ValueError(
                 f"The thresholds are over {MAX_WIDTH:,} typical steps apart, which is past the "
@@ -169,7 +205,7 @@ class Strip:
         """About what share of the answer changes, for each unit that a threshold moves."""
         return theta + 1 / (spread + min(self.upper, -self.lower))
 
-    def _lumps(self, theta: float, weights: Floats, spread: float) -> float:
+    def _lumps(self, theta: float, weights: Floats, spread: float, at_lower: bool = True) -> float:
         """About how much weight can lie in one lump of sums, by the time they reach a threshold.
 
         After k draws, lumps of a given wavelength have the size |φ|ᵏ, where φ is one draw's
@@ -177,7 +213,9 @@ class Strip:
         """
         y, _ = self._steps()
         # The fewest draws that come near each threshold, and the most weight that ever does.
-        ends = [(self.upper, y[-1], 1.0), (-self.lower, -y[0], math.exp(theta * self.lower))]
+        ends = [(self.upper, y[-1], 1.0)]
+        if at_lower:
+            ends.append((-self.lower, -y[0], math.exp(theta * self.lower)))
         fewest = [
             (max(1, math.ceil(0.98 * end / draw)), cap) for end, draw, cap in ends if draw > 0
         ]
@@ -273,10 +311,8 @@ class Strip:
     def _solve_on_grid(
         self, theta: float, weights: Floats, draws: float, spread: float
     ) -> _Solution:
-        """The solution on a grid that is fine beside both one draw and the tilt's scale, 1/θ."""
-        width = self._width
-        cells = max(_CELLS, _CELLS_PER_TILT * theta * width, _CELLS_PER_STEP * width / spread)
-        budget = _BUDGET
+        """The solution on a grid that approximates the scores."""
+        width, cells, budget = self._width, self._cells_needed(theta, spread), _BUDGET
         if self.rough:
             cells, budget = cells / _ROUGH_CELLS, budget / _ROUGH_BUDGET
 

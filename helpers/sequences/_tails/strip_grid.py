@@ -6,6 +6,7 @@ and then the other, gives a lower and an upper limit on the answer.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from helpers.sequences._tails.lattice import ROUNDING
 # By Hoeffding's inequality, k roundings pass this × √k cells with a chance under 1e-5.
 _STRAY = 2.5
 _FURTHEST_STRAY = 256  # cells: enough for 10,000 draws, and no longer walk is followed
+_FEW_POINTS = 12  # adding so many shifted copies of the sums is quicker than their FFT
 Moves = tuple[int, int]  # which way the lower and the upper threshold move: −1, 0 or 1
 
 
@@ -30,6 +32,28 @@ class Totals(NamedTuple):
 def most_stray(draws: float) -> float:
     """How many cells the grid's sum can be from the true sum after so many draws."""
     return min(draws, _STRAY * math.sqrt(draws))
+
+
+def _convolution(weights: Floats, most_cells: int) -> Callable[[Floats], Floats]:
+    """A function that adds one draw, with these `weights`, to sums of at most `most_cells`."""
+    points = np.flatnonzero(weights)
+    if len(points) <= _FEW_POINTS:
+
+        def by_shifts(sums: Floats) -> Floats:
+            moved = np.zeros(len(sums) + len(weights) - 1)
+            for point in points:
+                moved[point : point + len(sums)] += weights[point] * sums
+            return moved
+
+        return by_shifts
+
+    size = fft.next_fast_len(len(weights) + most_cells, real=True)
+    spectrum = fft.rfft(weights, size)
+
+    def by_fft(sums: Floats) -> Floats:
+        return fft.irfft(fft.rfft(sums, size) * spectrum, size)[: len(sums) + len(weights) - 1]
+
+    return by_fft
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +85,12 @@ class StripGrid:
         grid, exact_grid, first = self._shares(reach)
         weights, log_at_least = self._tilted(grid, first, reach)
         exact_weights, log_exact_at_least = self._tilted(exact_grid, first, reach)
-        size = fft.next_fast_len(len(grid) + int(reach / self.step) + 4, real=True)
-        spectrum, exact_spectrum = fft.rfft([weights, exact_weights], size)
-
-        def moved(sums: Floats, by: np.ndarray) -> Floats:
-            return fft.irfft(fft.rfft(sums, size) * by, size)[: len(sums) + len(grid) - 1]
+        most_cells = int(reach / self.step) + 4
+        moved, exact_moved = (_convolution(one, most_cells) for one in (weights, exact_weights))
 
         def leaving(sums: Floats, log_chances: Floats, high: int) -> float:
-            cells = start + np.arange(len(sums))
+            too_low = max(0, high - first - len(grid) - start)  # to leave by any one draw
+            sums, cells = sums[too_low:], start + np.arange(too_low, len(sums))
             below = self.upper - (draws - 1) * self.origin - self.step * cells
             enough = np.clip(high - cells - first, 0, len(grid))
             return float(sums @ np.exp(log_chances[enough] + self.theta * below))
@@ -81,12 +103,12 @@ class StripGrid:
             stray = min(most_stray(draws) * self.step, furthest)
             low, high = self._inside(draws, draws * self.origin, moves, stray)
             factor += leaving(alive, log_at_least, high)
-            alive = moved(alive, spectrum)
+            alive = moved(alive)
             if exact.sum() > rtol * left:
                 true_low, true_high = self._inside(draws, draws * self.origin)
                 factor += leaving(exact, log_exact_at_least, true_high)
                 factor -= leaving(exact, log_exact_at_least, high)
-                exact = moved(exact, exact_spectrum)
+                exact = exact_moved(exact)
                 cells = start + first + np.arange(len(alive))
                 alive = (alive - exact) * ((low <= cells) & (cells < high))
                 exact *= (true_low <= cells) & (cells < true_high)
@@ -99,9 +121,14 @@ class StripGrid:
         return Totals(float(factor), float(length))
 
     def system(self, draws: float, moves: Moves = (0, 0)) -> Totals:
-        """Solve (1 − P)ᵀ visits = first draw, for the weight of the visits to each sum inside.
+        """Solve for all draws at once. The thresholds allow for the rounding of so many `draws`."""
+        _, visits, factor = self.visits(draws, moves)
+        return Totals(factor, float(visits.sum()))
 
-        The origin must be 0. The thresholds allow for the rounding of so many `draws`.
+    def visits(self, draws: float, moves: Moves = (0, 0)) -> tuple[Floats, Floats, float]:
+        """The sums inside, the weight of the visits to each, and the `factor` of `Totals`.
+
+        The visits solve (1 − P)ᵀ visits = first draw. The origin must be 0.
         """
         stray = most_stray(draws) * self.step
         reach = self.upper - self.lower + (2 * stray if any(moves) else 0)
@@ -121,7 +148,7 @@ class StripGrid:
         cells, visits = np.append(cells, 0), np.append(visits, 1)  # the start is a visit too
         enough = np.clip(high - cells - first, 0, len(grid))
         exits = np.exp(log_at_least[enough] + self.theta * (self.upper - self.step * cells))
-        return Totals(float(visits @ exits), float(visits.sum()))
+        return self.step * cells, visits, float(visits @ exits)
 
     def _shares(self, reach: float) -> tuple[Floats, Floats, int]:
         """The chances of the points from `first` on, the part that needed no rounding, and `first`.

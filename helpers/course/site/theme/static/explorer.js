@@ -1,4 +1,4 @@
-// Plays an explorer's recording, which helpers/course/site/recording.py describes.
+// Plays an explorer's recording, which helpers/course/in_kernel/recorder.py describes.
 // Nothing is computed or plotted here: a state is looked up, and its pieces are put on the page.
 
 {

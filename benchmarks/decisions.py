@@ -5,6 +5,7 @@ The peers are not the course's dependencies. First run `pip install ppi-python m
 
 import sys
 from functools import partial
+from itertools import product
 
 import numpy as np
 from mapie.risk_control import BinaryClassificationController
@@ -33,6 +34,8 @@ JUDGES = [
 ]
 NEGATIVES, POSITIVES, GAP, LIMIT = 2000, 200, 2.5, 0.01
 STREAM, LOOK_EVERY = 10_000, 100
+# The standard deviations between the classes, and the run length.
+CUSUM_PLANS = [(2, 1e6), (1, 1e6), (1, 1e12), (0.5, 1e6), (0.25, 1e6)]
 
 
 def judges(trials: int, rng: np.random.Generator) -> None:
@@ -116,11 +119,11 @@ def alarms(trials: int, rng: np.random.Generator) -> None:
         held.append([on_a_fine_grid(t, p.gamma, p.threshold, 200) >= 1e6 for t, p in pairs])
     plug_in, guaranteed = np.sum(held, axis=0)
     print(f"CUSUM for 1e6, of {trials}: plug-in holds in {plug_in}, guaranteed in {guaranteed}")
-    for gap, target in (2, 1e6), (1, 1e6), (1, 1e12), (0.5, 1e6):
-        test = SequenceTest(rng.normal(size=2000), rng.normal(gap, size=2000))
+    for decimals, (gap, target) in product((15, 2), CUSUM_PLANS):
+        test = SequenceTest(*(rng.normal(mean, size=2000).round(decimals) for mean in (0, gap)))
         taken = seconds(partial(test.plan_cusum, target), 1)
         baseline = seconds(partial(test.plan, 1 / target, 1 / target), 1)
-        report(f"plan_cusum / plan: gap {gap}, {target:g}", taken, baseline)
+        report(f"plan_cusum / plan: gap {gap}, {target:g}, {decimals} decimals", taken, baseline)
 
 
 def main(trials: int) -> None:

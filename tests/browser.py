@@ -164,14 +164,29 @@ def shut_down_kernel(page):
     )
 
 
-_SLIDE_IN_VIEW = """() => {
-    const cells = [...document.querySelectorAll('.jp-Deck .jp-Cell.jp-deck-mod-onscreen')]
-    const boxes = cells.map(cell => cell.getBoundingClientRect())
-    return {
-        top: Math.min(...boxes.map(box => box.top)),
-        bottom: Math.max(...boxes.map(box => box.bottom)),
-        text: cells[0].innerText.trim().slice(0, 50),
+# Mathematics is typeset, and pictures are decoded, once they are in view. So the slide is measured
+# until it lies where it did, with the browser idle in between.
+_SLIDE_IN_VIEW = """async () => {
+    const measure = async () => {
+        await new Promise(requestAnimationFrame)
+        await new Promise(resolve => requestIdleCallback(resolve, {timeout: 250}))
+        await document.fonts.ready
+        const cells = [...document.querySelectorAll('.jp-Deck .jp-Cell.jp-deck-mod-onscreen')]
+        const pictures = cells.flatMap(cell => [...cell.querySelectorAll('img')])
+        await Promise.allSettled(pictures.map(picture => picture.decode()))
+        const boxes = cells.map(cell => cell.getBoundingClientRect())
+        return {
+            top: Math.min(...boxes.map(box => box.top)),
+            bottom: Math.max(...boxes.map(box => box.bottom)),
+            text: cells[0].innerText.trim().slice(0, 50),
+        }
     }
+    let before, now = await measure()
+    do {
+        before = now
+        now = await measure()
+    } while (JSON.stringify(now) !== JSON.stringify(before))
+    return now
 }"""
 
 
@@ -202,7 +217,6 @@ def each_slide(page):
     start_slides(page)
     for start in slide_starts(page):
         wait_for_slide(page, start)
-        page.wait_for_timeout(250)  # mathematics is typeset once it is in view
         yield page.evaluate(_SLIDE_IN_VIEW) | {"cell": start}
         page.keyboard.press("PageDown")
     command(page, "deck:stop")

@@ -33,11 +33,20 @@ def lab(clone, tmp_path_factory):
         yield running
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def tab():
+    """One for all tests, since JupyterLab opens in half the time once its scripts are cached."""
     with browser.browser_page() as opened:
         yield opened
-        browser.shut_down_kernel(opened)
+
+
+@pytest.fixture
+def page(tab):
+    yield tab
+    browser.shut_down_kernel(tab)
+    tab.goto("about:blank")
+    tab.context.clear_cookies()
+    tab.set_viewport_size({"width": 1280, "height": 720})
 
 
 def test_the_server_asks_for_its_token_and_starts_on_the_first_lesson(lab, page):

@@ -44,6 +44,7 @@ _ROUGH_CELLS, _ROUGH_BUDGET, _ROUGH_LATTICE_BUDGET = 3, 5, 10
 # Nearly every walk ends within _FEWEST_DRAWS, plus a multiple of a typical length.
 _FEWEST_DRAWS, _DIFFUSION_LENGTHS, _DRIFT_LENGTHS = 10, 4, 30
 _NEGLIGIBLE = RTOL / 4  # a share of the answer that lumps in the sums may change
+_NEGLIGIBLE_IN_A_RUN = RTOL / 2  # the same for a run length, whose grid uses up less of RTOL
 _FINER = 8  # the cells of the second bracket, over those of the first
 _SPARE = (
     1e-3  # widens a bracket, for the walks that were left unfollowed or had larger rounding errors
@@ -126,12 +127,13 @@ class Strip:
         if cells > _SYSTEM_CELLS:
             return None
         lumps = self._lumps(theta, weights, spread, at_lower=False)
-        if lumps > _NEGLIGIBLE:  # the factor is at most 1, so the next test would fail too
+        negligible = 2 * RTOL if self.rough else _NEGLIGIBLE_IN_A_RUN
+        if lumps > negligible:  # the factor is at most 1, so the next test would fail too
             return None
         # The upper threshold lies midway between two points, so that the grid does not move it.
         step = self._width / (math.ceil(cells) + 0.5)
         sums, visits, factor = self._grid(theta, step).visits(draws=1)
-        if lumps > _NEGLIGIBLE * factor:
+        if lumps > negligible * factor:
             return None
         length = visits @ np.exp(-theta * sums)  # which takes the weighting out again
         return _around(float(length / factor * np.exp(theta * self.upper)), RTOL)

@@ -1,5 +1,5 @@
 """What `build` and `site` run inside a lesson's kernel.
 
-Nothing here imports nbformat. With Jupyter's packages installed that takes several seconds, and
-each lesson would pay them again.
+Nothing here imports nbformat. With jsonschema 4.25 or later that takes several seconds, which each
+lesson's kernel would spend again.
 """

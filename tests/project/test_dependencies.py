@@ -104,6 +104,7 @@ def test_the_licence_covers_each_data_set():
 def test_the_pins_resolve_from_wheels_and_leave_nothing_unpinned(platform, python):
     command = (
         "uv pip compile pyproject.toml -c constraints.txt --all-extras --only-binary :all: "
+        "--no-python-downloads "  # uv would fetch that Python, which wheels do not need
         f"--no-header --no-annotate --python-platform {platform} --python-version {python}"
     )
     done = subprocess.run(

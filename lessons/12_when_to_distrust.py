@@ -461,7 +461,8 @@ for name, scores in versions.items():
 wrong = int(np.sum(scores0 >= 0))
 p_high = stats.binomtest(wrong, len(scores0)).proportion_ci(0.95, method="exact").high
 guarantee = stats.binom.sf(4, 10, p_high)  # five or more wrong votes in ten
-print(f"{wrong} of {len(scores0)} votes are wrong, so p ≤ {p_high:.4f} and α ≤ {guarantee:.1e}")
+print(f"{wrong} of {len(scores0)} votes are wrong")
+print(f"the upper bound on p is about {p_high:.3f}, and that on α about {guarantee:.1e}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # With a fair sample, independent images and no shift, the bound on $α_n$ fails only if the true $p$ is above

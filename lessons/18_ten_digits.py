@@ -531,7 +531,7 @@ for k, j in combinations(range(9), 2):
     lead = frame_scores[:, j] - frame_scores[:, k]
     errors = SequenceTest(lead[speakers == k], lead[speakers == j]).errors(0.0, 7)
     union_bounds[[k, j]] += errors.alpha, errors.beta
-print(f"independent frames: an error of at most {union_bounds.max():.0e}, for the hardest speaker")
+print(f"independent frames: the hardest speaker's union bound is about {union_bounds.max():.0e}")
 
 # %% [markdown]
 # We counted an error of 8%, which is hundreds of times the bound. The union bound itself is still

@@ -6,7 +6,7 @@ import os
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out notebooks and slow tests")
-    parser.addoption("--everything", action="store_true", help="add browser and network tests")
+    parser.addoption("--everything", action="store_true", help="add the tests marked ci")
 
 
 def pytest_configure(config):

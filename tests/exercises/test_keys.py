@@ -59,6 +59,7 @@ def test_stored_cases_are_the_keys_own(script):
             assert closely.matches(without_rng(call), without_rng(case.arguments)), stale
 
 
+@pytest.mark.ci
 @each_lesson
 def test_right_answers_pass_and_wrong_ones_get_only_their_own_diagnosis(script):
     faults = []
@@ -84,6 +85,7 @@ def test_the_blank_is_untried_and_the_solution_right(script):
             assert verdict.status == status, verdict
 
 
+@pytest.mark.ci
 @each_lesson
 def test_no_slip_in_the_solution_passes(script):
     lesson, survivors, harmless = lesson_in(script), {}, {}

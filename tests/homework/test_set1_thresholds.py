@@ -21,7 +21,7 @@ from tests.homework.parts import (
 from tests.homework.test_sets import SEEDS
 
 SCRIPT = ROOT / "homework" / "set1_thresholds.py"
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(SCRIPT.stem)]
+pytestmark = [pytest.mark.ci, pytest.mark.xdist_group(SCRIPT.stem)]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 SCANNERS, ALLOYS = ("ultrasound", "xray"), ("aluminium", "bronze", "iron")
 

@@ -27,7 +27,7 @@ from tests.homework.parts import (
 from tests.homework.test_sets import SEEDS
 
 SCRIPT = ROOT / "homework" / "set2_leaks.py"
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(SCRIPT.stem)]
+pytestmark = [pytest.mark.ci, pytest.mark.xdist_group(SCRIPT.stem)]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 RESTS_ON = {
     "good_enough": "sensor_error",

@@ -13,7 +13,7 @@ from tests.homework.parts import Parts, check_forms, check_guessing, check_hints
 from tests.homework.test_sets import SEEDS
 
 SCRIPT = ROOT / "homework" / "set6_promises.py"
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(SCRIPT.stem)]
+pytestmark = [pytest.mark.ci, pytest.mark.xdist_group(SCRIPT.stem)]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 RULE = "rule_n rule_clip rule_gamma"
 WALD = 0, -9.21, 9.21

@@ -21,7 +21,7 @@ from tests.homework.parts import Parts, check_forms, check_guessing, check_hints
 from tests.homework.test_sets import SEEDS
 
 SCRIPT = ROOT / "homework" / "set7_decisions.py"
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(SCRIPT.stem)]
+pytestmark = [pytest.mark.ci, pytest.mark.xdist_group(SCRIPT.stem)]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 

@@ -43,7 +43,9 @@ class Prose:
         parts = map(re.escape, " ".join(words.split()).split("{}"))
         # A match must not begin or end within a number, as "5% of" would in "95% of".
         whole = r"(?!(?<=\d)[.,]?\d|(?<=\d[.,])\d)"
-        pattern = f"{whole}{f'({_NUMBER})'.join(parts)}{whole}"
+        # Words that open on a letter need no such guard, and are found much sooner without it.
+        opening = "" if words[:1].isalpha() else whole
+        pattern = f"{opening}{f'({_NUMBER})'.join(parts)}{whole}"
         found = list(re.finditer(pattern, self.text, re.IGNORECASE))
         assert found, f"the lesson no longer says: {words}"
         return found

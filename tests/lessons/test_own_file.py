@@ -4,8 +4,6 @@ import ast
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -14,6 +12,7 @@ import pytest
 from scipy.special import expit
 
 from helpers import LabelledScores, choose_threshold, load_rule, load_scores, sample_scores_path
+from helpers.course.cli import main
 from helpers.course.content import lesson_scripts
 from helpers.course.notebooks import read_lesson
 from helpers.explorers import investigation
@@ -166,8 +165,7 @@ def test_the_explorer_opens_on_the_plan(shown):
 
 
 def run(command):
-    words = shlex.split(command)[1:]
-    subprocess.run([sys.executable, "-m", "helpers.course", *words], check=True)
+    assert main(shlex.split(command)[1:]) == 0
 
 
 def test_the_lessons_commands_give_the_lessons_rule_and_decisions(tmp_path):

@@ -92,7 +92,7 @@ class StripGrid:
             too_low = max(0, high - first - len(grid) - start)  # to leave by any one draw
             sums, cells = sums[too_low:], start + np.arange(too_low, len(sums))
             below = self.upper - (draws - 1) * self.origin - self.step * cells
-            enough = np.clip(high - cells - first, 0, len(grid))
+            enough = np.maximum(high - cells - first, 0)
             return float(sums @ np.exp(log_chances[enough] + self.theta * below))
 
         alive: Floats = np.ones(1)

@@ -49,7 +49,7 @@ def draw_intervals(ax: Axes, lows: Floats, highs: Floats, truth: float) -> int:
     missed = (truth < lows) | (truth > highs)
     places = np.arange(1, len(lows) + 1)
     for rows, colour in (~missed, GREY), (missed, AMBER):
-        # One line, broken by NaN between its bars, redraws in a third of the time of `vlines`.
+        # One line, broken by NaN between its bars, redraws sooner than `vlines` does.
         heights = np.column_stack([lows, highs, np.full(len(lows), np.nan)])[rows].ravel()
         bars = np.repeat(places[rows], 3), heights
         ax.plot(*bars, color=colour, linewidth=2, solid_capstyle="butt")

@@ -35,7 +35,7 @@ def lab(clone, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def tab():
-    """One for all tests, since JupyterLab opens in half the time once its scripts are cached."""
+    """One for all tests, since JupyterLab opens much sooner once its scripts are cached."""
     with browser.browser_page() as opened:
         yield opened
 

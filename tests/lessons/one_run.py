@@ -12,7 +12,7 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 from helpers.course.copies.editions import exercises_in, has_tag
-from helpers.course.in_kernel.states import state_marks
+from helpers.course.in_kernel.marks import state_marks
 from tests.lessons.demands import is_full_lesson
 from tests.lessons.prose import companion_of
 from tests.lessons.tolerance import agrees

@@ -7,6 +7,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.course.faults.fault import Fault
+from helpers.course.in_kernel.marks import state_marks
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
@@ -17,7 +18,7 @@ def with_probes(lesson: NotebookNode) -> NotebookNode:
     for cell in lesson.cells:
         cells.append(cell)
         if cell.cell_type == "code":
-            marks = {key: cell.metadata[key] for key in ("states", "stops") if key in cell.metadata}
+            marks = state_marks(cell.metadata)
             probe = f"from helpers.course.in_kernel.probe import probe as _probe\n_probe({marks!r})"
             cells.append(nbformat.v4.new_code_cell(probe))
     return NotebookNode(lesson, cells=cells)

@@ -1,6 +1,7 @@
 """Trying, while a lesson is built, what the site will later do with each cell."""
 
-from helpers.course.in_kernel.states import Marks, needed_states
+from helpers.course.in_kernel.marks import Marks
+from helpers.course.in_kernel.states import needed_states
 from helpers.explorers.toolkit.base import Explorer
 from helpers.explorers.toolkit.lifetime import on_page
 

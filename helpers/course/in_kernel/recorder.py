@@ -14,7 +14,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from helpers.course.in_kernel.states import Marks, needed_states, recorded_controls
+from helpers.course.in_kernel.marks import Marks
+from helpers.course.in_kernel.states import needed_states, recorded_controls
 from helpers.course.in_kernel.thinning import grids, limits
 from helpers.explorers.toolkit.base import Explorer
 from helpers.explorers.toolkit.controls import labelled_stops

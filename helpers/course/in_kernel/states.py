@@ -6,16 +6,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from helpers.course.in_kernel.marks import Marks
 from helpers.course.in_kernel.thinning import Control, State, route
 from helpers.explorers.toolkit.base import Explorer
 from helpers.explorers.toolkit.controls import is_slider, labelled_stops, nearest_stop
-
-Marks = dict[str, Any]
-
-
-def state_marks(metadata: dict[str, Any]) -> Marks:
-    """The marks that name states, out of a cell's metadata."""
-    return {mark: metadata[mark] for mark in ("stops", "states") if mark in metadata}
 
 
 def recorded_controls(explorer: Explorer) -> dict[str, Control]:

@@ -6,7 +6,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from helpers.course.in_kernel import recorder
-from helpers.course.in_kernel.states import state_marks
+from helpers.course.in_kernel.marks import state_marks
 from helpers.course.notebooks import execute, freeze_outputs, read_lesson
 
 

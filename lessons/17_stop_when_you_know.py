@@ -710,5 +710,5 @@ for name, alphas in ("plug-in", estimates), ("guaranteed", bounds):
 # %% [markdown]
 # ## Next
 #
-# Every decision so far has been between two hypotheses. [Lesson 18](18_ten_digits.ipynb) ends the
-# course with all ten digits.
+# Every decision so far has been between two hypotheses. [Lesson 18](18_ten_digits.ipynb) ends
+# Part III with all ten digits.

@@ -123,7 +123,7 @@ positives = test.score[test.label == "con"].to_numpy()
 # %% slideshow={"slide_type": "slide"}
 def threshold_allowing(k: int, negatives: np.ndarray) -> np.ndarray:
     """The lowest γ that flags at most k negatives. Each row of a table gets its own γ."""
-    order_statistic = np.sort(negatives)[..., -(k + 1)]
+    order_statistic = np.sort(negatives)[..., -(k + 1)]  # to numpy, ... means "in every row"
     return np.nextafter(order_statistic, np.inf)  # the next number that a computer can hold
 
 
@@ -191,8 +191,9 @@ for k in [20, 16, 13, 12, 8]:
 # ## A threshold with a margin
 #
 # Choose the **risk** δ that you accept of breaking the limit, say 5%. Then take the largest $k$
-# whose chance of breaking the limit is δ or less. The limit now holds with confidence $1 - \delta$.
-# Statisticians call such an order statistic a one-sided **tolerance limit**.
+# whose chance of breaking the limit is δ or less. The limit now holds with confidence $1 - \delta$,
+# provided that the negatives are held out, independent, and like the new ones. Statisticians call
+# such an order statistic a one-sided **tolerance limit**.
 
 
 # %%
@@ -241,8 +242,8 @@ threshold_margin_explorer(all_negatives, all_positives)
 # **Notice.**
 #
 # - With no margin, more negatives bring the thresholds closer to the limit, but on both sides of
-#   it. Even with 50,000, the chance of breaking the limit is 43%. The breaches only get smaller.
-#   (The explorer's exact chance allows for ties, so it is below the formula's.)
+#   it. The breaches only get smaller. Even with 50,000, the formula's chance of breaking the limit
+#   is 51%. The explorer shows 43%, but only because our population is finite, so that scores tie.
 # - Someone who knew the population could have a recall of 68% within the limit. With 95%
 #   confidence, 2,000 negatives give about 56%. With 300 the recall is about 37%, and with 50,000 it
 #   is about 66%.
@@ -340,9 +341,9 @@ for phrase in population[population.label == "pro"].nlargest(5, "score").itertup
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: how many negatives to label?
 #
-# You would like to be allowed $k$ false alarms in the test set, so that no single case sets the
-# threshold. Return the smallest number of negatives $m$ for which allowing $k$ keeps the limit
-# `max_fpr` with confidence `1 - risk`.
+# You would like to be allowed $k$ false alarms in the test set, so that the few oddest negatives do
+# not set the threshold. Return the smallest number of negatives $m$ for which allowing $k$ keeps
+# the limit `max_fpr` with confidence `1 - risk`.
 #
 # Then try $k = 10$, with a limit of 0.001 and a risk of 0.05.
 
@@ -402,7 +403,8 @@ check("negatives_to_label", negatives_to_label)
 #
 # From now on, let `choose_threshold` do the work. It finds the same order statistic, and picks a
 # short decimal between that score and the next. It returns a `Rule`: the threshold together with
-# its promise. Give it `min_recall=` to promise a recall instead.
+# its promise. Give it `min_recall=` to promise a recall instead. A printed rule writes α for the
+# true FPR itself, and not for the limit on it.
 
 # %%
 rule = choose_threshold(LabelledScores(test.label, test.score, positive="con"), max_fpr=0.01)
@@ -415,9 +417,10 @@ print(rule)
 #
 # - **Held out.** A model scores its training cases too well, so they are not like new cases. The
 #   same goes for cases that helped you to choose the model.
+# - **Fixed beforehand.** Choose the limit α and the risk δ before you see these scores.
 # - **Independent.** Ten comments from one customer are not ten tosses of a coin. If cases come in
-#   groups, give `LabelledScores` their `groups=`. The limit then applies to a negative that is
-#   picked in two steps: first a new group at random, and then one of its negatives.
+#   groups, give `LabelledScores` their `groups=`. The limit then applies to the FPR averaged over
+#   customers. Each customer counts equally, however many comments they write.
 # - **Alike.** New negatives must come from the same population, and be scored by the same model.
 #   If you train again, choose the threshold again.
 #
@@ -442,9 +445,10 @@ for p in [0.5, 0.02, 0.002]:
 # The test set's own precision is 99%. In the shop, about one voucher in three would go to praise.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Those estimates<!-- deck only:  of precision --> rest on just 12 false alarms, a count that we
-# chose ourselves. `operating_point` adds intervals, which need a count that was left to chance. So we keep our threshold, and measure
-# it on a fresh test set.
+# Those estimates<!-- deck only:  of precision --> rest on just 12 false alarms. We placed the
+# threshold to allow exactly 12 in this test set, so the count is not a fair measurement of the FPR.
+# We therefore keep our threshold, and measure it on a fresh test set. `operating_point` adds the
+# intervals.
 
 # %%
 fresh = population.groupby("label").sample(2000, replace=True, random_state=100)
@@ -453,8 +457,10 @@ point = operating_point(fresh_cases, rule.threshold, prevalence=0.02)
 print(point)
 
 # %% [markdown]
-# The recall is known well, and the precision poorly. When positives are rare, precision depends on a
-# small FPR, which few false alarms measure only roughly.
+# The recall is known well, and the precision poorly. When positives are rare, precision depends on
+# a small FPR, which few false alarms measure only roughly. The interval for the FPR, or false-alarm
+# rate, even reaches past 1%. That does not contradict our promise: this sample is too small to
+# confirm it.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 3 (real work): can the shop launch?
@@ -520,7 +526,8 @@ check("launch_decision", launch_decision)
 #
 # The chance that either bound fails is at most 2.5% + 2.5% = 5%, if the prevalence is right. That
 # is for one limit, fixed beforehand. We tried two, so our risk may be as much as 10%. To try two at
-# 95% confidence, halve each risk again.
+# 95% confidence, halve each risk again. The tighter limit then still gives a precision of 57%, so
+# the shop can launch.
 #
 # </details>
 
@@ -553,7 +560,8 @@ print(first_check)
 
 # %% [markdown]
 # Nothing has changed in this population, and yet the check cannot confirm the promise. A true FPR
-# that is close to its limit takes many labels to confirm.
+# that is close to its limit takes many labels to confirm: here, about 5,000 negatives. The check
+# asks for far more, because this month's rate happens to lie almost on the limit.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now let the population change. Suppose that the shop's form starts to ask "Any problems?", so that
@@ -568,7 +576,8 @@ second_check = check_promise(shipped, later.label, shipped.decide(later.score))
 print(second_check)
 
 # %% [markdown]
-# No margin protects against a change in the negatives. Choose a new threshold from recent cases.
+# A margin cannot protect you against a change in the negatives. Choose a new threshold from recent
+# cases.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### From the command line
@@ -627,10 +636,11 @@ print(f"the highest score is right for {np.mean(digit_scores.argmax(axis=1) == d
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Two different promises
 #
-# Conformal prediction usually chooses $k$ as in question 3 of the pencil problem. Sort the $m$
-# calibration scores together with one new image's score. If nothing ties, the new score is equally
-# likely to take each of the $m + 1$ places. If the new score takes one of the lowest $k + 1$
-# places, then it is below γ, and the prediction set misses the true digit. So
+# Conformal prediction usually chooses $k$ by the symmetry argument that answered question 3 of the
+# pencil problem. Sort the $m$ calibration scores together with one new image's score. If nothing
+# ties, the new score is equally likely to take each of the $m + 1$ places. If the new score takes
+# one of the lowest $k + 1$ places, then it is below γ, and the prediction set misses the true
+# digit. So
 #
 # $$P(\text{miss}) = \frac{k+1}{m+1},$$
 #

@@ -159,8 +159,8 @@ plt.show()
 # ## Margins and non-inferiority
 #
 # No test set can show that δ is exactly 0, because an interval for δ always has some width. So we
-# must say how large a loss we would accept. That loss is the **non-inferiority margin**, $m$ (not
-# lesson 19's margin, or its $m$). The new model is **non-inferior** if $\delta > -m$.
+# must say how large a drop in accuracy we would accept. That is the **non-inferiority margin**, $m$
+# (not lesson 19's margin, or its $m$). The new model is **non-inferior** if $\delta > -m$.
 #
 # The margin comes from costs, and not from statistics. Suppose that the memory saved is worth one
 # more error in every 100 phrases. Then $m = 0.01$, or one point. Choose the margin *before* you see
@@ -203,9 +203,9 @@ plt.show()
 # The two questions can have different answers:
 #
 # - Interval D holds 0, so the new model is *not significantly worse*. But the interval also holds
-#   losses far beyond the margin. The study is **undecided**, and the old model stays.
-# - Interval C lies wholly below 0, so the new model *is significantly worse*. But the whole interval
-#   is within the margin. The loss is real, and small enough to accept.
+#   drops in accuracy far beyond the margin. The study is **undecided**, and the old model stays.
+# - Interval C lies wholly below 0, so the new model *is significantly worse*. But the whole
+#   interval is within the margin. The drop is real, and small enough to accept.
 #
 # An interval that lies wholly below $-m$, as E does, shows that the new model is **inferior**.
 #
@@ -289,21 +289,21 @@ print(f"our 500 labels:          lower end {wald_low(wins, losses, 500):.1%}")
 print(f"no disagreement in 100:  lower end {wald_low(0, 0, 100):.1%}")
 
 # %% [markdown]
-# Our 500 labels leave room for a loss of more than twice the margin, so the tiny model is not
+# Our 500 labels leave room for a drop of more than twice the margin, so the tiny model is not
 # accepted. But with no disagreement, the interval is the single point 0, and passes any margin.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # <!-- deck only: ### Tango's interval -->
 #
 # Lesson 03 met the same fault: with no errors, Wald's interval for an error has no width. Wilson's
-# cure was to try each candidate for the truth, and to use the standard error that *the candidate*
-# implies. **Tango's interval** does the same for δ. It keeps every candidate value of δ that is
-# within $z$ such standard errors of $\hat\delta$.
+# cure was to try each candidate value for the truth, and to use the standard error that *this
+# value* implies. **Tango's interval** does the same for δ. It keeps every candidate value of δ that
+# is within $z$ such standard errors of $\hat\delta$.
 #
-# Take the candidate δ = −0.01. A model that loses one point must disagree with the old one on at
-# least 1% of the cases. So ψ is at least 0.01, and the standard error is above 0, even if we saw no
-# disagreement. "Going further" has the formula, and `paired_difference` computes the interval. It
-# prints the estimate and then the two ends, as proportions: −0.01 is one point lost.
+# Take the candidate value δ = −0.01. A model that loses one point must disagree with the old one on
+# at least 1% of the cases. So ψ is at least 0.01, and the standard error is above 0, even if we saw
+# no disagreement. "Going further" has the formula, and `paired_difference` computes the interval.
+# It prints the estimate and then the two ends, as proportions: −0.01 is one point lost.
 
 # %%
 agreeing = np.ones(100, dtype=bool)
@@ -348,6 +348,7 @@ plt.show()
 #
 # A non-inferiority test seldom accepts a bad model. But with too few labels, it seldom accepts a
 # good one either. Its **power** is the chance that it accepts a model that really is non-inferior.
+# That chance depends on how far the true δ lies above $-m$, so a power is always for one assumed δ.
 #
 # The explorer simulates two models whose truth you set. On the left are Tango's intervals from 20
 # test sets. On the right is the exact chance of accepting the new model at each true difference,
@@ -392,7 +393,8 @@ non_inferiority_explorer()
 # $$n = \frac{(1.96 + z_\text{power})^2\,(\psi - \delta^2)}{(\delta + m)^2}.$$
 #
 # So $n$ grows in proportion to the disagreement. It also grows as one over the *square* of
-# $\delta + m$, the distance between the truth and the margin.
+# $\delta + m$, the distance between the truth and the margin. The formula needs $\delta > -m$: no
+# number of labels gives 80% power for a model that truly loses the margin or more.
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
 # ### Exercise 2: labels to buy
@@ -430,7 +432,8 @@ check("labels_for_margin", labels_for_margin)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # For equally good models with ψ = 0.04 and $m$ = 0.01, the formula gives about 3,140 labels.
 # `paired_sample_size` uses Nam's formula, which comes from the same argument, but with Tango's
-# standard error in the test. It asks for a few more labels. We check its answer by simulation.
+# standard error in the test. Here it asks for a few more labels. When disagreements are rarer, it
+# can ask for a third more. We check its answer by simulation.
 
 # %%
 needed = paired_sample_size(margin=0.01, disagreement=0.04, power=0.8)
@@ -442,8 +445,10 @@ print(f"with {needed:,} labels, {power:.0%} of the test sets show non-inferiorit
 # With two classes the pilot needs no labels. When the two models give different answers, one must
 # be right and the other wrong. So ψ is the share of cases on which their answers differ.
 #
-# You must *assume* δ. A cheaper model usually loses a little, so δ = 0 is hopeful. A wrong guess
-# changes the power, but does not spoil the test's significance level.
+# You must *assume* δ. A cheaper model usually loses a little, so δ = 0 is hopeful, and a pilot is
+# too small to measure so slight a drop. Plan for the largest drop at which you would still like the
+# new model to pass, such as half the margin. A wrong guess changes the power, but does not spoil
+# the test's significance level.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -467,7 +472,7 @@ print(f"with {needed:,} labels, {power:.0%} of the test sets show non-inferiorit
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# ### A second candidate
+# ### A second new model
 #
 # The colleague returns with a **small** model, which keeps the words that occur in 10 or more
 # training phrases. We use our 500 labels as a pilot.
@@ -478,8 +483,8 @@ pilot_result = paired_difference(right_small[:500], right_old[:500])
 print(f"pilot: {pilot_result}, with ψ = {np.mean(right_small[:500] != right_old[:500]):.1%}")
 
 # %% [markdown]
-# The pilot finds a significant loss, which it estimates at 1.2 points. Its interval lies wholly
-# below 0, but holds losses on both sides of the margin, so the question is undecided. We need a
+# The pilot finds a significant drop, which it estimates at 1.2 points. Its interval lies wholly
+# below 0, but holds values on both sides of the margin, so the question is undecided. We need a
 # planned study, on new cases.<!-- deck only:  Exercise 3, in the notebook, plans and runs it. -->
 
 # %% [markdown] deck="skip" slideshow={"slide_type": "slide"}
@@ -494,8 +499,8 @@ print(f"pilot: {pilot_result}, with ψ = {np.mean(right_small[:500] != right_old
 # and otherwise `"undecided"`.
 #
 # Then run the study on `right_small` and `right_old`, with a pilot of 500 and a margin of 0.01.
-# Assume a difference of −0.005. Would you ship the small model? What would have happened if you had
-# assumed a difference of 0?
+# Assume a difference of −0.005, which is half the margin. Would you ship the small model? What
+# would have happened if you had assumed a difference of 0?
 
 
 # %% slideshow={"slide_type": "slide"} tags=["exercise"]
@@ -538,7 +543,8 @@ check("replacement_study", replacement_study)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# Here are both candidates on the 500 labels, and on all 10,000.
+# Here are both new models on the 500 labels, and on all 10,000. For this figure, we treat the
+# 10,000 as a large sample of all reviews, so that they too have an interval.
 
 # %% alt="Four intervals. On 500 labels, both models' intervals cross the margin's line. On 10,000, the tiny model's lies wholly beyond the margin, and the small model's lies between the margin and 0."
 results = {}
@@ -556,9 +562,9 @@ plt.show()
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## The winner's curse
 #
-# The pilot found a significant loss of 1.2 points for the small model. On all 10,000 phrases, the
-# loss is only 0.4 points. Such exaggeration is typical of a significant result from a small study,
-# and it affects gains as much as losses.
+# The pilot found a significant drop of 1.2 points for the small model. On all 10,000 phrases, the
+# drop is only 0.4 points. Such exaggeration is typical of a significant result from a small study,
+# and it affects gains as much as drops.
 #
 # Suppose that a new model truly *gains* half a point, with ψ = 0.04. Many teams test it, on 500
 # cases each. A team reports its gain only if McNemar's test calls that gain significant.
@@ -611,8 +617,9 @@ for n in (500, 2000, 5000, 13_000):
 # ```
 #
 # [The report on two models](../docs/report.md#two-models) compares their AUC, recall and false
-# alarms. It says "better", "no worse", "worse" or "undecided", and where it is undecided, it
-# estimates how many cases would decide.
+# alarms, and applies the margin to each. It says "better", "no worse", "worse" or "undecided", and
+# where it is undecided, it estimates how many cases would decide. To compare accuracy, as we did,
+# give it two columns of 0 (wrong) and 1 (right), and no labels.
 #
 # Those separate measures matter when positives are rare. If one case in 200 is positive, then a
 # model that never finds a positive loses at most half a point of accuracy, which is within our
@@ -623,8 +630,8 @@ for n in (500, 2000, 5000, 13_000):
 #
 # ### Tango's test in plain code
 #
-# Suppose that the true difference is the candidate $d$. If a loss has chance $q$, then a win has
-# chance $q + d$. Their sum is $\psi = 2q + d$. The variance of one case's $D$ is then
+# Suppose that the true difference is the candidate value $d$. If a loss has chance $q$, then a win
+# has chance $q + d$. Their sum is $\psi = 2q + d$. The variance of one case's $D$ is then
 # $\psi - d^2 = 2q + d - d^2 = 2q + d(1 - d)$.
 #
 # We still need $q$. Tango takes the value that makes the observed counts most probable. With $b$
@@ -680,18 +687,18 @@ print(f"accepted by any of the 20 tests:  {passes.any(axis=1).mean():.1%}")
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Three more cautions
 #
-# **Losses add up.** Version 2 is within a point of version 1, and version 3 is within a point of
-# version 2. After five such replacements, you may have lost nearly five points. So compare each
-# candidate with one fixed reference model too.
+# **Small drops add up.** Version 2 is within a point of version 1, and version 3 is within a point
+# of version 2. After five such replacements, you may have lost nearly five points. So compare each
+# new model with one fixed reference model too.
 #
 # **Cases may come in groups.** If one reviewer wrote many of the phrases, then those phrases may not
 # be independent, and the interval may be too narrow. Name each case's group, with
 # `paired_difference(right_new, right_old, groups=reviewers)`. `paired_sample_size` counts
 # independent cases, so with groups you will usually need more than it says.
 #
-# **Many candidates are many tests.** If you try ten cheap models on one test set and ship whichever
-# passes, then you have had ten chances of a type I error. Choose the candidate on other data, or
-# apply Bonferroni's correction from lesson 06, with `confidence_level=1 - 0.05 / 10`.
+# **Many new models are many tests.** If you try ten cheap models on one test set and ship whichever
+# passes, then you have had ten chances of a type I error. Choose the model on other data, or apply
+# Bonferroni's correction from lesson 06, with `confidence_level=1 - 0.05 / 10`.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
@@ -702,10 +709,11 @@ print(f"accepted by any of the 20 tests:  {passes.any(axis=1).mean():.1%}")
 #   time at most.
 # - That promise needs independent cases from the population of use, with correct labels, which
 #   played no part in training or choosing the model. Fix the margin, the measure and $n$
-#   beforehand, and test one candidate once.
+#   beforehand, and test one new model once.
 # - Wald's interval fails when disagreements are few. Use Tango's, which is approximate but far safer.
-# - The labels needed grow with the disagreement, and as $1/(\delta + m)^2$. The planned power holds
-#   only if your guesses of ψ and δ are right. For recall, $n$ counts positive cases.
+# - If $\delta > -m$, the labels needed grow with the disagreement, and as $1/(\delta + m)^2$. The
+#   planned power holds only if your guesses of ψ and δ are right. For recall, $n$ counts positive
+#   cases.
 # - When power is low, a significant difference is likely to be exaggerated.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -722,7 +730,7 @@ print(f"accepted by any of the 20 tests:  {passes.any(axis=1).mean():.1%}")
 # <details><summary>Answers</summary>
 #
 # 1. The study is undecided. The new model may lose three points, so the old model stays.
-# 2. The new model is non-inferior. Its loss is real, but smaller than the loss that you agreed to
+# 2. The new model is non-inferior. Its drop is real, but smaller than the drop that you agreed to
 #    accept.
 # 3. We cannot tell. Tango's interval reaches 3.7 points to each side of 0. Even with no
 #    disagreement, it takes 381 cases to show non-inferiority with a margin of one point.

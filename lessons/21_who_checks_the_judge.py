@@ -130,8 +130,8 @@ plt.show()
 #
 # $$q = \theta\,\text{Se} + (1-\theta)(1-\text{Sp}).$$
 #
-# This is a straight line in θ, with slope Se + Sp − 1. The same formula holds for any wrong test
-# labels, whether a model or a tired person made them.
+# While Se and Sp stay the same, this is a straight line in θ, with slope Se + Sp − 1. The same
+# formula holds for any wrong test labels, whether a model or a tired person made them.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Take the simplest case. The judge's verdict is wrong on a share $e$ of the phrases, *independently*
@@ -196,9 +196,9 @@ check("rogan_gladen", rogan_gladen)
 #     return np.clip((judged - (1 - specificity)) / slope, 0, 1)
 # ```
 #
-# With the large model's own Se and Sp, you get its true accuracy back: 93.0%. With the small
-# model's, you get 94.0%. Se and Sp describe a judge *and* a model together, so you cannot measure
-# them once and use them for every model.
+# With the large model's own Se and Sp, you get its true accuracy back: about 93%. With the small
+# model's, you get about 94%. Se and Sp describe a judge *and* a model together, so you cannot
+# measure them once and use them for every model.
 #
 # </details>
 
@@ -219,16 +219,19 @@ test.loc[judge_wrong & ~right, ["text", "label", "judge"]].head(4)
 # the hardest phrases to get wrong, which is why the judge's specificity fell.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# When both are wrong, they agree, and the wrong answer passes. Write $s$ for the share of phrases on
-# which both are wrong. The judge's other mistakes, a share $e - s$, each fail a right answer. So
-# start from θ, add the wrong answers that pass, and subtract the right answers that fail:
+# With only two possible answers, a model and a judge that are both wrong must agree, so the wrong
+# answer passes. Write $s$ for the share of phrases on which both are wrong. The judge's other
+# mistakes, a share $e - s$, each fail a right answer. So start from θ, add the wrong answers that
+# pass, and subtract the right answers that fail:
 #
 # $$q = \theta + s - (e - s) = \theta + 2s - e.$$
 #
 # The more of its mistakes are shared, the kinder the judge. Once over half are shared, it marks the
-# model *above* the truth. Our language model shares a third, so its judged accuracy is above the
-# forecast, but below the truth.<!-- deck: new slide --> Now try a close relative as the judge: a
-# bag-of-words model trained on the medium model's phrases and 500 more.
+# model *above* the truth. Even an independent judge shares a tenth of its mistakes by chance, since
+# the model is wrong on a tenth of the phrases. Our language model shares a third. That is over a
+# tenth, so it marks above the forecast, and under half, so it marks below the
+# truth.<!-- deck: new slide --> Now try a close relative as the judge: a bag-of-words model trained
+# on the medium model's phrases and 500 more.
 
 # %% deck="output" slideshow={"slide_type": "slide"}
 relative = answers_after_training(slice(2000))
@@ -335,9 +338,10 @@ print(f"{q * a + (1 - q) * b:.3f} ± {1.96 * np.sqrt(variance):.3f}")
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # That interval<!-- deck only: , of ± 1.96 standard errors, --> has the fault of Wald's. If every
-# checked answer that passed is right, then $a = 1$, and the formula sees no uncertainty in $a$. `corrected_proportion` gives the same estimate, but
-# builds its interval from Wilson's intervals for $a$ and $b$. It takes the judge's mark for every
-# answer, and the truth, with NaN ("not a number") wherever nobody checked.
+# checked answer that passed is right, then $a = 1$, and the formula sees no uncertainty in $a$.
+# `corrected_proportion` gives the same estimate, but builds its interval from Wilson's intervals
+# for $a$ and $b$. It takes two arrays. The first says whether the judge *passed* each answer. The
+# second says whether each answer is *right*, with NaN ("not a number") wherever nobody checked.
 
 # %%
 truth = np.full(len(passed), np.nan)
@@ -376,9 +380,11 @@ studies = pd.DataFrame(results, ["judge alone", "checked alone", "corrected"])
 studies.map("{:.1%}".format)
 
 # %% [markdown]
-# The corrected interval covers about 95% of the time with *either* judge. With the language model it
-# is about a quarter narrower than the interval from the checked answers alone. With the relative it
-# is hardly narrower. A poor judge costs you width, and not coverage.
+# The corrected interval covers about 95% of the time with *either* judge. With the language model
+# it is about a quarter narrower than the interval from the checked answers alone. With the relative
+# it is hardly narrower. So with a few hundred random checks, a poor judge costs you width, and not
+# coverage. But with few checks and an accuracy near 1, hardly any wrong answers get checked, and
+# coverage can fall a few points short.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Try other judges
@@ -471,21 +477,23 @@ check("audit_with_judge", audit_with_judge)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## How to split a budget
 #
-# <!-- deck only: Our formula for the variance of the corrected estimate was -->
+# Count a right answer as 1 and a wrong one as 0. That number has variance $\theta(1-\theta)$. By
+# the **law of total variance**, this is the variance within the strata plus the variance between
+# them:
 #
-# <!-- deck only: $$\operatorname{var}(\hat\theta) \approx \frac{q\,a(1-a) + (1-q)\,b(1-b)}{n}
-# + \frac{(a-b)^2\,q(1-q)}{N}.$$ -->
+# $$\theta(1-\theta) = \big[q\,a(1-a) + (1-q)\,b(1-b)\big] + (a-b)^2\,q(1-q).$$
 #
-# Count a right answer as 1 and a wrong one as 0. That number has variance $\theta(1-\theta)$, which
-# the two numerators in our formula split into two parts: within the strata, and between them. Call
-# the second numerator's share of that total $R^2$. It is the squared correlation between "passed"
-# and "right": 0 for a useless judge, and 1 for a perfect one.<!-- deck: new slide -->
-# Then<!-- deck only: , with $n$ checked cases and $N$ judged ones, -->
+# Call the second part's share of the total $R^2$. It is the squared correlation between "passed"
+# and "right": 0 for a useless judge, and 1 for a perfect one.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Our formula for the variance of the corrected estimate had those same two parts. It divided the
+# first by the number $n$ of checked cases, and the second by the number $N$ of judged ones. So
 #
 # $$\operatorname{var}(\hat\theta) \approx \theta(1-\theta)\left(\frac{1-R^2}{n} + \frac{R^2}{N}\right).$$
 #
-# Judged cases shrink only the second term. So even with endless judging, $n$ checked cases are worth
-# only as much as $n/(1-R^2)$ would be without a judge.
+# Judged cases shrink only the second term. So even with endless judging, $n$ checks with a judge
+# are at best as precise as $n/(1-R^2)$ checks without one.
 
 # %% deck="output"
 r_squared = np.corrcoef(passed, right)[0, 1] ** 2
@@ -571,7 +579,7 @@ print(f"search: check {n[best]} and judge {N[best]:,.0f}, for a margin of {margi
 #
 # $$\hat\theta = \bar y + \lambda\,(q - q_n).$$
 #
-# <!-- deck only: The adjustment is 0 on average, so no fixed weight brings a bias. A weight of 0
+# <!-- deck only: The adjustment is 0 on average, so a weight that is chosen beforehand brings no bias. A weight of 0
 # ignores the judge. The weight $a - b$ gives exactly the post-stratified estimate. -->
 #
 # <!-- deck: skip -->
@@ -608,10 +616,12 @@ check("prediction_powered", prediction_powered)
 #     return right.mean() + weight * (passed.mean() - passed[checked].mean())
 # ```
 #
-# The adjustment is 0 on average, so no fixed weight brings a bias. A weight of 0 ignores the judge.
-# A weight of 1 is the original prediction-powered estimate: the judged accuracy, minus the judge's
-# bias on the checked answers. The weight $a - b$ gives exactly the post-stratified estimate, since
-# $\bar y = b + (a-b)\,q_n$. The formula also works for a judge that gives marks out of ten.
+# The adjustment is 0 on average, so a weight that is chosen beforehand brings no bias. A weight of
+# 0 ignores the judge. A weight of 1 is the original prediction-powered estimate: the judged
+# accuracy, minus the judge's bias on the checked answers. The weight $a - b$ gives exactly the
+# post-stratified estimate, since $\bar y = b + (a-b)\,q_n$. That weight comes from the checks, so
+# it may bring a slight bias, which fades as $n$ grows. The formula also works for a judge that
+# gives marks out of ten.
 #
 # </details>
 
@@ -641,16 +651,19 @@ print(*(f"{n} checked: right order in {share:.0%}" for n, share in in_order.item
 # The correction removes the judge's preference, but it leaves noise, so a few checks can still give
 # the wrong order. To compare two models, spend your checks on the phrases where their answers
 # *differ*. As [lesson 06](06_comparing_classifiers.ipynb) showed, only those phrases bear on which
-# model is better, and you can find them with no judge and no labels.
+# model is better, and you can find them with no judge and no labels. Check a random sample of them,
+# and count each model's wins. Do not give those checks to `corrected_proportion`, since they are
+# not a random choice of all the phrases.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
 #
 # - A judge reports $\theta\,\text{Se} + (1-\theta)(1-\text{Sp})$. Judging more cases does not
 #   reduce its bias.
-# - Independent mistakes pull an accuracy towards one half. Shared mistakes raise it, can reverse a
-#   ranking, and give a panel of similar judges an error floor.
-# - Check some cases, and report $q\,a + (1-q)\,b$ with its interval. Correct each model separately.
+# - With two classes, independent mistakes pull an accuracy towards one half. Shared mistakes raise
+#   it, can reverse a ranking, and give a panel of similar judges an error floor.
+# - Check some cases, and report $q\,a + (1-q)\,b$ with its interval. That works for any judge that
+#   passes or fails answers, even answers in free text. Correct each model separately.
 # - The judge may be biased in any way. But the cases must be i.i.d. from the population of use, and
 #   the checked ones a random choice, of a size fixed beforehand. Neither the model nor the judge may
 #   have been tuned on them. The checks are taken as the truth, so their own mistakes remain.

@@ -67,10 +67,11 @@ print(f"The last interval misses the truth in {wilson_misses[:, -1].mean():.0%} 
 print(f"At least one interval misses it in {wilson_misses.any(axis=1).mean():.0%} of the streams")
 
 # %% [markdown]
-# Each interval keeps its own promise, which holds for a single sample size, fixed in advance. But we
-# act on the *first* interval that misses the truth, and over a third of the streams have one. Checking a
-# result again and again as the data arrive is called **peeking**. Stopping when we like what we see is called
-# **optional stopping**. If we peeked for ever, every stream would sooner or later have a miss.
+# Each interval alone misses about 5% of the time, as promised for one sample size fixed in advance.
+# But we act on the *first* interval that misses the truth, and over a third of the streams have
+# one. Checking a result again and again as the data arrive is called **peeking**. Stopping when we
+# like what we see is called **optional stopping**. If we peeked for ever, every stream would sooner
+# or later have a miss.
 #
 # We want intervals that hold *all together*: in 95% of streams, none of them ever misses the truth. Such
 # intervals are called a **confidence sequence**, and are said to be *anytime-valid*.
@@ -150,9 +151,9 @@ plt.legend(loc="center right")
 plt.show()
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The confidence sequence stays within its 5%, and would do so even if we peeked after every case, for
-# ever. The curve would then be higher, but still below 5%: early wrong answers can mislead an interval
-# briefly, so most misses come and go before our first peek, at case 100.
+# The confidence sequence stays far within its 5%. One reason is that most misses come and go before
+# our first peek, at case 100. If we peeked after every case, the curve would reach about 3%.
+# Ville's inequality keeps it at 5% or below for ever.
 #
 # The price is a wider interval. At $n = 100$ it is 1.7 times as wide as Wilson's, and at $n = 10{,}000$
 # it is 2.0 times as wide. So if you can fix $n$ in advance and judge only once, use Wilson's interval.
@@ -324,21 +325,32 @@ cusum_explorer()
 #
 # $$\text{mean delay} \approx \frac{\log L}{θ\,(μ_1 - γ)} .$$
 #
-# For a true log-likelihood ratio and γ = 0, θ is 1. So our $h = \log 10^6$ gave a mean run length of at
-# least a million cases. And $μ_1$, such a score's mean under H1, is lesson 07's Kullback-Leibler
-# divergence $D = D(f_1 \| f_0)$. So the mean delay is about $\log(L)/D$. Solving for $1/L$ gives
-#
-# $$\text{false alarms per observation} = 1/L \approx e^{-D \times \text{mean delay}} .$$
-#
-# So false alarms vanish exponentially in the number of observations that we are willing to wait.
+# For a true log-likelihood ratio and γ = 0, θ is 1. So our $h = \log 10^6$ gave a mean run length
+# of at least a million cases.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
-# The exponent $D$ is Stein's limit, from [lesson 11](11_training_buys_exponent.ipynb). In a test of fixed
-# length, $D$ is the best error exponent that false alarms can have while the chance of a miss is held fixed.
+# Write $f_0(x)$ and $f_1(x)$ for the chance of an outcome $x$, before and after the change. The
+# log-likelihood ratio's mean under H1, our $μ_1$, is called the **Kullback-Leibler divergence**:
 #
-# Could another rule beat CUSUM? A rule's delay may depend on when the change comes, and on the scores
-# before it. So judge each rule by its longest mean delay over all of these. Lorden proved that, as $L$ grows,
-# no rule then has a better exponent than $D$.
+# $$D = \sum_x f_1(x) \log \frac{f_1(x)}{f_0(x)} .$$
+#
+# So the mean delay is about $\log(L)/D$. Solving for $1/L$ gives
+#
+# $$\text{false alarms per observation} \le 1/L \approx e^{-D \times \text{mean delay}} .$$
+#
+# False alarms can be tens of times rarer than this bound, but they fall with the same exponent. So
+# they vanish exponentially in the number of observations that we are willing to wait.
+
+# %% [markdown] slideshow={"slide_type": "slide"}
+# Could another rule beat CUSUM? A rule's delay may depend on when the change comes, and on the
+# scores before it. So judge each rule by its longest mean delay over all of these. Lorden proved
+# that, as $L$ grows, no rule then has a better exponent than $D$. So for i.i.d. observations, CUSUM
+# on the true log-likelihood ratio has the best exponent there is. On any other score CUSUM still
+# works, but it may be slower.
+#
+# If you have read [lesson 11](11_training_buys_exponent.ipynb), you have met this exponent as
+# Stein's limit. In a test of fixed length, $D$ is the best exponent that false alarms can have
+# while the chance of failing to detect H1 is held fixed.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # `SequenceTest.cusum` computes both waits from two samples of scores, by lesson 17's equations. Our
@@ -402,8 +414,9 @@ check("alarm_on_errors", alarm_on_errors)
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
 #
-# A model's error doubles from 10% to 20%, as in our stream.
-# Find<!-- deck only:  the Kullback-Leibler divergence --> $D$, and the approximate mean delay at $h = \log 10^6$. Your colleagues want false alarms to be a thousand times rarer still. What does that cost?
+# A model's error doubles from 10% to 20%, as in our stream. Find the Kullback-Leibler divergence
+# $D$, and the approximate mean delay at $h = \log 10^6$. Your colleagues want false alarms to be a
+# thousand times rarer still. What does that cost?
 
 # %% [markdown] tags=["answers"]
 # <details><summary>Worked answer</summary>
@@ -447,8 +460,12 @@ by_frame = SequenceTest(others.score, owner.score).cusum(gamma=-2, threshold=11)
 by_frame
 
 # %% [markdown]
-# **Predict.** We play the others' 339 utterances, about 5,000 frames, to the recorder. The estimate was
-# made from these very frames. How many false alarms will there be?
+# The caution says that the estimate rests mostly on about 20 high scores, which matters for new
+# frames.
+#
+# **Predict.** We play the others' 339 utterances, about 5,000 frames, to the recorder. The estimate
+# was made from these very frames, so the caution does not apply. How many false alarms will there
+# be?
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # We play the utterances in a random order, each with its frames in the order in which they were spoken.
@@ -498,9 +515,10 @@ by_utterance.plan_cusum(mean_run_length=6600)
 # Lesson 16's guarantee allows for the scores that we have not seen. It needs a monotone rule, and CUSUM is
 # one. Raising a score never lowers $W$ before the first alarm, so that alarm comes no later.
 #
-# H0's worst-case distribution has higher scores than H0's population, so alarms come sooner. That gives
-# a lower bound on the mean run length. H1's worst case delays alarms, and so gives an upper bound on
-# the mean delay. As in lesson 16, we must clip the scores.
+# With 95% confidence, H0's worst-case distribution tends to give higher scores than H0's
+# population, and so raises false alarms at least as soon. Its mean run length is then a lower bound
+# on the true one. H1's worst case delays alarms, and so gives an upper bound on the mean delay. As
+# in lesson 16, we must clip the scores.
 
 # %% slideshow={"slide_type": "slide"} tags=["approximate"]
 clip = (-2, 2)
@@ -674,9 +692,9 @@ for correlation in (0.0, 0.3, 0.5):
     print(f"correlation {correlation}   one false alarm in {gap:.0f} scores")
 
 # %% [markdown]
-# A correlation of only 0.3 makes false alarms about five times as frequent. You can average each block of
-# consecutive scores into one observation, if the correlation dies out early in a block. But
-# neighbouring blocks are never quite independent. So count the
+# A correlation of only 0.3 makes false alarms about five times as frequent. You can average each
+# block of consecutive scores into one observation. Make a block much longer than the distance over
+# which scores stay correlated. But neighbouring blocks are never quite independent. So count the
 # alarms on a long stretch of real H0 data, in its real order, before you trust any mean run length.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
@@ -730,8 +748,9 @@ for correlation in (0.0, 0.3, 0.5):
 # - Ramdas, Grünwald, Vovk and Shafer (2023), "Game-theoretic statistics and safe anytime-valid inference",
 #   is a survey that starts from Ville's inequality.
 # - Page (1954), "Continuous inspection schemes", introduces CUSUM.
-# - Lorden (1971), "Procedures for reacting to a change in distribution", proves that its delay is the
-#   least possible as the run length grows.
+# - Lorden (1971), "Procedures for reacting to a change in distribution", proves that, on the true
+#   log-likelihood ratio of i.i.d. observations, its delay is the least possible as the run length
+#   grows.
 #
 # The [bibliography](../docs/bibliography.md) has the full references.
 

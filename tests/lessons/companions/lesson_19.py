@@ -82,7 +82,9 @@ def margin(lesson):
 def explorer(lesson):
     shown = lesson.threshold_margin_explorer(lesson.all_negatives, lesson.all_positives)
     huge = shown.set(m=50_000).readout.numbers
-    lesson.quotes("the chance of breaking the limit is {}%", 100 * huge["chance"])
+    formula = stats.binom.cdf(500, 50_000, 0.01)
+    lesson.quotes("the formula's chance of breaking the limit is {}%", 100 * formula)
+    lesson.quotes("The explorer shows {}%", 100 * huge["chance"])
     lesson.quotes("could have a recall of {}% within the limit", 100 * huge["best"])
     shown.set(margin="95% confidence")
     lesson.quotes(
@@ -120,6 +122,8 @@ def precision(lesson):
     with lesson.says("The recall is known well, and the precision poorly"):
         recall, share = lesson.point.recall, lesson.point.precision
         assert share.high - share.low > 4 * (recall.high - recall.low)
+    with lesson.says("even reaches past 1%. That does not contradict our promise"):
+        assert lesson.point.fpr.low < 0.01 < lesson.point.fpr.high
     loose, tight = (
         lesson.launch_decision(lesson.negatives, lesson.positives, limit, 0.02, 0.55)
         for limit in (0.01, 0.005)
@@ -131,6 +135,11 @@ def precision(lesson):
     )
     with lesson.says("so it must wait"):
         assert (loose[2], tight[2]) == ("wait", "launch")
+    k = lesson.false_alarms_allowed(2000, 0.005, 0.0125)
+    found = np.sum(lesson.positives >= lesson.threshold_allowing(k, lesson.negatives))
+    recall = stats.binomtest(found, 2000).proportion_ci(0.975).low
+    lowest = 0.02 * recall / (0.02 * recall + 0.98 * 0.005)
+    lesson.quotes("still gives a precision of {}%, so the shop can launch", 100 * lowest)
     with lesson.says("The chance that either bound fails is at most 2.5% + 2.5% = 5%"):
         rng, failures = np.random.default_rng(0), 0
         for _ in range(300):
@@ -146,7 +155,14 @@ def later_checks(lesson):
     with lesson.says("Nothing has changed in this population, and yet the check cannot confirm"):
         assert lesson.shipped == lesson.rule and true_fpr(lesson, lesson.rule.threshold) < 0.01
         assert lesson.first_check.outcome == "not contradicted"
-    with lesson.says("No margin protects against a change in the negatives"):
+    sizes = np.arange(1000, 20_000)
+    expected = sizes * true_fpr(lesson, lesson.rule.threshold)
+    confirms = stats.beta.ppf(0.975, expected + 1, sizes - expected) <= 0.01
+    lesson.quotes("to confirm: here, about {} negatives", sizes[confirms][0], rel=0.1)
+    with lesson.says("this month's rate happens to lie almost on the limit"):
+        praise = lesson.month.score[lesson.month.label == "pro"]
+        assert 0.009 < lesson.rule.decide(praise).mean() < 0.01
+    with lesson.says("A margin cannot protect you against a change in the negatives"):
         assert lesson.second_check.outcome == "broken"
 
 

@@ -33,7 +33,7 @@ def tiny_model(lesson):
 
 
 def intervals(lesson):
-    with lesson.says("leave room for a loss of more than twice the margin"):
+    with lesson.says("leave room for a drop of more than twice the margin"):
         assert lesson.wald_low(lesson.wins, lesson.losses, 500) < -2 * lesson.margin
     with lesson.says("the interval is the single point 0"):
         assert lesson.wald_low(0, 0, 100) == 0
@@ -85,7 +85,11 @@ def planning(lesson):
     lesson.quotes("80% of a Gaussian lies above {} standard deviations", -z_power)
     plain = (1.96 + z_power) ** 2 * 0.04 / 0.01**2
     lesson.quotes("the formula gives about {} labels", plain)
-    with lesson.says("asks for a few more labels. We check its answer by simulation"):
+    with lesson.says("no number of labels gives 80% power for a model that truly loses the margin"):
+        assert all(accepted(n=n, difference=-0.018)[0] < 0.025 for n in (500, 4700, 10_000))
+    with lesson.says("When disagreements are rarer, it can ask for a third more"):
+        assert paired_sample_size(0.01, 0.012) / (plain * 0.012 / 0.04) == approx(4 / 3, abs=0.05)
+    with lesson.says("Here it asks for a few more labels"):
         assert plain < lesson.needed < 1.05 * plain
         assert lesson.power == approx(0.8, abs=0.015)
     with lesson.says("ψ is the share of cases on which their answers differ"):
@@ -101,8 +105,8 @@ def planning(lesson):
 def small_model(lesson):
     pilot = lesson.pilot_result
     lesson.quotes("which it estimates at {} points", -100 * pilot.value)
-    lesson.quotes("a significant loss of {} points for the small model", -100 * pilot.value)
-    with lesson.says("holds losses on both sides of the margin"):
+    lesson.quotes("a significant drop of {} points for the small model", -100 * pilot.value)
+    with lesson.says("holds values on both sides of the margin"):
         assert pilot.low < -0.01 < pilot.high < 0
     small, old = lesson.right_small, lesson.right_old
     n, low, decision = lesson.replacement_study(small, old, 500, 0.01, -0.005)
@@ -113,7 +117,7 @@ def small_model(lesson):
     lesson.quotes("buys only {} labels", n)
     with lesson.says("ends undecided"):
         assert decision == "undecided"
-    lesson.quotes("the loss is only {} points", 100 * (old.mean() - small.mean()))
+    lesson.quotes("the drop is only {} points", 100 * (old.mean() - small.mean()))
     tiny_500, tiny_all, small_500, small_all = lesson.results.values()
     with lesson.says("both models' intervals cross the margin's line"):
         assert all(low < -0.01 < high for low, high in (tiny_500, small_500))

@@ -50,7 +50,9 @@ def wrong_labels(lesson):
     )
     with lesson.says("you get its true accuracy back"):
         assert own == approx(true["large"])
-    lesson.quotes("back: {}%. With the small model's, you get {}%", 100 * own, 100 * borrowed)
+    lesson.quotes(
+        "back: about {}%. With the small model's, you get about {}%", 100 * own, 100 * borrowed
+    )
 
 
 def shared_mistakes(lesson):
@@ -60,6 +62,11 @@ def shared_mistakes(lesson):
     shared = np.mean(wrong & ~right)
     with lesson.says(r"= \theta + 2s - e"):
         assert lesson.q == approx(right.mean() + 2 * shared - wrong.mean())
+    with lesson.says("shares a tenth of its mistakes by chance"):
+        unrelated = np.random.default_rng(0).permutation(wrong)
+        assert np.mean(~right[unrelated]) == approx(0.1, abs=0.03)
+    with lesson.says("the model is wrong on a tenth of the phrases"):
+        assert np.mean(~right) == approx(0.1, abs=0.01)
     with lesson.says("Our language model shares a third"):
         assert shared / wrong.mean() == approx(1 / 3, abs=0.02)
     marks = 100 * lesson.marks_from(lesson.relative)
@@ -156,7 +163,7 @@ def budget(lesson):
     passed, right, q = lesson.passed, lesson.right, lesson.q
     a, b = right[passed].mean(), right[~passed].mean()
     within, between = q * a * (1 - a) + (1 - q) * b * (1 - b), (a - b) ** 2 * q * (1 - q)
-    with lesson.says("the two numerators in our formula split into two parts"):
+    with lesson.says("the variance within the strata plus the variance between them"):
         assert within + between == approx(right.var())
     with lesson.says("It is the squared correlation"):
         assert between / right.var() == approx(lesson.r_squared)

@@ -3,7 +3,7 @@ from pytest import approx
 from scipy import integrate, special, stats
 from statsmodels.stats.proportion import proportion_confint
 
-from helpers import confidence_sequence
+from helpers import SequenceTest, confidence_sequence
 from helpers.explorers.alarms import BEFORE, MEAN, mean_wait, stream
 from tests.exercises.keys.lesson_22 import by_the_lowest_sum, by_the_root
 
@@ -28,7 +28,7 @@ def first_alarms(steps, h):
 
 def about_peeking(lesson):
     lesson.quotes("We simulate {} streams of {} cases", len(lesson.right), lesson.peeks[-1])
-    with lesson.says("Each interval keeps its own promise"):
+    with lesson.says("Each interval alone misses about 5% of the time"):
         assert lesson.wilson_misses.mean(axis=0) == approx(0.05, abs=0.02)
     with lesson.says("over a third of the streams have one"):
         assert 1 / 3 < lesson.wilson_misses.any(axis=1).mean() < 0.4
@@ -38,13 +38,13 @@ def about_peeking(lesson):
     with lesson.says("`confidence_sequence` finds it for every $n$"):
         found = confidence_sequence([1] * 90 + [0] * 10)
         assert lesson.kept[[0, -1]] == approx([found.low[-1], found.high[-1]], abs=1e-4)
-    with lesson.says("stays within its 5%, and would do so even if we peeked after every case"):
-        assert lesson.sequence_misses.any(axis=1).mean() < 0.05
-        chances = np.ones(1)  # of each k, with no miss so far
-        for n in range(1, 2001):
-            chances = np.convolve(chances, [0.1, 0.9])
-            chances *= lesson.log_evidence(np.arange(n + 1), n, 0.9) < np.log(20)
-        assert 0.02 < 1 - chances.sum() < 0.05
+    with lesson.says("The confidence sequence stays far within its 5%"):
+        assert lesson.sequence_misses.any(axis=1).mean() < 0.02
+    chances = np.ones(1)  # of each k, with no miss so far
+    for n in range(1, 2001):
+        chances = np.convolve(chances, [0.1, 0.9])
+        chances *= lesson.log_evidence(np.arange(n + 1), n, 0.9) < np.log(20)
+    lesson.quotes("the curve would reach about {}%", 100 * (1 - chances.sum()))
     with lesson.says("most misses come and go before our first peek"):
         right = (np.random.default_rng(0).random((4000, 99)) < 0.9).cumsum(axis=1)
         early = lesson.log_evidence(right, np.arange(1, 100), 0.9) >= np.log(20)
@@ -112,6 +112,11 @@ def about_the_exponent(lesson):
     lesson.quotes("about {} errors more than its allowance", h)
     lesson.quotes("to 20%, with γ = {}.", gamma)
     divergence = special.rel_entr([0.2, 0.8], [0.1, 0.9]).sum()
+    with lesson.says("tens of times rarer than this bound, but they fall with the same exponent"):
+        if_right, if_wrong = np.log(0.8 / 0.9), np.log(0.2 / 0.1)
+        ratios = SequenceTest(*(np.repeat([if_right, if_wrong], [10 - k, k]) for k in (1, 2)))
+        rarer = [ratios.cusum(0, np.log(run)).mean_run_length / run for run in (1e6, 1e9)]
+        assert 20 < rarer[0] < 100 and rarer[1] == approx(rarer[0], rel=0.1)
     lesson.quotes(r"\log(0.8/0.9) = {}$", divergence)
     lesson.quotes(r"\log(1000)/D = {}$ cases", np.log(1000) / divergence)
     errors = np.random.default_rng(0).random((1000, 1200)) < 0.2
@@ -126,6 +131,8 @@ def about_the_voices(lesson):
     lesson.quotes("γ = {}, about midway between the two mean scores", middle)
     with lesson.says("By the plug-in estimate, that is enough"):
         assert 100_000 < lesson.by_frame.mean_run_length < 200_000
+    (caution,) = lesson.by_frame.warnings
+    lesson.quotes("rests mostly on about {} high scores", caution.facts["ess"], rel=0.1)
     lesson.quotes("the others' {} utterances,", count)
     lesson.quotes("utterances, about {} frames, to the recorder", frames, rel=0.05)
     with lesson.says("With the frames shuffled, W stays below the threshold"):

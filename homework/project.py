@@ -31,8 +31,8 @@ key.sacks = int(np.ceil((2 * stats.norm.isf(1e-4) * deviation / apart) ** 2))
 # %% [markdown]
 # # Final project · Would you put your name to it?
 #
-# **You need** the cores of lessons 01 to 16. **Time:** about ten hours. **Marks:** 50, all for written
-# answers.
+# **You need** lessons 01 to 16, without "Going further". **Time:** about ten hours.
+# **Marks:** 50, all for written answers.
 #
 # Until now you have tested other people's claims. This time, make one. Choose a classifier, find out how
 # good it is, and defend a rule for using it. The marks are for the evaluation, and not for the classifier.

@@ -292,8 +292,8 @@ key.true_offer = f"{gaussian_alpha(population.mean, *lot_variances, key.recordin
 # %% [markdown]
 # # Set 5 · Will listening for longer help?
 #
-# **You need** the cores of lessons 14 and 15. **Time:** about two hours. **Marks:** 25, of which 5 are
-# for a written answer.
+# **You need** lessons 14 and 15, without "Going further". **Time:** about two hours.
+# **Marks:** 25, of which 5 are for a written answer.
 #
 # A water company wants to find worn pumps by their noise. A pump is healthy (H0, `worn` is 0) or worn
 # (H1, `worn` is 1). A detector gives each short recording a score. Its vendor makes two claims:

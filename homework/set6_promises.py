@@ -249,8 +249,8 @@ key.shown_closest, key.shown_common = (
 # %% [markdown]
 # # Set 6 · What can go in the contract?
 #
-# **You need** the cores of lessons 16, 17 and 18. **Time:** about two hours. **Marks:** 25, of which 5
-# are for a written answer.
+# **You need** lessons 16 to 18, without "Going further". **Time:** about two hours.
+# **Marks:** 25, of which 5 are for a written answer.
 #
 # A recycling plant buys bales of shredded plastic. A bale is all PET, which the plant wants (H0, label
 # 0), or all PVC, which ruins the melt (H1, label 1). A scanner scores flakes that are drawn from the

@@ -201,8 +201,8 @@ key.shown_drift_delay = f"{key.drift_delay:.2f}"
 # %% [markdown]
 # # Set 7 · Should the council trust its pothole detector?
 #
-# **You need** the cores of lessons 19 to 22. **Time:** about two hours. **Marks:** 25, of which 20 are
-# automatic and 5 are for a written answer.
+# **You need** lessons 19 to 22, without "Going further". **Time:** about two hours.
+# **Marks:** 25, of which 20 are automatic and 5 are for a written answer.
 #
 # A city council has put cameras on its bin lorries. A detector scores each stretch of road, and
 # flags the stretch if its score is at or above a threshold. A stretch with a pothole is **positive**,
@@ -237,8 +237,8 @@ survey.groupby("pothole").score.describe()
 #
 # - **(2 marks)** The false positive rate on new stretches must be at most **{{key.max_fpr}}**, with
 #   95% confidence, whatever the distribution of the scores. Put a threshold that keeps this promise
-#   in `threshold`. Do not waste recall: your threshold may flag at most two fewer of the survey's
-#   sound stretches than the lowest such threshold does.
+#   in `threshold`. Do not waste recall. If the lowest threshold that keeps the promise flags $k$
+#   of the survey's sound stretches, then yours must flag $k$, $k - 1$ or $k - 2$.
 # - **(1 mark)** On main roads, the limit will be **{{key.tight_fpr}}**. The council wants a new survey
 #   in which a threshold may flag **{{key.tight_k}} sound stretches**, and still keep that limit with
 #   95% confidence. Put the smallest number of sound stretches that it needs in `negatives_needed`,
@@ -654,8 +654,8 @@ print(f"real_interval: {real_interval[0]:.4f} to {real_interval[1]:.4f}")
 # - **(1 mark)** The vendor's dashboard shows Wilson's 95% interval from all the outcomes so far.
 #   The vendor would look **after every 50 outcomes, {{key.peeks}} times in all**, and stop if the
 #   interval excludes {{key.target}}. If the accuracy were exactly {{key.target}}, what would be the
-#   chance of stopping? Put it in `peeking_risk`, to within 0.01. If you simulate, use at least
-#   40,000 streams.
+#   chance that at least one of those intervals excludes it? Put that chance in `peeking_risk`, to
+#   within 0.01. This part does not use `pilot`. If you simulate, use at least 40,000 streams.
 # - **(2 marks)** Use lesson 22's 95% confidence sequence instead, with its uniform mixture, and look
 #   after every outcome in `pilot`. After how many outcomes does it first exclude {{key.target}}? Put
 #   that number in `stop_at`, to within 1%.

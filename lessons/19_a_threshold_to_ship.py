@@ -560,8 +560,8 @@ print(first_check)
 
 # %% [markdown]
 # Nothing has changed in this population, and yet the check cannot confirm the promise. A true FPR
-# that is close to its limit takes many labels to confirm: here, about 5,000 negatives. The check
-# asks for far more, because this month's rate happens to lie almost on the limit.
+# that is close to its limit takes many labels to confirm: here, about 5,000 negatives give an even
+# chance. The check asks for far more, because this month's rate happens to lie almost on the limit.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # Now let the population change. Suppose that the shop's form starts to ask "Any problems?", so that

@@ -621,7 +621,7 @@ for n in (500, 2000, 5000, 13_000):
 # where it is undecided, it estimates how many cases would decide. To compare accuracy, as we did,
 # give it two columns of 0 (wrong) and 1 (right), and no labels.
 #
-# Those separate measures matter when positives are rare. If one case in 200 is positive, then a
+# Separate measures matter when positives are rare. If one case in 200 is positive, then a
 # model that never finds a positive loses at most half a point of accuracy, which is within our
 # margin. Put the margin on the measure that you care about.
 

@@ -23,8 +23,8 @@
 # - split a budget between judged and checked cases.
 #
 # **You need** lessons [01](01_confusion_matrices.ipynb) and [03](03_confidence_intervals.ipynb).
-# **Time:** 60 minutes, and 15 more for "Going further".
-# New terms are in the [glossary](../docs/glossary.md).
+# **Time:** 60 minutes, and 20 more for "Going further". New terms are in the
+# [glossary](../docs/glossary.md).
 #
 # First choose **Run ▸ Run All Cells**. The exercises and sliders need the cells above them.
 
@@ -387,6 +387,20 @@ studies.map("{:.1%}".format)
 # coverage can fall a few points short.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### Checking each stratum separately
+#
+# You may also fix how many passed answers to check, and how many failed ones, and draw each lot at
+# random. That is **stratified sampling**. The estimate is still $q\,a + (1-q)\,b$. If you checked
+# $n_a$ passed answers, then $a$ contributes $q^2\,a(1-a)/n_a$ to the variance, and $b$ does
+# likewise. `corrected_proportion` counts the checks in each stratum, so it needs no change.
+#
+# Taken together, such checks are not typical of all the answers. So to get any other rate from
+# them, weight each stratum by its share. For example, a share $(1-q)(1-b)$ of all the answers are
+# both failed and wrong, and a share $1 - \theta$ are wrong. So the judge's specificity is
+#
+# $$\text{Sp} = \frac{(1-q)(1-b)}{1-\theta}.$$
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Try other judges
 #
 # The explorer simulates studies of 10,000 judged answers. Its widths are in **points**: one point is
@@ -493,7 +507,8 @@ check("audit_with_judge", audit_with_judge)
 # $$\operatorname{var}(\hat\theta) \approx \theta(1-\theta)\left(\frac{1-R^2}{n} + \frac{R^2}{N}\right).$$
 #
 # Judged cases shrink only the second term. So even with endless judging, $n$ checks with a judge
-# are at best as precise as $n/(1-R^2)$ checks without one.
+# are at best as precise as $n/(1-R^2)$ checks without one. In this section, the checks are a random
+# sample of all the answers. Stratified sampling can do better.
 
 # %% deck="output"
 r_squared = np.corrcoef(passed, right)[0, 1] ** 2
@@ -519,29 +534,14 @@ ax.set(xlabel="checked cases n", ylabel="margin (points)")
 ax.legend()
 plt.show()
 
-# %% [markdown] slideshow={"slide_type": "slide"}
-# <!-- deck only: The margin is least when most of the money goes on checks. It is then below the margin
-# with no judge. -->
-#
-# <!-- deck: new slide -->
-#
-# At the best split, one more pound lowers the variance equally, whichever way you spend it. Write
-# $c_n$ for the cost of a check, and $c_N$ for that of a verdict. A pound buys $1/c_n$ checks or
-# $1/c_N$ verdicts, and the derivative of $1/n$ is $-1/n^2$. So the two gains are equal when
-# $(1-R^2)/(c_n n^2) = R^2/(c_N N^2)$. That is,
-#
-# $$\frac{N}{n} = \sqrt{\frac{R^2}{1-R^2}\cdot\frac{c_n}{c_N}}.$$
-
-# %% deck="output"
-ratio = np.sqrt(r_squared / (1 - r_squared) * 1 / 0.01)
+# %% deck="output" slideshow={"slide_type": "slide"}
 best = margins.argmin()
-print(f"formula: judge {ratio:.1f} cases for each one checked")
-print(f"search: check {n[best]} and judge {N[best]:,.0f}, for a margin of {margins[best]:.1%}")
+print(f"check {n[best]} and judge {N[best]:,.0f}, for a margin of {margins[best]:.1%}")
 
 # %% [markdown]
 # About 91% of the money goes on checks, although the judge is a hundred times cheaper. In practice,
 # estimate $R^2$ from a small first study. Always compare the best split with using no judge, which
-# wins if the judge is poor or costly.
+# wins if the judge is poor or costly. "Going further" has a formula for the best split.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ### Pencil and paper
@@ -626,6 +626,21 @@ check("prediction_powered", prediction_powered)
 # </details>
 
 # %% [markdown] slideshow={"slide_type": "slide"}
+# ### A formula for the best split
+#
+# At the best split of a budget, one more pound lowers the variance equally, whichever way you spend
+# it. Write $c_n$ for the cost of a check, and $c_N$ for that of a verdict. A pound buys $1/c_n$
+# checks or $1/c_N$ verdicts, and the derivative of $1/n$ is $-1/n^2$. So the two gains are equal
+# when $(1-R^2)/(c_n n^2) = R^2/(c_N N^2)$. That is,
+#
+# $$\frac{N}{n} = \sqrt{\frac{R^2}{1-R^2}\cdot\frac{c_n}{c_N}}.$$
+
+# %% deck="output"
+ratio = np.sqrt(r_squared / (1 - r_squared) * 1 / 0.01)
+print(f"formula: judge {ratio:.1f} cases for each one checked")
+print(f"search:  judge {N[best] / n[best]:.1f} cases for each one checked")
+
+# %% [markdown] slideshow={"slide_type": "slide"}
 # ### Can the checks mend a ranking?
 #
 # The relative put the medium model above the large one. One true label checks both models' answers,
@@ -653,7 +668,7 @@ print(*(f"{n} checked: right order in {share:.0%}" for n, share in in_order.item
 # *differ*. As [lesson 06](06_comparing_classifiers.ipynb) showed, only those phrases bear on which
 # model is better, and you can find them with no judge and no labels. Check a random sample of them,
 # and count each model's wins. Do not give those checks to `corrected_proportion`, since they are
-# not a random choice of all the phrases.
+# not a random choice within its strata.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Recap
@@ -665,10 +680,11 @@ print(*(f"{n} checked: right order in {share:.0%}" for n, share in in_order.item
 # - Check some cases, and report $q\,a + (1-q)\,b$ with its interval. That works for any judge that
 #   passes or fails answers, even answers in free text. Correct each model separately.
 # - The judge may be biased in any way. But the cases must be i.i.d. from the population of use, and
-#   the checked ones a random choice, of a size fixed beforehand. Neither the model nor the judge may
-#   have been tuned on them. The checks are taken as the truth, so their own mistakes remain.
+#   the checked ones a random choice, of a size fixed beforehand, from all cases or within each
+#   stratum. Neither the model nor the judge may have been tuned on them. The checks are taken as
+#   the truth, so their own mistakes remain.
 # - The interval's 95% is approximate. It can fall short with few checks and an accuracy near 1.
-# - A judge multiplies the worth of your checks by at most $1/(1-R^2)$.
+# - A judge multiplies the worth of a random sample of checks by at most $1/(1-R^2)$.
 
 # %% [markdown] slideshow={"slide_type": "slide"}
 # ## Test yourself

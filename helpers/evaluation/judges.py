@@ -42,8 +42,9 @@ class CorrectedProportion(IntervalEstimate):
         lines = (
             f"Corrected proportion {super().__str__()}, with a {100 * self.confidence_level:g}% "
             f"interval. The judge alone says {self.judged:.3g}.\n"
-            f"It holds if the {self.checked:,} checked cases were drawn at random from the "
-            f"{self.cases:,}, and those are independent."
+            f"The interval is approximate. It needs the {self.cases:,} cases to be independent, "
+            f"and the {self.checked:,} checked\nones to be drawn at random, from all cases or "
+            "within each of the judge's verdicts."
         )
         return with_remarks(lines, self.warnings)
 

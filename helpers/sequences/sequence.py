@@ -173,7 +173,8 @@ class SequenceTest(OldSequenceTest):
 
         Returns
         -------
-        A `Guarantee`, whose `errors`, `plan`, `sequential` and `plan_sequential` give the bounds.
+        A `Guarantee`, whose `errors`, `plan`, `sequential`, `plan_sequential`, `cusum` and
+        `plan_cusum` give the bounds.
 
         >>> guarantee = SequenceTest([0] * 99, [1] * 99).guarantee(clip=(0, 1))
         >>> print(f"{guarantee.errors(gamma=0.5, n=11).alpha:.0e}")

@@ -51,6 +51,27 @@ def test_the_interval_covers_and_a_good_judge_narrows_it(setting, widest):
     assert coverage >= 0.92 and width <= widest
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("world", "checks", "least"),
+    [
+        ((0.7, 0.95, 0.4), (350, 650), 0.93),  # a lenient judge, as in set 7
+        ((0.8, 0.9, 0.9), (20, 180), 0.93),  # few checks where most cases are
+        ((0.99, 0.99, 0.8), (100, 100), 0.92),
+        ((0.99, 0.99, 0.8), (50, 50), 0.88),  # where the manual says that it falls short
+    ],
+)
+def test_the_interval_covers_when_each_verdict_has_its_own_number_of_checks(world, checks, least):
+    rng, held = np.random.default_rng(0), []
+    for _ in range(1000):
+        judged, truth = study(*world, 10_000, rng)
+        checked = np.where(judged, judged.cumsum() <= checks[0], (~judged).cumsum() <= checks[1])
+        found = corrected_proportion(judged, np.where(checked, truth, np.nan))
+        held.append(found.low <= world[0] <= found.high)
+    assert np.mean(held) >= least
+    assert "within each of the judge's verdicts" in str(found)
+
+
 def test_the_ends_are_those_worked_out_from_wilsons():
     judged, truth = np.repeat([1, 0], [800, 200]), np.full(1000, np.nan)
     truth[:50], truth[-20:] = [1] * 45 + [0] * 5, [1] * 4 + [0] * 16

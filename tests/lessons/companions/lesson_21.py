@@ -104,6 +104,10 @@ def correction(lesson):
         assert saving["language model"] == approx(0.25, abs=0.02)
     with lesson.says("With the relative it is hardly narrower"):
         assert 0 < saving["relative"] < 0.08
+    with lesson.says(r"\text{Sp} = \frac{(1-q)(1-b)}{1-\theta}"):
+        b = lesson.right[~lesson.passed].mean()
+        specificity = (1 - lesson.q) * (1 - b) / (1 - lesson.right.mean())
+        assert specificity == approx(np.mean(~lesson.passed[~lesson.right]))
     with lesson.says("It can fall short with few checks and an accuracy near 1"):
         # This judge passes everything, so only the count of wrong answers among 50 checks varies.
         passed, place = np.ones(10_000), np.arange(10_000)
@@ -167,8 +171,11 @@ def budget(lesson):
         assert within + between == approx(right.var())
     with lesson.says("It is the squared correlation"):
         assert between / right.var() == approx(lesson.r_squared)
+    with lesson.says("Stratified sampling can do better"):
+        spreads = q * np.sqrt(a * (1 - a)), (1 - q) * np.sqrt(b * (1 - b))
+        assert sum(spreads) ** 2 < 0.95 * within  # with checks in proportion to these spreads
     n, judged = lesson.n[lesson.best], lesson.N[lesson.best]
-    with lesson.says("At the best split, one more pound lowers the variance equally"):
+    with lesson.says("At the best split of a budget, one more pound lowers the variance equally"):
         assert judged / n == approx(lesson.ratio, rel=0.03)
     lesson.quotes("About {}% of the money goes on checks", 100 * n / 300)
     with lesson.says("is then below the margin with no judge"):

@@ -50,6 +50,7 @@ def wrong_labels(lesson):
     )
     with lesson.says("you get its true accuracy back"):
         assert own == approx(true["large"])
+        assert (own, borrowed) == approx((0.930, 0.940), abs=0.0005)  # finer than the prose
     lesson.quotes(
         "back: about {}%. With the small model's, you get about {}%", 100 * own, 100 * borrowed
     )
